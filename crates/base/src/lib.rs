@@ -1,0 +1,10 @@
+//! What every stage of the compiler shares: source files, diagnostics, limits and interned names.
+
+mod diagnostic;
+mod intern;
+pub mod limits;
+mod source;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use intern::{Interner, Symbol};
+pub use source::{FileId, Location, SourceMap, Span, Text};
