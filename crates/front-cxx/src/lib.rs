@@ -1,0 +1,5 @@
+//! The C++ front end.
+
+mod options;
+
+pub use options::{Dialect, ExecutionSpace, FloatOptions, MacroOption, Options, Standard};
