@@ -1,0 +1,45 @@
+//! Output files that are written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+/// What to do when the file already holds the same bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfUnchanged {
+    Replace,
+    /// Leave the file and its time stamp alone, so that a build does not redo what depends on it.
+    Keep,
+}
+
+/// Gives `path` what `fill` writes, once all of it is written. `-` is standard output. The writer has no buffer.
+pub fn write(
+    path: &Path,
+    if_unchanged: IfUnchanged,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if path == Path::new("-") {
+        let mut stdout = io::stdout().lock();
+        return match fill(&mut stdout).and_then(|()| stdout.flush()) {
+            // The reader has seen enough, as `head` does.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        };
+    }
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A device or pipe, such as /dev/null, must not be replaced.
+        return fill(&mut File::create(path)?);
+    }
+    let path = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let directory = path.parent().unwrap_or(&path);
+    let mut draft = tempfile::Builder::new().make_in(directory, |draft| File::create_new(draft))?;
+    fill(draft.as_file_mut())?;
+    if let Some(metadata) = existing {
+        if if_unchanged == IfUnchanged::Keep && fs::read(&path)? == fs::read(draft.path())? {
+            return Ok(());
+        }
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}

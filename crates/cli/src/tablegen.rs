@@ -1,0 +1,154 @@
+//! `warpsmith tablegen`: the options and outputs of `llvm-tblgen`, less its C++ emitters.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser};
+use warpsmith_tablegen::{Loader, Records};
+
+use crate::output::{self, IfUnchanged};
+
+/// Evaluate a TableGen description. Long options may be written with one dash, as for llvm-tblgen
+#[derive(Parser)]
+#[command(name = "warpsmith tablegen", version, args_override_self = true)]
+struct Options {
+    /// The description; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Search this directory for included files
+    #[arg(short = 'I', alias = "I", value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Define a macro for #ifdef
+    #[arg(short = 'D', alias = "D", value_name = "NAME")]
+    macros: Vec<String>,
+    /// Write to this file; - is standard output
+    #[arg(short, alias = "o", value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    /// Write a make rule that lists the included files
+    #[arg(short, alias = "d", value_name = "FILE", requires = "output")]
+    dependencies: Option<PathBuf>,
+    /// Leave the output file alone if it would not change
+    #[arg(long)]
+    write_if_changed: bool,
+    /// Do not warn of template arguments that are never used
+    #[arg(long)]
+    no_warn_on_unused_template_args: bool,
+    /// The class for --print-enums
+    #[arg(long, value_name = "NAME")]
+    class: Option<String>,
+    #[command(flatten, next_help_heading = "Actions")]
+    action: Action,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+struct Action {
+    /// Print all classes and defs (the default)
+    #[arg(long)]
+    print_records: bool,
+    /// Print globals, classes and defs, with the place of each field
+    #[arg(long)]
+    print_detailed_records: bool,
+    /// Print all defs as JSON
+    #[arg(long)]
+    dump_json: bool,
+    /// Print the names of the defs of one class
+    #[arg(long, requires = "class")]
+    print_enums: bool,
+    /// Only check the description
+    #[arg(long)]
+    null_backend: bool,
+}
+
+/// `args` is what follows `tablegen` on the command line.
+pub fn main(args: Vec<OsString>) -> ExitCode {
+    let options = parse_options(args).unwrap_or_else(|error| error.exit());
+    match run(&options) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn parse_options(args: Vec<OsString>) -> Result<Options, clap::Error> {
+    let mut command = Options::command();
+    let mut normalised = vec![OsString::from("warpsmith tablegen")];
+    for arg in args {
+        let option = arg.to_str().and_then(|arg| arg.strip_prefix("--").or(arg.strip_prefix('-'))).unwrap_or("");
+        let name = option.split('=').next().unwrap_or(option);
+        let is_long =
+            matches!(name, "help" | "version") || command.get_arguments().any(|known| known.get_long() == Some(name));
+        if !is_long && name.starts_with("gen-") {
+            let message =
+                format!("--{name}: LLVM's C++ emitters are not offered; --dump-json feeds a generator of your own");
+            return Err(command.error(ErrorKind::UnknownArgument, message));
+        }
+        normalised.push(if is_long { format!("--{option}").into() } else { arg });
+    }
+    let options = Options::try_parse_from(normalised)?;
+    if options.dependencies.is_some() && options.output == Path::new("-") {
+        return Err(command.error(ErrorKind::MissingRequiredArgument, "-d needs -o to name a file"));
+    }
+    Ok(options)
+}
+
+fn load(options: &Options) -> Result<Records, String> {
+    let mut loader = options.include_dirs.iter().fold(Loader::new(), Loader::include_dir);
+    loader = options.macros.iter().fold(loader, Loader::define);
+    if !options.no_warn_on_unused_template_args {
+        loader = loader.warn_of_unused_arguments();
+    }
+    if options.file != Path::new("-") {
+        return loader.load_file(&options.file).map_err(|error| error.to_string());
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map_err(|error| format!("error: cannot read standard input: {error}"))?;
+    loader.load_text("<stdin>", String::from_utf8_lossy(&bytes)).map_err(|error| error.to_string())
+}
+
+fn run(options: &Options) -> Result<(), String> {
+    let records = load(options)?;
+    eprint!("{}", records.diagnostics().iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>());
+    let class = options.class.as_deref().unwrap_or("");
+    if options.action.print_enums && records.class(class).is_none() {
+        return Err(format!("error: there is no class '{class}'"));
+    }
+    let cannot_write = |path: &Path, error| format!("error: cannot write '{}': {error}", path.display());
+    if let Some(path) = &options.dependencies {
+        let rule = make_rule(options, &records);
+        output::write(path, IfUnchanged::Replace, |out| out.write_all(rule.as_bytes()))
+            .map_err(|error| cannot_write(path, error))?;
+    }
+    let if_unchanged = if options.write_if_changed { IfUnchanged::Keep } else { IfUnchanged::Replace };
+    output::write(&options.output, if_unchanged, |out| print(&options.action, class, &records, out))
+        .map_err(|error| cannot_write(&options.output, error))?;
+    // The process is about to end, and freeing each record first would only take time.
+    std::mem::forget(records);
+    Ok(())
+}
+
+fn print(action: &Action, class: &str, records: &Records, out: &mut dyn Write) -> io::Result<()> {
+    match action {
+        Action { null_backend: true, .. } => Ok(()),
+        Action { dump_json: true, .. } => records.write_json(out),
+        Action { print_detailed_records: true, .. } => records.write_detailed_records(out),
+        Action { print_enums: true, .. } => {
+            let names: String = records.derived_from_by_name(class).iter().flat_map(|def| [def.name(), ", "]).collect();
+            writeln!(out, "{names}")
+        }
+        _ => records.write_records(out),
+    }
+}
+
+fn make_rule(options: &Options, records: &Records) -> String {
+    let escape = |path: &Path| path.display().to_string().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let mut included: Vec<String> = records.files().filter(|&path| path != options.file).map(escape).collect();
+    included.sort();
+    included.dedup();
+    format!("{}:{}\n", escape(&options.output), included.iter().flat_map(|path| [" ", path]).collect::<String>())
+}

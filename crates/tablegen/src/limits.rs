@@ -1,0 +1,21 @@
+//! Bounds on size and nesting. Input past one of them is an error rather than a crash or a hang.
+
+/// Files open at once through `include`.
+pub const INCLUDE_DEPTH: usize = 200;
+/// Statements, values and types written inside one another.
+pub const SYNTAX_DEPTH: u32 = 2_000;
+/// Values stored inside one another.
+pub const VALUE_DEPTH: u16 = 4_000;
+/// Evaluation steps in progress at once. A class that instantiates itself takes a few for each level.
+pub const EVALUATION_DEPTH: u32 = 20_000;
+/// Elements in a list or dag, and bits in a `bits` value.
+pub const ELEMENTS: usize = 1 << 22;
+/// Bytes in a string.
+pub const STRING_BYTES: usize = 1 << 26;
+/// Records alive at once.
+pub const RECORDS: usize = 1 << 23;
+/// Bytes of source text; also bytes of all strings, and elements of all lists, taken together.
+pub const TOTAL: usize = 1 << 30;
+
+/// Address space for the evaluator's stack: enough for the depths above in an unoptimised build.
+pub(crate) const STACK_BYTES: usize = 256 << 20;

@@ -1,0 +1,116 @@
+//! Values as TableGen text.
+
+use super::join;
+use crate::eval::World;
+use crate::eval::op::Op;
+use crate::eval::value::{Id, Kind};
+
+impl World {
+    pub fn show(&self, value: Id) -> String {
+        let mut text = String::new();
+        self.write_value(&mut text, value);
+        text
+    }
+
+    pub fn show_unquoted(&self, value: Id) -> String {
+        self.values.as_text(value).map_or_else(|| self.show(value), str::to_owned)
+    }
+
+    /// A value and its type, for a message.
+    pub fn describe(&self, value: Id) -> String {
+        match value.if_set() {
+            Some(value) => format!("{} of type '{}'", self.show(value), self.types.name(self.type_of(value))),
+            None => "'?'".to_owned(),
+        }
+    }
+
+    pub(super) fn write_unquoted(&self, out: &mut String, value: Id) {
+        match self.values.as_text(value) {
+            Some(text) => out.push_str(text),
+            None => self.write_value(out, value),
+        }
+    }
+
+    fn write_values(&self, out: &mut String, open: &str, values: impl Iterator<Item = Id>, close: &str) {
+        out.push_str(open);
+        join(out, ", ", values, |out, value| self.write_value(out, value));
+        out.push_str(close);
+    }
+
+    pub(super) fn write_value(&self, out: &mut String, value: Id) {
+        let node = &self.values[value];
+        match node.kind {
+            Kind::Unset => out.push('?'),
+            Kind::Bit => out.push(if node.int() == 0 { '0' } else { '1' }),
+            Kind::Int => out.push_str(itoa::Buffer::new().format(node.int())),
+            Kind::String => out.extend(["\"", self.values.text(value), "\""]),
+            Kind::Code => out.extend(["[{", self.values.text(value), "}]"]),
+            Kind::AnonymousName => out.extend(["anonymous_", itoa::Buffer::new().format(node.int())]),
+            Kind::Def => self.write_unquoted(out, self.records[node.record()].name),
+            Kind::Variable => out.push_str(self.values.text(node.subject())),
+            Kind::Bits => self.write_values(out, "{ ", self.values.items(value).iter().rev().copied(), " }"),
+            Kind::List => self.write_values(out, "[", self.values.items(value).iter().copied(), "]"),
+            Kind::Dag => self.write_dag(out, self.values.items(value)),
+            Kind::BitOf => {
+                self.write_value(out, node.subject());
+                out.extend(["{", itoa::Buffer::new().format(node.bit_index()), "}"]);
+            }
+            Kind::FieldOf => {
+                self.write_value(out, node.subject());
+                out.extend([".", self.values.text(node.field_name())]);
+            }
+            Kind::Query => {
+                out.extend(["!", node.query_op().name(), "<", self.types.name(node.queried_type())]);
+                self.write_values(out, ">(", [node.subject()].into_iter(), ")");
+            }
+            Kind::Operation(op) => self.write_operation(out, op, value),
+            Kind::Foldl => self.write_call(out, "!foldl", self.values.items(value), 2..4),
+            Kind::Cond => self.write_pairs(out, ["!cond", "(", ")"], value),
+            Kind::Instance => self.write_pairs(out, [self.types.name(node.ty), "<", ">"], value),
+        }
+    }
+
+    fn write_pairs(&self, out: &mut String, [name, open, close]: [&str; 3], value: Id) {
+        out.extend([name, open]);
+        join(out, ", ", self.values.items(value).chunks(2), |out, pair| {
+            self.write_value(out, pair[0]);
+            out.push_str(": ");
+            self.write_value(out, pair[1]);
+        });
+        out.push_str(close);
+    }
+
+    fn write_dag(&self, out: &mut String, items: &[Id]) {
+        for (index, pair) in items.chunks(2).enumerate() {
+            out.push_str(["(", " ", ", "][index.min(2)]);
+            self.write_value(out, pair[0]);
+            if let Some(name) = pair[1].if_set() {
+                out.extend([":$", self.values.text(name)]);
+            }
+        }
+        out.push(')');
+    }
+
+    /// `binders` are the operands that name variables.
+    fn write_call(&self, out: &mut String, name: &str, operands: &[Id], binders: std::ops::Range<usize>) {
+        out.extend([name, "("]);
+        join(out, ", ", operands.iter().enumerate(), |out, (index, &operand)| {
+            if binders.contains(&index) { self.write_unquoted(out, operand) } else { self.write_value(out, operand) }
+        });
+        out.push(')');
+    }
+
+    fn write_operation(&self, out: &mut String, op: Op, value: Id) {
+        let operands = self.values[value].operands();
+        if let Op::Element | Op::Slice | Op::Span = op {
+            let (open, close) = if op == Op::Span { ("...", "") } else { ("[", "]") };
+            self.write_value(out, operands[0]);
+            return self.write_values(out, open, [operands[1]].into_iter(), close);
+        }
+        out.extend(["!", op.name()]);
+        if let Op::Cast | Op::GetDagArg = op {
+            out.extend(["<", self.types.name(self.type_of(value)), ">"]);
+        }
+        self.write_call(out, "", &operands[..op.operands()], 0..usize::from(matches!(op, Op::Foreach | Op::Filter)));
+    }
+}
