@@ -1,0 +1,100 @@
+//! Emits what touches memory: slots, accesses, calls and inline assembly.
+
+use smallvec::SmallVec;
+
+use crate::{Builder, Facts, FunctionId, InlineAsm, Inst, Layout, Mode, Op, Type, Value};
+
+type Results = SmallVec<[Value; 4]>;
+
+impl Builder {
+    /// A new piece of private memory that lasts the whole call. Gives its address, a `LocalPtr`.
+    pub fn create_slot(&mut self, layout: Layout) -> Value {
+        let slot = self.body.slots.push(layout);
+        self.number(Inst::new(Op::SlotAddress, Type::LocalPtr, Mode::NONE, &[]).with_immediate(slot.0))
+    }
+
+    /// `mode` holds at least the alignment: see [`Mode::aligned`]. The address may be in any space.
+    #[inline]
+    pub fn load(&mut self, ty: Type, address: Value, mode: Mode) -> Value {
+        self.add_pinned(Inst::new(Op::Load, ty, mode, &[address]))
+    }
+
+    #[inline]
+    pub fn store(&mut self, address: Value, value: Value, mode: Mode) {
+        self.add_pinned(Inst::new(Op::Store, Type::Void, mode, &[address, value]));
+    }
+
+    pub fn load_vector(&mut self, types: &[Type], address: Value, mode: Mode) -> Results {
+        let load = self.add_pinned(Inst::new(Op::LoadVector, Type::Void, mode, &[address]));
+        self.add_results(load, types);
+        self.results(load).collect()
+    }
+
+    pub fn store_vector(&mut self, address: Value, values: &[Value], mode: Mode) {
+        let mut operands = SmallVec::<[Value; 5]>::from_slice(&[self.most_specific(address)]);
+        operands.extend_from_slice(values);
+        self.emit(Op::StoreVector, Type::Void, mode, &operands);
+    }
+
+    /// Copies an `i64` number of bytes. `mode` is `Mode::aligned(to) | Mode::source_aligned(from)`.
+    pub fn copy(&mut self, to: Value, from: Value, bytes: Value, mode: Mode) {
+        self.add_pinned(Inst::new(Op::Copy, Type::Void, mode, &[to, from, bytes]));
+    }
+
+    /// Sets an `i64` number of bytes to an `i8`.
+    pub fn fill(&mut self, to: Value, byte: Value, bytes: Value, mode: Mode) {
+        self.add_pinned(Inst::new(Op::Fill, Type::Void, mode, &[to, byte, bytes]));
+    }
+
+    /// Pointers are passed generic, unless the callee's signature says otherwise.
+    pub fn call(&mut self, callee: FunctionId, arguments: &[Value], results: &[Type]) -> Results {
+        self.emit_with_results(Op::Call, callee.0, arguments, results)
+    }
+
+    pub fn call_indirect(&mut self, callee: Value, arguments: &[Value], results: &[Type]) -> Results {
+        let mut operands = SmallVec::<[Value; 8]>::from_slice(&[callee]);
+        operands.extend_from_slice(arguments);
+        self.emit_with_results(Op::CallIndirect, 0, &operands, results)
+    }
+
+    pub fn inline_asm(&mut self, asm: InlineAsm, inputs: &[Value], outputs: &[Type]) -> Results {
+        self.body.asms.push(asm);
+        self.emit_with_results(Op::Asm, self.body.asms.len() as u32 - 1, inputs, outputs)
+    }
+
+    fn emit_with_results(&mut self, op: Op, immediate: u32, operands: &[Value], results: &[Type]) -> Results {
+        let ty = if let [only] = results { *only } else { Type::Void };
+        let value = self.add_pooled(Inst::new(op, ty, Mode::NONE, &[]).with_immediate(immediate), operands);
+        if ty == Type::Void {
+            self.add_results(value, results);
+        }
+        self.results(value).collect()
+    }
+
+    /// The address in its own space, where that is known.
+    #[inline]
+    fn most_specific(&self, address: Value) -> Value {
+        let inst = &self[address];
+        if inst.op == Op::SpaceCast && inst.ty == Type::Ptr { inst.args[0] } else { address }
+    }
+
+    #[inline]
+    pub(super) fn add_pinned(&mut self, mut inst: Inst) -> Value {
+        match inst.op {
+            Op::Load | Op::LoadVector | Op::Store | Op::Fill | Op::Atomic | Op::CompareSwap => {
+                inst.args[0] = self.most_specific(inst.args[0]);
+            }
+            Op::Copy => {
+                inst.args[0] = self.most_specific(inst.args[0]);
+                inst.args[1] = self.most_specific(inst.args[1]);
+            }
+            _ => {}
+        }
+        // Like a kernel's pointer parameters, pointers inside its other parameters are global.
+        if inst.op == Op::Load && inst.ty == Type::Ptr && self.ty(inst.args[0]) == Type::ParamPtr {
+            let pointer = self.push(Inst { ty: Type::GlobalPtr, ..inst }, Facts::unknown(Type::GlobalPtr));
+            return self.space_cast(pointer, Type::Ptr);
+        }
+        self.push(inst, Facts::unknown(inst.ty))
+    }
+}

@@ -1,0 +1,72 @@
+//! Rules for floats. Each keeps the result's bits, but for which NaN it is.
+
+use crate::evaluate::float_value;
+use crate::{Builder, Field, Inst, Mode, Op, Type, Value, float_bits};
+
+impl Builder {
+    fn float_constant(&self, value: Value) -> Option<f64> {
+        float_value(self.constant_bits(value)?, self.ty(value))
+    }
+
+    pub(super) fn simplify_float(&mut self, inst: &Inst) -> Option<Value> {
+        let [a, b, c] = inst.args;
+        // An operation that would leave its operand as it is still flushes it.
+        let is_transparent = !inst.mode.has(Mode::FTZ) && inst.mode.get(Field::ROUNDING) == Mode::NEAREST;
+        match inst.op {
+            Op::FNeg => self.operand_of(Op::FNeg, a),
+            Op::FAbs if matches!(self[a].op, Op::FNeg | Op::FAbs) => {
+                Some(self.unary(Op::FAbs, inst.mode, self[a].args[0]))
+            }
+            Op::FAdd => {
+                let as_difference = [(a, b), (b, a)].into_iter().find(|&(_, y)| self[y].op == Op::FNeg);
+                if let Some((x, negated)) = as_difference {
+                    return Some(self.binary(Op::FSub, inst.mode, x, self[negated].args[0]));
+                }
+                (is_transparent && self.float_constant(b)?.to_bits() == (-0.0f64).to_bits()).then_some(a)
+            }
+            Op::FSub => match self.operand_of(Op::FNeg, b) {
+                Some(y) => Some(self.binary(Op::FAdd, inst.mode, a, y)),
+                None => (is_transparent && self.constant_bits(b)? == 0).then_some(a),
+            },
+            Op::FMul => {
+                let factor = self.float_constant(b)?;
+                if let Some(x) = self.operand_of(Op::FNeg, a) {
+                    let negated = self.unary(Op::FNeg, Mode::NONE, b);
+                    return Some(self.binary(Op::FMul, inst.mode, x, negated));
+                }
+                (is_transparent && factor == 1.0).then_some(a)
+            }
+            Op::FDiv => self.simplify_float_division(inst),
+            Op::Fma if self[a].op == Op::Const && self[b].op != Op::Const => {
+                Some(self.emit(Op::Fma, inst.ty, inst.mode, &[b, a, c]))
+            }
+            Op::FMin | Op::FMax => (is_transparent && a == b).then_some(a),
+            Op::FConvert => self.simplify_float_conversion(inst),
+            _ => None,
+        }
+    }
+
+    fn simplify_float_division(&mut self, inst: &Inst) -> Option<Value> {
+        let ([a, b, _], ty) = (inst.args, inst.ty);
+        if self.float_constant(a) == Some(1.0) && inst.mode.get(Field::ACCURACY) != Mode::FULL_RANGE {
+            return Some(self.unary(Op::Rcp, inst.mode, b));
+        }
+        let divisor = self.float_constant(b)?;
+        let reciprocal = float_bits(1.0 / divisor, ty);
+        let is_normal = |value: f64| if ty == Type::F64 { value.is_normal() } else { (value as f32).is_normal() };
+        let is_power_of_two = divisor.to_bits() << 12 == 0 && float_value(reciprocal, ty)? == 1.0 / divisor;
+        let may_multiply = is_power_of_two || inst.mode.get(Field::ACCURACY) != Mode::EXACT;
+        (may_multiply && is_normal(divisor) && is_normal(1.0 / divisor)).then(|| {
+            let reciprocal = self.constant(ty, reciprocal);
+            self.binary(Op::FMul, inst.mode.with(Field::ACCURACY, Mode::EXACT), a, reciprocal)
+        })
+    }
+
+    /// Widening is exact, so a conversion can start from the value before it.
+    fn simplify_float_conversion(&mut self, inst: &Inst) -> Option<Value> {
+        let wide = inst.args[0];
+        let narrow = self.operand_of(Op::FConvert, wide)?;
+        let is_exact = self.ty(narrow).bits() < self.ty(wide).bits() && !(self[wide].mode | inst.mode).has(Mode::FTZ);
+        (is_exact && self.ty(narrow) == inst.ty).then_some(narrow)
+    }
+}

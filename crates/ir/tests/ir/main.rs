@@ -1,0 +1,4 @@
+//! The IR's integration tests, as one binary.
+
+mod round_trip;
+mod rules;
