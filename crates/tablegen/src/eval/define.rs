@@ -291,8 +291,8 @@ impl World {
             self.halted = true;
             return Err(Halted);
         }
-        let new_name = previous.map(|_| self.new_anonymous_name());
-        self.resolve_record(record, &mut Resolver::of_fields(record, new_name));
+        let renaming = previous.map(|_| (self.records[record].name, self.new_anonymous_name()));
+        self.resolve_record(record, &mut Resolver::of_fields(record, renaming));
         self.require_concrete(record);
         let name = self.records[record].name;
         if self.values.as_text(name).is_none() {

@@ -50,8 +50,8 @@ pub struct Resolver {
     reads_fields: bool,
     bindings: Vec<Binding>,
     active: usize,
-    /// The name that `current` is to have, if its anonymous name is taken.
-    new_name: Option<Id>,
+    /// The anonymous name of `current` and the one to replace it, if it is taken.
+    renaming: Option<(Id, Id)>,
     /// Values whose filter shares no bit with this one cannot change.
     filter: u64,
     nesting: Nesting,
@@ -63,8 +63,8 @@ impl Resolver {
     }
 
     /// The last substitution in a record: of its own fields.
-    pub fn of_fields(record: RecordId, new_name: Option<Id>) -> Self {
-        Resolver { current: Some(record), reads_fields: true, new_name, filter: !0, ..Default::default() }
+    pub fn of_fields(record: RecordId, renaming: Option<(Id, Id)>) -> Self {
+        Resolver { current: Some(record), reads_fields: true, renaming, filter: !0, ..Default::default() }
     }
 
     /// Says that nothing more will be defined before the result is used, so lookups by name must give an answer.
@@ -346,7 +346,7 @@ impl World {
     fn look_up_field(&mut self, record: RecordId, name: Id, resolver: &mut Resolver) -> Option<Id> {
         let data = &self.records[record];
         let Some(slot) = data.shape.slot(name) else {
-            return resolver.new_name.filter(|_| name == data.name).map(|name| self.settled_name(name));
+            return resolver.renaming.filter(|&(old, _)| old == name).map(|(_, new)| self.settled_name(new));
         };
         let value = data.values[slot];
         match resolver.bindings.get(slot) {
