@@ -5,8 +5,33 @@ use std::str::Chars;
 
 use regex_lite::{Regex, RegexBuilder};
 
-/// `None` if the pattern is invalid, or has a back-reference.
-pub fn compile(pattern: &str) -> Option<Regex> {
+/// A compiled pattern. Most patterns in descriptions are little more than a word, and those need no automaton.
+pub struct Pattern {
+    /// Every match starts with this.
+    prefix: String,
+    is_anchored: bool,
+    /// The whole pattern, unless finding the prefix is enough.
+    regex: Option<Regex>,
+}
+
+impl Pattern {
+    /// `None` if the pattern is invalid, or has a back-reference.
+    pub fn new(pattern: &str) -> Option<Pattern> {
+        let body = pattern.strip_prefix('^').unwrap_or(pattern);
+        let rest = body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let is_required = !rest.contains('|') && !rest.starts_with(['*', '?', '{']);
+        let prefix = if is_required { &body[..body.len() - rest.len()] } else { "" };
+        let regex = if matches!(rest, "" | ".*") && !pattern.is_empty() { None } else { Some(compile(pattern)?) };
+        Some(Pattern { prefix: prefix.to_owned(), is_anchored: body.len() < pattern.len(), regex })
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        let has_prefix = if self.is_anchored { text.starts_with(&self.prefix) } else { text.contains(&self.prefix) };
+        has_prefix && self.regex.as_ref().is_none_or(|regex| regex.is_match(text))
+    }
+}
+
+fn compile(pattern: &str) -> Option<Regex> {
     let mut translated = String::new();
     let mut chars = pattern.chars().peekable();
     // POSIX has no empty alternative, no repeat of nothing and no repeat of a repeat.

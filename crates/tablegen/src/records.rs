@@ -60,12 +60,12 @@ impl Records {
     /// The defs that derive from a class, in order of definition. Empty if there is no such class.
     pub fn derived_from(&self, class: &str) -> Vec<Record<'_>> {
         let Some(class) = self.world.class_named(class) else { return Vec::new() };
-        self.defs().filter(|def| self.world.records.derives_from(def.id, class)).collect()
+        self.world.derived(class).map(|id| self.record(id)).collect()
     }
 
     /// As [`Self::derived_from`], in LLVM's order: by name, with `R2` before `R10`.
     pub fn derived_from_by_name(&self, class: &str) -> Vec<Record<'_>> {
-        let defs = self.world.class_named(class).map(|class| self.world.derived_by_name(class));
+        let defs = self.world.class_named(class).map(|class| self.world.in_natural_order(self.world.derived(class)));
         defs.into_iter().flatten().map(|id| self.record(id)).collect()
     }
 

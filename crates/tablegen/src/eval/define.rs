@@ -2,9 +2,9 @@
 
 use super::World;
 use super::record::{Check, Field, RecordId};
-use super::resolve::Resolver;
+use super::resolve::{Bindings, Resolver};
 use super::types::Type;
-use super::value::{Id, Kind};
+use super::value::{Id, Items, Kind};
 use crate::error::Severity;
 use crate::limits;
 use crate::source::Position;
@@ -18,7 +18,7 @@ pub type Outcome<T = ()> = Result<T, Halted>;
 pub struct Application {
     pub template: RecordId,
     /// Pairs of key and value. A key is a position or a qualified name.
-    pub arguments: Vec<Id>,
+    pub arguments: Items,
     pub position: Position,
 }
 
@@ -144,10 +144,10 @@ impl World {
     }
 
     /// Pairs each parameter with its argument or its default.
-    pub fn bind_arguments(&mut self, application: &Application) -> Outcome<Vec<(Id, Id)>> {
+    pub fn bind_arguments(&mut self, application: &Application) -> Outcome<Bindings> {
         let &Application { template, ref arguments, position } = application;
         let parameters = self.records[template].parameters();
-        let mut bindings = Vec::with_capacity(parameters.len() + 1);
+        let mut bindings = Bindings::new();
         bindings.extend(parameters.iter().map(|parameter| (Id::UNSET, parameter.default)));
         for argument in arguments.chunks(2) {
             let index = self.parameter_index(template, argument[0]);
@@ -273,7 +273,8 @@ impl World {
             name if self.values[name].kind == Kind::Code => self.values.string(&self.show_unquoted(name)),
             name => name,
         };
-        if *self.defs.entry(name).or_insert(record) == record {
+        if self.values.def_of(name).is_none() {
+            self.values.set_def(name, record);
             self.defs_in_order.push(record);
         }
     }
@@ -282,7 +283,7 @@ impl World {
     pub fn finish_def(&mut self, record: RecordId) -> Outcome {
         let name = self.settled_name(self.records[record].name);
         let previous = match self.values[name].kind {
-            Kind::String => self.defs.get(&name).copied(),
+            Kind::String => self.values.def_of(name),
             _ => self.def_named(&self.show_unquoted(name)),
         };
         if let Some(previous) = previous.filter(|_| !self.records[record].is_anonymous) {

@@ -4,7 +4,7 @@ use super::World;
 use super::define::Outcome;
 use super::op::Op;
 use super::record::{Check, RecordId};
-use super::resolve::Resolver;
+use super::resolve::{Bindings, Resolver};
 use super::value::{Id, Kind};
 use crate::source::Position;
 
@@ -26,7 +26,7 @@ pub struct Loop {
 /// One pass over a body.
 pub struct Expansion {
     /// Names and their values, outermost first.
-    pub bindings: Vec<(Id, Id)>,
+    pub bindings: Bindings,
     /// No later pass will come, so every loop must run now.
     pub is_final: bool,
     /// Where the results are kept. Without it, defs are finished and checks are run.

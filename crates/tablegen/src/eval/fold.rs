@@ -41,7 +41,8 @@ impl World {
             Op::Repr => self.values[first].concrete.then(|| self.repr(first)),
             Op::ToLower => Some(self.values.string(&self.values.as_text(first)?.to_ascii_lowercase())),
             Op::ToUpper => Some(self.values.string(&self.values.as_text(first)?.to_ascii_uppercase())),
-            Op::StrConcat => self.concatenate(first, second),
+            Op::StrConcat => (self.values.is_text(first) && self.values.is_text(second))
+                .then(|| self.values.join_text(&[first, second])),
             Op::Interleave => self.interleave(first, second),
             Op::Subst => self.substitute(operands, ty, current),
             Op::Substr => self.substring(first, self.values.as_int(second)?, self.values.as_int(third)?, current),
@@ -80,12 +81,6 @@ impl World {
             None => self.show(value),
         };
         self.values.string(&text)
-    }
-
-    fn concatenate(&mut self, first: Id, second: Id) -> Option<Id> {
-        let text = [self.values.as_text(first)?, self.values.as_text(second)?].concat();
-        let kind = if self.values[first].kind == Kind::Code { Kind::Code } else { self.values[second].kind };
-        Some(self.values.text_value(kind, &text))
     }
 
     fn interleave(&mut self, list: Id, separator: Id) -> Option<Id> {
@@ -161,7 +156,7 @@ impl World {
     fn compile_regex(&mut self, pattern: Id, current: Option<RecordId>) -> Option<()> {
         let text = self.values.as_text(pattern)?;
         if !self.regexes.contains_key(&pattern) {
-            let Some(regex) = crate::posix::compile(text) else {
+            let Some(regex) = crate::posix::Pattern::new(text) else {
                 self.halt_unlocated(current, format!("invalid regex '{text}'"));
                 return None;
             };
@@ -172,13 +167,18 @@ impl World {
 
     /// An anonymous name as the plain string that it will be. Other values are unchanged.
     pub fn settled_name(&mut self, name: Id) -> Id {
-        if self.values[name].kind == Kind::AnonymousName { self.values.string(&self.show(name)) } else { name }
+        if self.values[name].kind != Kind::AnonymousName {
+            return name;
+        }
+        let mut text = String::with_capacity(24);
+        self.write_value(&mut text, name);
+        self.values.string(&text)
     }
 
     /// The def that a string names. A record may name itself, but only once it has all of its superclasses.
     fn named_def(&mut self, name: Id, current: Option<RecordId>, is_final: bool) -> Option<RecordId> {
         let found = match self.values[name].kind {
-            Kind::String => self.defs.get(&name).copied(),
+            Kind::String => self.values.def_of(name),
             _ => self.def_named(self.values.text(name)),
         };
         found.or_else(|| current.filter(|&record| is_final && self.settled_name(self.records[record].name) == name))
@@ -193,8 +193,12 @@ impl World {
     ) -> Option<Id> {
         match (self.types.form(to), self.values[value].kind) {
             (Form::String, Kind::Def) => {
-                let name = self.settled_name(self.records[self.values[value].record()].name);
-                Some(self.values.string(&self.show_unquoted(name)))
+                let name = self.records[self.values[value].record()].name;
+                Some(if self.values[name].kind == Kind::String {
+                    name
+                } else {
+                    self.values.string(&self.show_unquoted(name))
+                })
             }
             (Form::String, Kind::Int | Kind::Bit | Kind::Bits) => {
                 Some(self.values.string(itoa::Buffer::new().format(self.values.to_int(value)?)))
@@ -252,8 +256,8 @@ impl World {
 
     fn instances_matching(&mut self, pattern: Id, ty: Type, current: Option<RecordId>) -> Option<Id> {
         self.compile_regex(pattern, current)?;
-        let mut defs = self.types.classes(ty).first().map_or_else(Vec::new, |&class| self.derived_by_name(class));
-        defs.retain(|&def| self.regexes[&pattern].is_match(self.name_of(def)));
+        let (defs, pattern) = (self.derived(*self.types.classes(ty).first()?), &self.regexes[&pattern]);
+        let defs = self.in_natural_order(defs.filter(|&def| pattern.is_match(self.name_of(def))));
         let items: Vec<Id> = defs.into_iter().map(|def| self.reference_to(def)).collect();
         Some(self.list(&items, ty))
     }

@@ -7,7 +7,7 @@ use super::op::Op;
 use super::record::RecordId;
 use super::resolve::Resolver;
 use super::types::Type;
-use super::value::{Id, Kind};
+use super::value::{Id, Items, Kind};
 use crate::limits;
 
 impl World {
@@ -28,8 +28,8 @@ impl World {
                 None => self.halt(current, format!("!{} of an empty list", op.name())),
             }),
             Op::ListConcat => {
-                let items = [self.values.as_list(first)?, self.values.as_list(second)?].concat();
-                Some(self.list_like(first, items))
+                self.values.as_list(first).and(self.values.as_list(second))?;
+                Some(self.values.join_lists(&[first, second]))
             }
             Op::ListFlatten => self.flatten(first),
             Op::ListRemove => self.remove(first, second),
@@ -132,7 +132,7 @@ impl World {
     }
 
     fn map_list(&mut self, op: Op, [name, list, body]: [Id; 3], ty: Type, current: Option<RecordId>) -> Option<Id> {
-        let mut results = Vec::with_capacity(self.values.as_list(list)?.len());
+        let mut results = Items::with_capacity(self.values.as_list(list)?.len());
         let mut resolver = Resolver::new(current);
         for place in self.values[list].span() {
             let item = self.values.item_at(place);
@@ -167,12 +167,50 @@ impl World {
             return self.values.sequence(Kind::Foldl, ty, &parts, 0);
         }
         let mut resolver = Resolver::new(current);
-        for place in self.values[list].span() {
+        let mut places = self.values[list].span();
+        if list.is_finished()
+            && let Some((op, piece)) = self.appended_piece(total, accumulator, body)
+        {
+            // Joining all the pieces at once keeps this common idiom linear: no partial result is ever made.
+            let (mut pieces, mut unready) = (vec![total], None);
+            resolver.bind(self, accumulator, total);
+            for place in places.by_ref() {
+                resolver.bind(self, element, self.values.item_at(place));
+                let piece = self.resolve(piece, &mut resolver);
+                if !self.is_joinable(op, piece) {
+                    unready = Some(piece);
+                    break;
+                }
+                pieces.push(piece);
+            }
+            total = if op == Op::StrConcat { self.values.join_text(&pieces) } else { self.values.join_lists(&pieces) };
+            if let Some(piece) = unready {
+                total = self.apply(op, [total, piece, Id::UNSET], self.type_of(body), current);
+            }
+        }
+        for place in places {
             resolver.bind(self, accumulator, total);
             resolver.bind(self, element, self.values.item_at(place));
             total = self.resolve(body, &mut resolver);
         }
         total
+    }
+
+    /// If the body of a `!foldl` only appends something to the accumulator: the operator, and that something.
+    fn appended_piece(&self, start: Id, accumulator: Id, body: Id) -> Option<(Op, Id)> {
+        let Kind::Operation(op @ (Op::StrConcat | Op::ListConcat)) = self.values[body].kind else { return None };
+        let [first, piece, _] = self.values[body].operands();
+        let is_append = self.values[first].kind == Kind::Variable && self.values[first].subject() == accumulator;
+        let is_independent = || !self.mentions_variable(piece, accumulator);
+        (is_append && self.is_joinable(op, start) && is_independent()).then_some((op, piece))
+    }
+
+    fn is_joinable(&self, op: Op, piece: Id) -> bool {
+        if op == Op::StrConcat {
+            self.values.is_text(piece)
+        } else {
+            piece.is_finished() && self.values[piece].kind == Kind::List
+        }
     }
 
     fn build_dag(&mut self, operator: Id, arguments: Id, names: Id) -> Option<Id> {

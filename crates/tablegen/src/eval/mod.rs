@@ -33,14 +33,14 @@ pub struct World {
     pub values: Values,
     pub records: RecordTable,
     pub classes: FxHashMap<Id, RecordId>,
-    pub defs: FxHashMap<Id, RecordId>,
+
     pub defs_in_order: Vec<RecordId>,
     /// Top-level `defvar`s and `defset`s.
     pub globals: FxHashMap<Id, Id>,
     pub open_defsets: Vec<define::Defset>,
     instances: Vec<define::Instance>,
     anonymous_names: u32,
-    regexes: FxHashMap<Id, regex_lite::Regex>,
+    regexes: FxHashMap<Id, crate::posix::Pattern>,
     depth: u32,
     pub diagnostics: Vec<Diagnostic>,
     pub halted: bool,

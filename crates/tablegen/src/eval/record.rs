@@ -292,7 +292,7 @@ impl World {
     }
 
     pub fn def_named(&self, name: &str) -> Option<RecordId> {
-        self.defs.get(&self.values.find_string(name)?).copied()
+        self.values.def_of(self.values.find_string(name)?)
     }
 
     pub fn class_named(&self, name: &str) -> Option<RecordId> {
@@ -301,18 +301,25 @@ impl World {
 
     /// The def, `defvar` or `defset` of this name.
     pub fn global(&mut self, name: Id) -> Option<Id> {
-        match self.defs.get(&name) {
-            Some(&record) => Some(self.reference_to(record)),
+        match self.values.def_of(name) {
+            Some(record) => Some(self.reference_to(record)),
             None => self.globals.get(&name).copied(),
         }
     }
 
-    /// The defs of a class, by name, with runs of digits ordered as numbers.
-    pub fn derived_by_name(&self, class: RecordId) -> Vec<RecordId> {
-        let mut defs = self.defs_in_order.clone();
-        defs.retain(|&def| self.records.derives_from(def, class));
-        defs.sort_by(|&first, &second| natural_order(self.name_of(first).as_bytes(), self.name_of(second).as_bytes()));
-        defs
+    /// The defs of a class, in order of definition.
+    pub fn derived(&self, class: RecordId) -> impl Iterator<Item = RecordId> {
+        let mut by_shape = FxHashMap::default();
+        self.defs_in_order.iter().copied().filter(move |&def| {
+            *by_shape.entry(self.records[def].shape.serial).or_insert_with(|| self.records.derives_from(def, class))
+        })
+    }
+
+    /// Sorts by name, with runs of digits ordered as numbers.
+    pub fn in_natural_order(&self, defs: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
+        let mut named: Vec<_> = defs.map(|def| (self.name_of(def).as_bytes(), def)).collect();
+        named.sort_by(|first, second| natural_order(first.0, second.0));
+        named.into_iter().map(|(_, def)| def).collect()
     }
 }
 

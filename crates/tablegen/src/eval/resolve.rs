@@ -2,11 +2,16 @@
 
 use std::mem;
 
+use smallvec::SmallVec;
+
 use super::World;
 use super::op::Op;
 use super::record::RecordId;
-use super::value::{Id, Kind, Node, mentions};
+use super::value::{Id, Items, Kind, Node, mentions};
 use crate::limits;
+
+/// Names and their values.
+pub type Bindings = SmallVec<[(Id, Id); 12]>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -28,7 +33,7 @@ struct Binding {
 #[derive(Default)]
 struct Nesting {
     /// Variables bound by the enclosing `!foreach`, `!filter` and `!foldl`, outermost first.
-    shadowed: Vec<Id>,
+    shadowed: SmallVec<[Id; 4]>,
     /// Inside the arguments of `Class<...>`, which is instantiated once no variable is left in them.
     in_arguments: bool,
     /// For the variables left so far, the least number of `shadowed` names that are needed to bind one.
@@ -48,7 +53,7 @@ pub struct Resolver {
     pub current: Option<RecordId>,
     /// The variables are the fields of `current`, and `bindings` is a cache of them, by slot.
     reads_fields: bool,
-    bindings: Vec<Binding>,
+    bindings: SmallVec<[Binding; 12]>,
     active: usize,
     /// The anonymous name of `current` and the one to replace it, if it is taken.
     renaming: Option<(Id, Id)>,
@@ -83,7 +88,7 @@ impl Resolver {
 
     pub fn with(world: &World, current: Option<RecordId>, bindings: &[(Id, Id)]) -> Self {
         let mut resolver = Resolver::new(current);
-        resolver.bindings.reserve(bindings.len());
+
         for &(name, value) in bindings {
             resolver.bind(world, name, value);
         }
@@ -176,13 +181,13 @@ impl World {
     }
 
     /// Resolves the items from `first` on. Gives all of the items, if any changed.
-    fn resolve_items(&mut self, value: Id, first: usize, resolver: &mut Resolver) -> Option<Vec<Id>> {
-        let mut changed: Option<Vec<Id>> = None;
+    fn resolve_items(&mut self, value: Id, first: usize, resolver: &mut Resolver) -> Option<Items> {
+        let mut changed: Option<Items> = None;
         for (index, place) in self.values[value].span().enumerate().skip(first) {
             let old = self.values.item_at(place);
             let new = self.resolve(old, resolver);
             if new != old {
-                changed.get_or_insert_with(|| self.values.items(value).to_vec())[index] = new;
+                changed.get_or_insert_with(|| Items::from_slice(self.values.items(value)))[index] = new;
             }
         }
         changed
@@ -193,13 +198,13 @@ impl World {
         let old_operator = self.values.item_at(node.span().start);
         let operator = self.resolve(old_operator, resolver);
         if operator != old_operator {
-            changed.get_or_insert_with(|| self.values.items(value).to_vec())[0] = operator;
+            changed.get_or_insert_with(|| Items::from_slice(self.values.items(value)))[0] = operator;
         }
         changed.map_or(value, |items| self.values.dag(&items))
     }
 
     fn resolve_bits(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
-        let mut changed: Option<Vec<Id>> = None;
+        let mut changed: Option<Items> = None;
         // Neighbouring bits mostly come from one value.
         let (mut source, mut resolved_source) = (Id::UNSET, Id::UNSET);
         for (index, place) in node.span().enumerate() {
@@ -218,7 +223,7 @@ impl World {
                 self.bit(resolved, 0)
             };
             if new != old && !(new == Id::UNSET && resolver.keeps_unset_bits()) {
-                changed.get_or_insert_with(|| self.values.items(value).to_vec())[index] = new;
+                changed.get_or_insert_with(|| Items::from_slice(self.values.items(value)))[index] = new;
             }
         }
         changed.map_or(value, |bits| self.values.sequence(Kind::Bits, node.ty, &bits, 0))
@@ -257,7 +262,7 @@ impl World {
 
     fn resolve_shadowed(&mut self, body: Id, names: &[Id], resolver: &mut Resolver) -> Id {
         let outer = resolver.nesting.shadowed.len();
-        resolver.nesting.shadowed.extend(names);
+        resolver.nesting.shadowed.extend_from_slice(names);
         let body = self.resolve(body, resolver);
         resolver.nesting.shadowed.truncate(outer);
         body

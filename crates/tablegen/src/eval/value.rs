@@ -4,11 +4,13 @@
 //! so a scan of a record's fields touches no other memory. An unfinished value has a Bloom filter of the variables in
 //! it, so substituting one class's arguments enters only the values that mention them.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::num::NonZeroU32;
 use std::ops::Index;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::World;
 use super::op::Op;
@@ -105,7 +107,8 @@ pub struct Node {
     height: u16,
     pub ty: Type,
     words: [u32; 3],
-    hash: u32,
+    /// For a string, the def of that name: a lookup needs no second table.
+    def: Option<NonZeroU32>,
     pub mentions: u64,
 }
 
@@ -113,7 +116,7 @@ const _: () = assert!(size_of::<Node>() == 32);
 
 impl Node {
     fn new(kind: Kind, ty: Type, words: [u32; 3]) -> Node {
-        Node { kind, concrete: false, height: 0, ty, words, hash: 0, mentions: 0 }
+        Node { kind, concrete: false, height: 0, ty, words, def: None, mentions: 0 }
     }
 
     fn constant(kind: Kind, ty: Type, words: [u32; 3]) -> Node {
@@ -163,12 +166,22 @@ impl Node {
     }
 }
 
+/// An entry of a hash table. It has the hash, so that the table grows without reading a node.
+#[derive(Clone, Copy)]
+struct Slot {
+    id: Id,
+    hash: u32,
+}
+
+/// A short run of values, kept off the heap.
+pub type Items = SmallVec<[Id; 32]>;
+
 pub struct Values {
     nodes: Vec<Node>,
     items: Vec<Id>,
     text: String,
-    strings: HashTable<Id>,
-    others: HashTable<Id>,
+    strings: HashTable<Slot>,
+    others: HashTable<Slot>,
     templates: u32,
     /// The limit that a value has passed, if any.
     pub exceeded: Option<&'static str>,
@@ -197,6 +210,21 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+fn find(table: &HashTable<Slot>, hash: u32, same: impl Fn(Id) -> bool) -> Option<Id> {
+    table.find(widen(hash), |slot| slot.hash == hash && same(slot.id)).map(|slot| slot.id)
+}
+
+fn hash_items(kind: Kind, ty: Type, items: &[Id]) -> u32 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    (kind, ty).hash(&mut hasher);
+    let (pairs, last) = items.as_chunks();
+    for &[Id(first), Id(second)] in pairs {
+        hasher.write_u64(u64::from(first) << 32 | u64::from(second));
+    }
+    last.hash(&mut hasher);
+    hasher.finish() as u32
+}
+
 fn pick_bit(range: std::ops::Range<u32>, number: u32) -> u32 {
     range.start + number % (range.end - range.start)
 }
@@ -212,10 +240,10 @@ impl Values {
         Id((self.nodes.len() as u32 - 1) << 1 | u32::from(!node.concrete || node.mentions != 0))
     }
 
-    fn add(&mut self, node: Node) -> Id {
+    fn add(&mut self, node: Node, hash: u32) -> Id {
         let id = self.push(node);
         let table = if matches!(node.kind, Kind::String | Kind::Code) { &mut self.strings } else { &mut self.others };
-        table.insert_unique(widen(node.hash), id, |id| widen(self.nodes[id.index()].hash));
+        table.insert_unique(widen(hash), Slot { id, hash }, |slot| widen(slot.hash));
         id
     }
 
@@ -231,27 +259,26 @@ impl Values {
     /// Interns a node whose words say all there is to say about it.
     fn intern(&mut self, mut node: Node, children: &[Id]) -> Id {
         let [first, second, third] = node.words;
-        node.hash = FxBuildHasher.hash_one((node.kind, node.ty, first, second, third)) as u32;
-        let same = |&id: &Id| self[id].words == node.words && self[id].kind == node.kind && self[id].ty == node.ty;
-        if let Some(&id) = self.others.find(widen(node.hash), same) {
+        let hash = FxBuildHasher.hash_one((node.kind, node.ty, first, second, third)) as u32;
+        let same = |id: Id| self[id].words == node.words && self[id].kind == node.kind && self[id].ty == node.ty;
+        if let Some(id) = find(&self.others, hash, same) {
             return id;
         }
         self.summarise(&mut node, children);
-        self.add(node)
+        self.add(node, hash)
     }
 
     /// Interns a value made of items. `third_word` is kept if the value is new, and is no part of its identity.
     pub(super) fn sequence(&mut self, kind: Kind, ty: Type, items: &[Id], third_word: u32) -> Id {
-        let hash = FxBuildHasher.hash_one((kind, ty, items)) as u32;
-        let same =
-            |&id: &Id| self[id].hash == hash && self[id].kind == kind && self[id].ty == ty && self.items(id) == items;
-        if let Some(&id) = self.others.find(widen(hash), same) {
+        let hash = hash_items(kind, ty, items);
+        let same = |id: Id| self[id].kind == kind && self[id].ty == ty && self.items(id) == items;
+        if let Some(id) = find(&self.others, hash, same) {
             return id;
         }
         if items.len() > limits::ELEMENTS {
             self.exceeded = Some("the length of a list");
         }
-        let mut node = Node { hash, ..Node::new(kind, ty, [self.items.len() as u32, items.len() as u32, third_word]) };
+        let mut node = Node::new(kind, ty, [self.items.len() as u32, items.len() as u32, third_word]);
         node.concrete = !matches!(kind, Kind::Foldl | Kind::Instance);
         self.summarise(&mut node, items);
         if kind == Kind::Foldl {
@@ -260,7 +287,7 @@ impl Values {
             node.mentions |= mentions::ALWAYS;
         }
         self.items.extend_from_slice(items);
-        self.add(node)
+        self.add(node, hash)
     }
 
     /// Whether taking a bit of this value gives the value itself.
@@ -279,10 +306,11 @@ impl Values {
         self.intern(Node::constant(Kind::Int, Type::INT, [value as u32, (value >> 32) as u32, 0]), &[])
     }
 
+    #[inline]
     fn find_text(&self, kind: Kind, text: &str) -> Result<Id, u32> {
         let hash = FxBuildHasher.hash_one(text.as_bytes()) as u32;
-        let same = |&id: &Id| self[id].kind == kind && self.text.as_bytes()[self[id].span()] == *text.as_bytes();
-        self.strings.find(widen(hash), same).copied().ok_or(hash)
+        let same = |id: Id| self[id].kind == kind && self.text.as_bytes()[self[id].span()] == *text.as_bytes();
+        find(&self.strings, hash, same).ok_or(hash)
     }
 
     pub fn find_string(&self, text: &str) -> Option<Id> {
@@ -292,13 +320,59 @@ impl Values {
     /// Interns a `String` or `Code`.
     pub fn text_value(&mut self, kind: Kind, text: &str) -> Id {
         self.find_text(kind, text).unwrap_or_else(|hash| {
-            if text.len() > limits::STRING_BYTES {
-                self.exceeded = Some("the length of a string");
-            }
-            let words = [self.text.len() as u32, text.len() as u32, pick_bit(mentions::PLAIN_NAMES, hash)];
             self.text.push_str(text);
-            self.add(Node { hash, ..Node::constant(kind, Type::STRING, words) })
+            self.add_text(kind, self.text.len() - text.len(), hash)
         })
+    }
+
+    /// Makes a new value of the text from `start` to the end of the arena.
+    fn add_text(&mut self, kind: Kind, start: usize, hash: u32) -> Id {
+        let length = self.text.len() - start;
+        if length > limits::STRING_BYTES {
+            self.exceeded = Some("the length of a string");
+        }
+        let words = [start as u32, length as u32, pick_bit(mentions::PLAIN_NAMES, hash)];
+        self.add(Node::constant(kind, Type::STRING, words), hash)
+    }
+
+    /// Joins strings, in place in the arena. The result is code if any part is.
+    pub(super) fn join_text(&mut self, parts: &[Id]) -> Id {
+        let (start, mut kind) = (self.text.len(), Kind::String);
+        for &part in parts {
+            if self.text.len() - start <= limits::STRING_BYTES {
+                self.text.extend_from_within(self[part].span());
+            }
+            if self[part].kind == Kind::Code {
+                kind = Kind::Code;
+            }
+        }
+        match self.find_text(kind, &self.text[start..]) {
+            Ok(id) => {
+                self.text.truncate(start);
+                id
+            }
+            Err(hash) => self.add_text(kind, start, hash),
+        }
+    }
+
+    /// Joins lists. The result has the type of the first.
+    pub(super) fn join_lists(&mut self, lists: &[Id]) -> Id {
+        let mut items = Items::new();
+        for &list in lists {
+            if items.len() <= limits::ELEMENTS {
+                items.extend_from_slice(self.items(list));
+            }
+        }
+        self.sequence(Kind::List, self[lists[0]].ty, &items, 0)
+    }
+
+    /// The def whose name is this `String`.
+    pub fn def_of(&self, name: Id) -> Option<RecordId> {
+        self[name].def.map(|successor| RecordId(successor.get() - 1))
+    }
+
+    pub(super) fn set_def(&mut self, name: Id, record: RecordId) {
+        self.nodes[name.index()].def = NonZeroU32::new(record.0 + 1);
     }
 
     pub fn string(&mut self, text: &str) -> Id {
@@ -394,8 +468,12 @@ impl Values {
         &self.text[self[id].span()]
     }
 
+    pub fn is_text(&self, id: Id) -> bool {
+        matches!(self[id].kind, Kind::String | Kind::Code)
+    }
+
     pub fn as_text(&self, id: Id) -> Option<&str> {
-        matches!(self[id].kind, Kind::String | Kind::Code).then(|| self.text(id))
+        self.is_text(id).then(|| self.text(id))
     }
 
     /// The value of an `int`.

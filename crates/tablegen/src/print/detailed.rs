@@ -19,12 +19,12 @@ impl World {
         write_heading(&mut out, "Global Variables", globals.len());
         out.push('\n');
         for (name, value) in globals {
-            out.extend([name, " = ", &self.show(value), "\n"]);
+            append!(out, name, " = ", &self.show(value), "\n");
         }
         for (title, records) in [("Classes", self.classes_by_name()), ("Records", self.defs_by_name())] {
             write_heading(&mut out, title, records.len());
             for (name, record) in records {
-                out.extend(["\n", if name.is_empty() { "\"\"" } else { name }]);
+                append!(out, "\n", if name.is_empty() { "\"\"" } else { name });
                 self.write_details(&mut out, record);
                 flush_if_full(&mut out, writer)?;
             }
@@ -40,15 +40,15 @@ impl World {
 
     fn write_details(&self, out: &mut String, record: RecordId) {
         let data = &self.records[record];
-        let end_line = |out: &mut String, position| out.extend(["  |", &self.short_place(position), "|\n"]);
+        let end_line = |out: &mut String, position| append!(out, "  |", &self.short_place(position), "|\n");
         let write_label = |out: &mut String, label, is_empty| {
-            out.extend(["  ", label, if is_empty { ": (none)\n" } else { ":\n" }]);
+            append!(out, "  ", label, if is_empty { ": (none)\n" } else { ":\n" });
         };
         end_line(out, data.position);
         let origins = self.records.origins(record);
         if origins.len() > 1 {
             out.push_str("  Defm sequence: ");
-            join(out, " ", origins.iter().rev(), |out, &origin| out.extend(["|", &self.short_place(origin), "|"]));
+            join(out, " ", origins.iter().rev(), |out, &origin| append!(out, "|", &self.short_place(origin), "|"));
             out.push('\n');
         }
         if data.template.is_some() {
@@ -62,7 +62,7 @@ impl World {
         out.push_str(if data.shape.parents.is_empty() { "  Superclasses: (none)" } else { "  Superclasses:" });
         self.records.visit_superclasses(record, &mut |class| {
             let (open, close) = if data.shape.parents.contains(&class) { (" ", "") } else { (" (", ")") };
-            out.extend([open, self.name_of(class), close]);
+            append!(out, open, self.name_of(class), close);
         });
         out.push('\n');
         write_label(out, "Fields", data.values.is_empty() && data.parameters().is_empty());

@@ -87,7 +87,7 @@ impl World {
 
     fn write_json_def(&self, out: &mut String, def: RecordId, slots: &[usize]) {
         let data = &self.records[def];
-        out.extend(["{\"!anonymous\":", if data.is_anonymous { "true" } else { "false" }, ",\"!fields\":"]);
+        append!(out, "{\"!anonymous\":", if data.is_anonymous { "true" } else { "false" }, ",\"!fields\":");
         let lenient = data.shape.fields.iter().filter(|field| field.is_lenient);
         write_array(out, lenient, |out, field| write_string(out, self.values.text(field.name)));
         out.push_str(",\"!locs\":");
@@ -97,7 +97,7 @@ impl World {
         out.push_str(",\"!superclasses\":");
         write_array(out, self.records.superclasses(def), |out, class| write_string(out, self.name_of(class)));
         for &slot in slots {
-            out.extend([",\"", self.values.text(data.shape.fields[slot].name), "\":"]);
+            append!(out, ",\"", self.values.text(data.shape.fields[slot].name), "\":");
             self.write_json_value(out, data.values[slot]);
         }
         out.push('}');
@@ -130,7 +130,7 @@ impl World {
                 variable = Some(node.subject());
             }
             Kind::BitOf if self.values[node.subject()].kind == Kind::Variable => {
-                out.extend(["{\"index\":", itoa::Buffer::new().format(node.bit_index()), ",\"kind\":\"varbit\""]);
+                append!(out, "{\"index\":", itoa::Buffer::new().format(node.bit_index()), ",\"kind\":\"varbit\"");
                 variable = Some(self.values[node.subject()].subject());
             }
             Kind::Dag => {

@@ -1,5 +1,10 @@
 //! The output formats of `llvm-tblgen`. Each is streamed: only one record at a time is held as text.
 
+/// Appends each string. With a call for each, a literal is copied inline.
+macro_rules! append {
+    ($out:expr, $($part:expr),+) => {{ $($out.push_str($part);)+ }};
+}
+
 mod detailed;
 mod json;
 mod records;
@@ -38,9 +43,16 @@ fn join<T>(
 
 impl World {
     fn by_name(&self, records: impl IntoIterator<Item = RecordId>) -> Vec<(&str, RecordId)> {
-        let mut named: Vec<_> = records.into_iter().map(|record| (self.name_of(record), record)).collect();
-        named.sort_unstable_by_key(|&(name, _)| name);
-        named
+        // Comparing the first bytes as one number decides most comparisons without reading the text.
+        let keyed = |record| {
+            let (name, mut head) = (self.name_of(record), [0; 16]);
+            let length = name.len().min(head.len());
+            head[..length].copy_from_slice(&name.as_bytes()[..length]);
+            (u128::from_be_bytes(head), name, record)
+        };
+        let mut named: Vec<_> = records.into_iter().map(keyed).collect();
+        named.sort_unstable_by_key(|&(head, name, _)| (head, name));
+        named.into_iter().map(|(_, name, record)| (name, record)).collect()
     }
 
     pub fn classes_by_name(&self) -> Vec<(&str, RecordId)> {

@@ -37,30 +37,30 @@ impl World {
         out.push_str(close);
     }
 
-    pub(super) fn write_value(&self, out: &mut String, value: Id) {
+    pub fn write_value(&self, out: &mut String, value: Id) {
         let node = &self.values[value];
         match node.kind {
             Kind::Unset => out.push('?'),
             Kind::Bit => out.push(if node.int() == 0 { '0' } else { '1' }),
             Kind::Int => out.push_str(itoa::Buffer::new().format(node.int())),
-            Kind::String => out.extend(["\"", self.values.text(value), "\""]),
-            Kind::Code => out.extend(["[{", self.values.text(value), "}]"]),
-            Kind::AnonymousName => out.extend(["anonymous_", itoa::Buffer::new().format(node.int())]),
+            Kind::String => append!(out, "\"", self.values.text(value), "\""),
+            Kind::Code => append!(out, "[{", self.values.text(value), "}]"),
+            Kind::AnonymousName => append!(out, "anonymous_", itoa::Buffer::new().format(node.int())),
             Kind::Def => self.write_unquoted(out, self.records[node.record()].name),
             Kind::Variable => out.push_str(self.values.text(node.subject())),
-            Kind::Bits => self.write_values(out, "{ ", self.values.items(value).iter().rev().copied(), " }"),
+            Kind::Bits => self.write_bits(out, self.values.items(value)),
             Kind::List => self.write_values(out, "[", self.values.items(value).iter().copied(), "]"),
             Kind::Dag => self.write_dag(out, self.values.items(value)),
             Kind::BitOf => {
                 self.write_value(out, node.subject());
-                out.extend(["{", itoa::Buffer::new().format(node.bit_index()), "}"]);
+                append!(out, "{", itoa::Buffer::new().format(node.bit_index()), "}");
             }
             Kind::FieldOf => {
                 self.write_value(out, node.subject());
-                out.extend([".", self.values.text(node.field_name())]);
+                append!(out, ".", self.values.text(node.field_name()));
             }
             Kind::Query => {
-                out.extend(["!", node.query_op().name(), "<", self.types.name(node.queried_type())]);
+                append!(out, "!", node.query_op().name(), "<", self.types.name(node.queried_type()));
                 self.write_values(out, ">(", [node.subject()].into_iter(), ")");
             }
             Kind::Operation(op) => self.write_operation(out, op, value),
@@ -70,8 +70,27 @@ impl World {
         }
     }
 
+    fn write_bits(&self, out: &mut String, bits: &[Id]) {
+        const ZERO: Id = Id::bit(false);
+        const ONE: Id = Id::bit(true);
+        out.push_str("{ ");
+        for &bit in bits.iter().rev() {
+            match bit {
+                ZERO => out.push_str("0, "),
+                ONE => out.push_str("1, "),
+                Id::UNSET => out.push_str("?, "),
+                _ => {
+                    self.write_value(out, bit);
+                    out.push_str(", ");
+                }
+            }
+        }
+        out.truncate(out.len() - if bits.is_empty() { 0 } else { 2 });
+        out.push_str(" }");
+    }
+
     fn write_pairs(&self, out: &mut String, [name, open, close]: [&str; 3], value: Id) {
-        out.extend([name, open]);
+        append!(out, name, open);
         join(out, ", ", self.values.items(value).chunks(2), |out, pair| {
             self.write_value(out, pair[0]);
             out.push_str(": ");
@@ -85,7 +104,7 @@ impl World {
             out.push_str(["(", " ", ", "][index.min(2)]);
             self.write_value(out, pair[0]);
             if let Some(name) = pair[1].if_set() {
-                out.extend([":$", self.values.text(name)]);
+                append!(out, ":$", self.values.text(name));
             }
         }
         out.push(')');
@@ -93,7 +112,7 @@ impl World {
 
     /// `binders` are the operands that name variables.
     fn write_call(&self, out: &mut String, name: &str, operands: &[Id], binders: std::ops::Range<usize>) {
-        out.extend([name, "("]);
+        append!(out, name, "(");
         join(out, ", ", operands.iter().enumerate(), |out, (index, &operand)| {
             if binders.contains(&index) { self.write_unquoted(out, operand) } else { self.write_value(out, operand) }
         });
@@ -107,9 +126,9 @@ impl World {
             self.write_value(out, operands[0]);
             return self.write_values(out, open, [operands[1]].into_iter(), close);
         }
-        out.extend(["!", op.name()]);
+        append!(out, "!", op.name());
         if let Op::Cast | Op::GetDagArg = op {
-            out.extend(["<", self.types.name(self.type_of(value)), ">"]);
+            append!(out, "<", self.types.name(self.type_of(value)), ">");
         }
         self.write_call(out, "", &operands[..op.operands()], 0..usize::from(matches!(op, Op::Foreach | Op::Filter)));
     }

@@ -5,7 +5,7 @@ use super::lex::{Keyword, Token};
 use crate::eval::define::Outcome;
 use crate::eval::op::Op;
 use crate::eval::types::{Form, Type};
-use crate::eval::value::Id;
+use crate::eval::value::{Id, Items};
 use crate::source::Position;
 
 /// An operand, and where it starts.
@@ -117,7 +117,7 @@ impl Parser<'_> {
         if let Some(result) = result {
             self.require_convertible(result, wanted, start)?;
         }
-        let mut operands = Vec::with_capacity(2);
+        let mut operands = Items::new();
         while operands.is_empty() || self.at(b',') {
             let (position, operand) = self.operand(if operands.is_empty() { b'(' } else { b',' }, expected)?;
             let ty = self.world.type_of(operand);

@@ -1,5 +1,7 @@
 //! Classes and defs: their parameters, superclasses and bodies.
 
+use smallvec::SmallVec;
+
 use super::Parser;
 use super::lex::{Keyword, Token};
 use super::scope::Owner;
@@ -8,7 +10,7 @@ use crate::eval::define::{Application, Assignment, Outcome};
 use crate::eval::expand::Entry;
 use crate::eval::record::{Field, Parameter, RecordId, Template};
 use crate::eval::types::{Form, Type};
-use crate::eval::value::Id;
+use crate::eval::value::{Id, Items};
 use crate::limits;
 use crate::source::Position;
 
@@ -266,12 +268,12 @@ impl Parser<'_> {
     }
 
     /// `<value, ..., name = value, ...>`, if present: pairs of key and value, and where each pair starts.
-    pub(super) fn arguments(&mut self, template: RecordId) -> Outcome<(Vec<Id>, Vec<Position>)> {
+    pub(super) fn arguments(&mut self, template: RecordId) -> Outcome<(Items, SmallVec<[Position; 16]>)> {
         if !self.eat(b'<')? || self.eat(b'>')? {
             return Ok(Default::default());
         }
         let count = self.world.records[template].parameters().len();
-        let (mut arguments, mut positions) = (Vec::with_capacity(2 * count), Vec::with_capacity(count));
+        let (mut arguments, mut positions) = (Items::new(), SmallVec::new());
         let mut has_named = false;
         loop {
             let (index, position) = (positions.len(), self.here());

@@ -8,7 +8,7 @@ use crate::eval::define::{Application, Assignment, Defset, Outcome};
 use crate::eval::expand::{Entry, Expansion, Loop};
 use crate::eval::op::Op;
 use crate::eval::record::{Check, RecordId};
-use crate::eval::resolve::Resolver;
+use crate::eval::resolve::{Bindings, Resolver};
 use crate::eval::types::{Form, Type};
 use crate::eval::value::Id;
 
@@ -70,7 +70,7 @@ impl Parser<'_> {
         match (entry, self.open_body()) {
             (Entry::Loop(source), body) => {
                 let output = body.map(std::mem::take);
-                let mut pass = Expansion { bindings: Vec::new(), is_final: output.is_none(), output };
+                let mut pass = Expansion { bindings: Bindings::new(), is_final: output.is_none(), output };
                 self.world.expand_loop(&source, &mut pass)?;
                 self.world.release(source);
                 if let (Some(body), Some(output)) = (self.open_body(), pass.output) {

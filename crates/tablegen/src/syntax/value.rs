@@ -5,7 +5,7 @@ use super::lex::{Keyword, Token};
 use crate::eval::define::Outcome;
 use crate::eval::op::Op;
 use crate::eval::types::{Form, Type};
-use crate::eval::value::{Id, Kind};
+use crate::eval::value::{Id, Items, Kind};
 use crate::limits;
 use crate::source::Position;
 
@@ -113,9 +113,9 @@ impl Parser<'_> {
     }
 
     /// The values from the current bracket up to `close`. Only a list may end with a comma.
-    fn values_until(&mut self, close: u8, wanted: Option<Type>) -> Outcome<Vec<Id>> {
+    fn values_until(&mut self, close: u8, wanted: Option<Type>) -> Outcome<Items> {
         self.advance()?;
-        let mut values = Vec::new();
+        let mut values = Items::new();
         let mut more = !self.at(close);
         while more {
             values.push(self.value(wanted)?);
@@ -197,7 +197,7 @@ impl Parser<'_> {
         if !is_operator {
             return self.expected("the operator of a dag");
         }
-        let mut items = Vec::with_capacity(8);
+        let mut items = Items::new();
         items.extend(self.dag_item()?);
         let mut more = !self.at(b')');
         while more {
