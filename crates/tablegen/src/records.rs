@@ -54,7 +54,7 @@ impl Records {
 
     /// All classes, by name.
     pub fn classes(&self) -> impl Iterator<Item = Record<'_>> {
-        self.world.classes_by_name().into_iter().map(|(_, id)| self.record(id))
+        self.world.classes_by_name().into_iter().map(|id| self.record(id))
     }
 
     /// The defs that derive from a class, in order of definition. Empty if there is no such class.

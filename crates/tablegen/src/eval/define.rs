@@ -64,8 +64,7 @@ impl World {
         self.values.anonymous_name(self.anonymous_names - 1)
     }
 
-    pub fn new_anonymous_record(&mut self, position: Position) -> RecordId {
-        let name = self.new_anonymous_name();
+    pub fn new_anonymous_record(&mut self, name: Id, position: Position) -> RecordId {
         let record = self.records.create(name, position);
         self.records[record].is_anonymous = true;
         record
@@ -219,8 +218,10 @@ impl World {
                 }
             }
         }
-        let checks = self.records[class].checks.clone();
-        self.records[record].checks.extend(checks);
+        for index in 0..self.records[class].checks.len() {
+            let check = self.records[class].checks[index];
+            self.records[record].checks.push(check);
+        }
         Ok(merge.is_repeat)
     }
 
@@ -247,7 +248,10 @@ impl World {
             return def;
         }
         let class = self.types.classes(node.ty)[0];
-        let record = self.new_anonymous_record(position);
+        // This record is never copied, so its name is settled from the start.
+        let name = self.values.anonymous_string(self.anonymous_names);
+        self.anonymous_names += 1;
+        let record = self.new_anonymous_record(name, position);
         if self.checkpoint().and_then(|()| self.take_fields(record, class, position)).is_err() {
             return instance;
         }

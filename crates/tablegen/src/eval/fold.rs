@@ -167,12 +167,8 @@ impl World {
 
     /// An anonymous name as the plain string that it will be. Other values are unchanged.
     pub fn settled_name(&mut self, name: Id) -> Id {
-        if self.values[name].kind != Kind::AnonymousName {
-            return name;
-        }
-        let mut text = String::with_capacity(24);
-        self.write_value(&mut text, name);
-        self.values.string(&text)
+        let node = &self.values[name];
+        if node.kind == Kind::AnonymousName { self.values.anonymous_string(node.int() as u32) } else { name }
     }
 
     /// The def that a string names. A record may name itself, but only once it has all of its superclasses.

@@ -136,7 +136,7 @@ impl World {
         let mut resolver = Resolver::new(current);
         for place in self.values[list].span() {
             let item = self.values.item_at(place);
-            resolver.bind(self, name, item);
+            resolver.bind_element(self, name, item, body);
             let result = self.resolve(body, &mut resolver);
             if op == Op::Foreach {
                 results.push(result);

@@ -11,6 +11,7 @@ pub mod define;
 pub mod expand;
 mod fold;
 mod fold_collections;
+mod memo;
 pub mod op;
 pub mod record;
 pub mod resolve;
@@ -41,6 +42,7 @@ pub struct World {
     instances: Vec<define::Instance>,
     anonymous_names: u32,
     regexes: FxHashMap<Id, crate::posix::Pattern>,
+    memo: memo::Memo,
     depth: u32,
     pub diagnostics: Vec<Diagnostic>,
     pub halted: bool,
@@ -75,6 +77,7 @@ impl World {
 
     /// Reports a fatal error. The result stands in for the value that could not be made.
     #[cold]
+    #[inline(never)]
     pub fn halt(&mut self, record: Option<RecordId>, message: impl Into<String>) -> Id {
         self.report_in(Severity::Error, record, message);
         self.halted = true;
@@ -93,9 +96,10 @@ impl World {
     }
 
     /// Halts if a value has passed a limit, and says whether evaluation has halted for any reason.
+    #[inline]
     pub fn must_stop(&mut self) -> bool {
-        if let Some(what) = self.values.exceeded {
-            self.halt(None, format!("{what} is past its limit"));
+        if let Some(message) = self.values.exceeded {
+            self.halt(None, message);
         }
         self.halted
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::World;
 use super::types::Type;
-use super::value::Id;
+use super::value::{ARENA_BYTES, Id};
 use crate::source::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -151,6 +151,9 @@ impl RecordTable {
         if let Some(id) = self.free.pop() {
             self[id] = data;
             return id;
+        }
+        if self.records.is_empty() {
+            self.records.reserve(ARENA_BYTES / size_of::<RecordData>());
         }
         self.records.push(data);
         RecordId(self.records.len() as u32 - 1)

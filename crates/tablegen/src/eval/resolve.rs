@@ -5,6 +5,7 @@ use std::mem;
 use smallvec::SmallVec;
 
 use super::World;
+use super::memo::Pass;
 use super::op::Op;
 use super::record::RecordId;
 use super::value::{Id, Items, Kind, Node, mentions};
@@ -60,6 +61,8 @@ pub struct Resolver {
     /// Values whose filter shares no bit with this one cannot change.
     filter: u64,
     nesting: Nesting,
+    /// Names what this resolver has put in the memo. It is dropped when earlier results may no longer hold.
+    pass: Option<Pass>,
 }
 
 impl Resolver {
@@ -75,14 +78,26 @@ impl Resolver {
     /// Says that nothing more will be defined before the result is used, so lookups by name must give an answer.
     pub fn make_final(&mut self) {
         self.filter |= mentions::FINAL;
+        self.pass = None;
     }
 
+    #[inline]
     pub fn bind(&mut self, world: &World, name: Id, value: Id) {
         self.filter |= world.values.filter_of(name);
+        self.pass = None;
         let binding = Binding { name, value, state: State::Fresh };
         match self.bindings.iter_mut().find(|binding| binding.name == name) {
             Some(old) => *old = binding,
             None => self.bindings.push(binding),
+        }
+    }
+
+    /// Binds the one variable of a `!foreach` or `!filter`, for a turn that resolves `body`.
+    pub fn bind_element(&mut self, world: &World, name: Id, element: Id, body: Id) {
+        self.bind(world, name, element);
+        // Unless a record is looked up by name, the result depends on nothing else, and holds for later loops too.
+        if world.values[body].mentions & mentions::FINAL == 0 && element.is_finished() {
+            self.pass = Pass::of_binding(name, element);
         }
     }
 
@@ -93,6 +108,12 @@ impl Resolver {
             resolver.bind(world, name, value);
         }
         resolver
+    }
+
+    /// Passes on an answer that holds only while some variable is being resolved.
+    fn in_cycle(&mut self, answer: Option<Id>) -> Option<Id> {
+        self.pass = None;
+        answer
     }
 
     fn is_final(&self) -> bool {
@@ -111,13 +132,28 @@ impl World {
         if value.is_finished() { value } else { self.resolve_unfinished(value, resolver) }
     }
 
+    /// Only dispatches, so that it needs no stack frame.
     fn resolve_unfinished(&mut self, value: Id, resolver: &mut Resolver) -> Id {
-        let node = self.values[value];
-        if node.mentions & resolver.filter == 0 && self.may_skip(node.mentions, &mut resolver.nesting) {
-            return value;
+        let node = &self.values[value];
+        if node.mentions & resolver.filter == 0 {
+            return if resolver.nesting.in_arguments { self.note_variables(value, resolver) } else { value };
         }
-        if node.kind == Kind::Variable {
-            return self.look_up(node.subject(), resolver).unwrap_or(value);
+        match node.kind {
+            Kind::Variable => self.resolve_variable(value, node.subject(), resolver),
+            _ => self.resolve_compound(value, resolver),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_variable(&mut self, value: Id, name: Id, resolver: &mut Resolver) -> Id {
+        self.look_up(name, resolver).unwrap_or(value)
+    }
+
+    #[inline(never)]
+    fn resolve_compound(&mut self, value: Id, resolver: &mut Resolver) -> Id {
+        let is_plain = !resolver.nesting.in_arguments && resolver.nesting.shadowed.is_empty();
+        if is_plain && let Some(known) = self.memo.get(value, &mut resolver.pass) {
+            return known;
         }
         if self.depth >= limits::EVALUATION_DEPTH {
             self.halt(resolver.current, "evaluation nests too deeply: does a class instantiate itself without end?");
@@ -125,82 +161,89 @@ impl World {
         if self.must_stop() {
             return value;
         }
+        let pass = resolver.pass;
         self.depth += 1;
-        let result = self.rewrite(value, node, resolver);
+        let result = match self.values[value].kind {
+            Kind::Operation(op) => self.resolve_operation(value, op, self.values[value], resolver),
+            Kind::BitOf | Kind::FieldOf | Kind::Query => self.resolve_access(value, self.values[value], resolver),
+            _ => self.resolve_aggregate(value, self.values[value], resolver),
+        };
         self.depth -= 1;
+        if is_plain && resolver.pass == pass {
+            self.memo.set(value, pass, result);
+        }
         result
     }
 
-    /// Whether a value that cannot change need not be entered to learn which variables are left in it either.
-    fn may_skip(&self, mentioned: u64, nesting: &mut Nesting) -> bool {
-        if !nesting.in_arguments || mentioned & mentions::VARIABLES == 0 || nesting.outermost_left == Some(0) {
-            return true;
+    /// For a value that cannot change, inside the arguments of a class: notes whether variables are left in it.
+    #[inline(never)]
+    fn note_variables(&mut self, value: Id, resolver: &mut Resolver) -> Id {
+        let (node, nesting) = (&self.values[value], &mut resolver.nesting);
+        if node.mentions & mentions::VARIABLES == 0 || nesting.outermost_left == Some(0) {
+            return value;
         }
         let bound = nesting.shadowed.iter().fold(mentions::BINDER, |bits, &name| bits | self.values.filter_of(name));
-        if mentioned & bound == 0 {
-            nesting.note_left(0);
+        match node.kind {
+            _ if node.mentions & bound == 0 => {
+                nesting.note_left(0);
+                value
+            }
+            Kind::Variable => self.resolve_variable(value, node.subject(), resolver),
+            _ => self.resolve_compound(value, resolver),
         }
-        mentioned & bound == 0
     }
 
-    fn rewrite(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
+    #[inline(never)]
+    fn resolve_aggregate(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
         match node.kind {
-            Kind::Operation(op) => self.resolve_operation(value, op, node, resolver),
             Kind::Bits => self.resolve_bits(value, node, resolver),
             Kind::Instance => self.resolve_instance(value, node, resolver),
             Kind::Foldl => self.resolve_foldl(value, resolver),
-            Kind::Dag => self.resolve_dag(value, node, resolver),
-            Kind::List => match self.resolve_items(value, 0, resolver) {
-                Some(items) => self.values.sequence(Kind::List, node.ty, &items, 0),
-                None => value,
-            },
-            Kind::Cond => match self.resolve_items(value, 0, resolver) {
-                Some(items) => self.cond(&items, node.ty, resolver.current),
-                None => value,
-            },
+            Kind::Dag => self.resolve_dag(value, resolver),
             Kind::AnonymousName => {
                 let name = self.look_up(value, resolver).unwrap_or(value);
                 if resolver.is_final() { self.settled_name(name) } else { name }
             }
-            Kind::BitOf | Kind::FieldOf | Kind::Query => {
-                let subject = self.resolve(node.subject(), resolver);
-                let (current, is_final) = (resolver.current, resolver.is_final());
-                match node.kind {
-                    Kind::Query if subject != node.subject() || is_final && node.query_op() != Op::IsA => {
-                        self.query(node.query_op(), subject, node.queried_type(), current, is_final)
-                    }
-                    Kind::BitOf if subject != node.subject() => self.bit(subject, node.bit_index()),
-                    Kind::FieldOf if subject != node.subject() => {
-                        self.field(subject, node.field_name(), node.ty, current)
-                    }
-                    _ => value,
+            _ => {
+                let mut items = Items::new();
+                match self.resolve_items(value, 0, &mut items, resolver) {
+                    false => value,
+                    true if node.kind == Kind::Cond => self.cond(&items, node.ty, resolver.current),
+                    true => self.values.sequence(Kind::List, node.ty, &items, 0),
                 }
             }
-            _ => value,
         }
     }
 
-    /// Resolves the items from `first` on. Gives all of the items, if any changed.
-    fn resolve_items(&mut self, value: Id, first: usize, resolver: &mut Resolver) -> Option<Items> {
-        let mut changed: Option<Items> = None;
-        for (index, place) in self.values[value].span().enumerate().skip(first) {
-            let old = self.values.item_at(place);
-            let new = self.resolve(old, resolver);
-            if new != old {
-                changed.get_or_insert_with(|| Items::from_slice(self.values.items(value)))[index] = new;
+    #[inline]
+    fn resolve_access(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
+        let subject = self.resolve(node.subject(), resolver);
+        match node.kind {
+            Kind::Query if subject != node.subject() || resolver.is_final() && node.query_op() != Op::IsA => {
+                self.query(node.query_op(), subject, node.queried_type(), resolver.current, resolver.is_final())
             }
+            _ if subject == node.subject() => value,
+            Kind::BitOf => self.bit(subject, node.bit_index()),
+            _ => self.field(subject, node.field_name(), node.ty, resolver.current),
+        }
+    }
+
+    /// Copies a value's items into `items`, resolves those from `first` on, and says whether any changed.
+    fn resolve_items(&mut self, value: Id, first: usize, items: &mut Items, resolver: &mut Resolver) -> bool {
+        items.extend(self.values.items(value).iter().copied());
+        let mut changed = false;
+        for item in items[first..].iter_mut().filter(|item| !item.is_finished()) {
+            let old = mem::replace(item, self.resolve_unfinished(*item, resolver));
+            changed |= *item != old;
         }
         changed
     }
 
-    fn resolve_dag(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
-        let mut changed = self.resolve_items(value, 2, resolver);
-        let old_operator = self.values.item_at(node.span().start);
-        let operator = self.resolve(old_operator, resolver);
-        if operator != old_operator {
-            changed.get_or_insert_with(|| Items::from_slice(self.values.items(value)))[0] = operator;
-        }
-        changed.map_or(value, |items| self.values.dag(&items))
+    fn resolve_dag(&mut self, value: Id, resolver: &mut Resolver) -> Id {
+        let mut items = Items::new();
+        let changed = self.resolve_items(value, 2, &mut items, resolver);
+        let operator = self.resolve(items[0], resolver);
+        if mem::replace(&mut items[0], operator) != operator || changed { self.values.dag(&items) } else { value }
     }
 
     fn resolve_bits(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
@@ -229,6 +272,7 @@ impl World {
         changed.map_or(value, |bits| self.values.sequence(Kind::Bits, node.ty, &bits, 0))
     }
 
+    #[inline]
     fn resolve_operation(&mut self, value: Id, op: Op, node: Node, resolver: &mut Resolver) -> Id {
         let old = node.operands();
         let first = self.resolve(old[0], resolver);
@@ -260,6 +304,7 @@ impl World {
         }
     }
 
+    #[inline(never)]
     fn resolve_shadowed(&mut self, body: Id, names: &[Id], resolver: &mut Resolver) -> Id {
         let outer = resolver.nesting.shadowed.len();
         resolver.nesting.shadowed.extend_from_slice(names);
@@ -279,14 +324,17 @@ impl World {
     fn resolve_instance(&mut self, value: Id, node: Node, resolver: &mut Resolver) -> Id {
         let was_in_arguments = mem::replace(&mut resolver.nesting.in_arguments, true);
         let left_before = resolver.nesting.outermost_left.take();
-        let changed = self.resolve_items(value, 0, resolver);
+        let mut arguments = Items::new();
+        let changed = self.resolve_items(value, 0, &mut arguments, resolver);
         let nesting = &mut resolver.nesting;
         let is_ready = nesting.outermost_left.is_none_or(|level| level > nesting.shadowed.len());
         nesting.in_arguments = was_in_arguments;
         if let Some(level) = left_before {
             nesting.note_left(level);
         }
-        let Some(arguments) = changed else { return value };
+        if !changed {
+            return value;
+        }
         let instance = self.instance(node.ty, &arguments, self.instances[node.instance_index()].position);
         if is_ready { self.instantiate(instance) } else { instance }
     }
@@ -316,6 +364,7 @@ impl World {
         }
     }
 
+    #[inline]
     fn look_up(&mut self, name: Id, resolver: &mut Resolver) -> Option<Id> {
         if let Some(index) = resolver.nesting.shadowed.iter().rposition(|&shadowed| shadowed == name) {
             resolver.nesting.note_left(index + 1);
@@ -339,12 +388,15 @@ impl World {
         let index = resolver.bindings.iter().position(|binding| binding.name == name)?;
         let binding = resolver.bindings[index];
         match binding.state {
-            State::Active => None,
+            State::Resolved => Some(binding.value),
+            State::Fresh if binding.value.is_finished() => Some(binding.value),
+            State::Active => resolver.in_cycle(None),
             // A default argument may be written in terms of the other arguments.
-            State::Fresh if !binding.value.is_finished() && resolver.bindings.len() - resolver.active > 1 => {
+            State::Fresh if resolver.bindings.len() - resolver.active > 1 => {
                 Some(self.resolve_binding(index, binding.value, resolver))
             }
-            _ => Some(binding.value),
+            State::Fresh if resolver.active > 0 => resolver.in_cycle(Some(binding.value)),
+            State::Fresh => Some(binding.value),
         }
     }
 
@@ -356,7 +408,7 @@ impl World {
         let value = data.values[slot];
         match resolver.bindings.get(slot) {
             Some(Binding { state: State::Resolved, value, .. }) => return Some(*value),
-            Some(Binding { state: State::Active, .. }) => return None,
+            Some(Binding { state: State::Active, .. }) => return resolver.in_cycle(None),
             _ if value.is_finished() => return value.if_set(),
             Some(_) => {}
             None => resolver.bindings.resize(slot + 1, Binding { name, value, state: State::Fresh }),
@@ -365,6 +417,7 @@ impl World {
     }
 
     /// Resolves the value of a variable, outside of whatever encloses the use of that variable.
+    #[inline(never)]
     fn resolve_binding(&mut self, index: usize, mut value: Id, resolver: &mut Resolver) -> Id {
         if self.values[value].mentions & resolver.filter != 0 {
             if self.depth >= limits::EVALUATION_DEPTH {

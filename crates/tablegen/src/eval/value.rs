@@ -183,16 +183,21 @@ pub struct Values {
     strings: HashTable<Slot>,
     others: HashTable<Slot>,
     templates: u32,
-    /// The limit that a value has passed, if any.
+    /// The message for a limit that a value has passed.
     pub exceeded: Option<&'static str>,
 }
 
+/// Address space set aside for each arena, so that it grows without being copied. Unused pages cost no memory.
+pub(super) const ARENA_BYTES: usize = 32 << 20;
+
 impl Default for Values {
     fn default() -> Self {
-        let mut nodes = vec![Node::constant(Kind::Unset, Type::NONE, [0; 3])];
+        let mut nodes = Vec::with_capacity(ARENA_BYTES / size_of::<Node>());
+        nodes.push(Node::constant(Kind::Unset, Type::NONE, [0; 3]));
         nodes.extend((0..2).map(|bit| Node::constant(Kind::Bit, Type::BIT, [bit, 0, 0])));
         nodes.extend((0..Id::SMALL_INTS).map(|int| Node::constant(Kind::Int, Type::INT, [int, 0, 0])));
-        let (items, text, strings, others) = Default::default();
+        let (items, text) = (Vec::with_capacity(ARENA_BYTES / size_of::<Id>()), String::with_capacity(ARENA_BYTES));
+        let (strings, others) = Default::default();
         Values { nodes, items, text, strings, others, templates: 0, exceeded: None }
     }
 }
@@ -210,6 +215,7 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline]
 fn find(table: &HashTable<Slot>, hash: u32, same: impl Fn(Id) -> bool) -> Option<Id> {
     table.find(widen(hash), |slot| slot.hash == hash && same(slot.id)).map(|slot| slot.id)
 }
@@ -232,9 +238,9 @@ fn pick_bit(range: std::ops::Range<u32>, number: u32) -> u32 {
 impl Values {
     fn push(&mut self, node: Node) -> Id {
         if node.height > limits::VALUE_DEPTH {
-            self.exceeded = Some("the nesting of a value");
+            self.exceeded = Some("a value is nested too deeply");
         } else if self.nodes.len().max(self.items.len()).max(self.text.len()) > limits::TOTAL {
-            self.exceeded = Some("the total size of all values");
+            self.exceeded = Some("the values are too large in total");
         }
         self.nodes.push(node);
         Id((self.nodes.len() as u32 - 1) << 1 | u32::from(!node.concrete || node.mentions != 0))
@@ -276,7 +282,7 @@ impl Values {
             return id;
         }
         if items.len() > limits::ELEMENTS {
-            self.exceeded = Some("the length of a list");
+            self.exceeded = Some("a list is too long");
         }
         let mut node = Node::new(kind, ty, [self.items.len() as u32, items.len() as u32, third_word]);
         node.concrete = !matches!(kind, Kind::Foldl | Kind::Instance);
@@ -329,7 +335,7 @@ impl Values {
     fn add_text(&mut self, kind: Kind, start: usize, hash: u32) -> Id {
         let length = self.text.len() - start;
         if length > limits::STRING_BYTES {
-            self.exceeded = Some("the length of a string");
+            self.exceeded = Some("a string is too long");
         }
         let words = [start as u32, length as u32, pick_bit(mentions::PLAIN_NAMES, hash)];
         self.add(Node::constant(kind, Type::STRING, words), hash)
@@ -346,6 +352,11 @@ impl Values {
                 kind = Kind::Code;
             }
         }
+        self.intern_tail(kind, start)
+    }
+
+    /// Interns the text from `start` to the end of the arena, and takes it off again if it is known.
+    fn intern_tail(&mut self, kind: Kind, start: usize) -> Id {
         match self.find_text(kind, &self.text[start..]) {
             Ok(id) => {
                 self.text.truncate(start);
@@ -398,6 +409,14 @@ impl Values {
         1 << self[name].words[2]
     }
 
+    /// The string `anonymous_N`.
+    pub(super) fn anonymous_string(&mut self, number: u32) -> Id {
+        let start = self.text.len();
+        self.text.push_str("anonymous_");
+        self.text.push_str(itoa::Buffer::new().format(number));
+        self.intern_tail(Kind::String, start)
+    }
+
     pub fn anonymous_name(&mut self, number: u32) -> Id {
         let mentions = mentions::FINAL | mentions::ANONYMOUS_NAME;
         self.push(Node { mentions, ..Node::new(Kind::AnonymousName, Type::STRING, [number, 0, 0]) })
@@ -428,7 +447,7 @@ impl Values {
     /// An operation as it stands, with no attempt to fold it.
     pub fn operation(&mut self, op: Op, operands: [Id; 3], ty: Type) -> Id {
         let mentions = match op {
-            Op::Cast => mentions::FINAL,
+            Op::Cast if !matches!(ty, Type::STRING | Type::INT | Type::BIT) => mentions::FINAL,
             Op::Foreach | Op::Filter => mentions::BINDER,
             Op::And | Op::Or if self.absorbs(op, operands[0]).is_some() => mentions::ALWAYS,
             _ => 0,
@@ -482,16 +501,21 @@ impl Values {
     }
 
     /// The value of an `int`, a `bit`, or `bits` that are all known.
+    #[inline]
     pub fn to_int(&self, id: Id) -> Option<i64> {
         let node = &self[id];
         match node.kind {
             Kind::Int | Kind::Bit => Some(node.int()),
-            Kind::Bits if node.concrete => self.items(id).iter().enumerate().try_fold(0, |sum, (index, &bit)| {
-                let set = bit == Id::bit(true);
-                (set || bit == Id::bit(false)).then(|| sum | i64::from(set).wrapping_shl(index as u32))
-            }),
+            Kind::Bits if node.concrete => self.bits_to_int(id),
             _ => None,
         }
+    }
+
+    fn bits_to_int(&self, bits: Id) -> Option<i64> {
+        self.items(bits).iter().enumerate().try_fold(0, |sum, (index, &bit)| {
+            let set = bit == Id::bit(true);
+            (set || bit == Id::bit(false)).then(|| sum | i64::from(set).wrapping_shl(index as u32))
+        })
     }
 
     pub fn as_record(&self, id: Id) -> Option<RecordId> {

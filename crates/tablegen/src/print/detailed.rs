@@ -23,7 +23,8 @@ impl World {
         }
         for (title, records) in [("Classes", self.classes_by_name()), ("Records", self.defs_by_name())] {
             write_heading(&mut out, title, records.len());
-            for (name, record) in records {
+            for record in records {
+                let name = self.name_of(record);
                 append!(out, "\n", if name.is_empty() { "\"\"" } else { name });
                 self.write_details(&mut out, record);
                 flush_if_full(&mut out, writer)?;

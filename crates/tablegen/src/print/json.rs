@@ -44,7 +44,7 @@ impl World {
     pub fn write_json(&self, writer: &mut dyn Write) -> io::Result<()> {
         let defs = self.defs_by_name();
         let mut members = vec![("!instanceof", Member::InstanceOf), ("!tablegen_json_version", Member::Version)];
-        members.extend(defs.iter().map(|&(name, def)| (name, Member::Def(def))));
+        members.extend(defs.iter().map(|&def| (self.name_of(def), Member::Def(def))));
         members.sort_by_key(|&(name, _)| name);
         let mut sorted_slots = FxHashMap::default();
         let mut out = String::new();
@@ -71,14 +71,15 @@ impl World {
         writer.write_all(out.as_bytes())
     }
 
-    fn write_instances(&self, out: &mut String, defs: &[(&str, RecordId)]) {
+    fn write_instances(&self, out: &mut String, defs: &[RecordId]) {
         let mut instances: FxHashMap<RecordId, Vec<&str>> = FxHashMap::default();
-        for &(name, def) in defs {
+        for &def in defs {
+            let name = self.name_of(def);
             self.records.visit_superclasses(def, &mut |class| instances.entry(class).or_default().push(name));
         }
         out.push('{');
-        join(out, ",", self.classes_by_name(), |out, (name, class)| {
-            write_string(out, name);
+        join(out, ",", self.classes_by_name(), |out, class| {
+            write_string(out, self.name_of(class));
             out.push(':');
             write_array(out, instances.remove(&class).unwrap_or_default(), write_string);
         });

@@ -27,6 +27,7 @@ fn flush_if_full(text: &mut String, writer: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Writes each item, with `separator` between them.
+#[inline]
 fn join<T>(
     out: &mut String,
     separator: &str,
@@ -42,24 +43,34 @@ fn join<T>(
 }
 
 impl World {
-    fn by_name(&self, records: impl IntoIterator<Item = RecordId>) -> Vec<(&str, RecordId)> {
-        // Comparing the first bytes as one number decides most comparisons without reading the text.
-        let keyed = |record| {
-            let (name, mut head) = (self.name_of(record), [0; 16]);
-            let length = name.len().min(head.len());
-            head[..length].copy_from_slice(&name.as_bytes()[..length]);
-            (u128::from_be_bytes(head), name, record)
-        };
-        let mut named: Vec<_> = records.into_iter().map(keyed).collect();
-        named.sort_unstable_by_key(|&(head, name, _)| (head, name));
-        named.into_iter().map(|(_, name, record)| (name, record)).collect()
+    fn by_name(&self, records: impl IntoIterator<Item = RecordId>) -> Vec<RecordId> {
+        let mut keyed: Vec<_> = records.into_iter().map(|record| (0, record)).collect();
+        self.sort_from(0, &mut keyed);
+        keyed.into_iter().map(|(_, record)| record).collect()
     }
 
-    pub fn classes_by_name(&self) -> Vec<(&str, RecordId)> {
+    /// Sorts records whose names agree up to `offset`. Names share long prefixes, so it takes eight bytes at a time.
+    fn sort_from(&self, offset: usize, records: &mut [(u64, RecordId)]) {
+        const DEEPEST: usize = 128;
+        if offset >= DEEPEST {
+            return records.sort_unstable_by_key(|&(_, record)| self.name_of(record));
+        }
+        for (key, record) in &mut *records {
+            let rest = self.name_of(*record).as_bytes().get(offset..).unwrap_or(&[]);
+            let padded = || std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
+            *key = u64::from_be_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
+        }
+        records.sort_unstable_by_key(|&(key, _)| key);
+        for ties in records.chunk_by_mut(|first, second| first.0 == second.0).filter(|ties| ties.len() > 1) {
+            self.sort_from(offset + 8, ties);
+        }
+    }
+
+    pub fn classes_by_name(&self) -> Vec<RecordId> {
         self.by_name(self.classes.values().copied())
     }
 
-    fn defs_by_name(&self) -> Vec<(&str, RecordId)> {
+    fn defs_by_name(&self) -> Vec<RecordId> {
         self.by_name(self.defs_in_order.iter().copied())
     }
 }

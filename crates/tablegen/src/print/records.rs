@@ -35,7 +35,7 @@ impl World {
         let sections = [("Classes", "class ", self.classes_by_name()), ("Defs", "def ", self.defs_by_name())];
         for (title, keyword, records) in sections {
             append!(out, "------------- ", title, " -----------------\n");
-            for (_, record) in records {
+            for record in records {
                 out.push_str(keyword);
                 let model = &mut models[self.records[record].shape.serial as usize % MODELS];
                 self.write_record(&mut out, record, model);

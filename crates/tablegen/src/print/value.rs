@@ -27,7 +27,7 @@ impl World {
     pub(super) fn write_unquoted(&self, out: &mut String, value: Id) {
         match self.values.as_text(value) {
             Some(text) => out.push_str(text),
-            None => self.write_value(out, value),
+            None => self.write_longer_value(out, value),
         }
     }
 
@@ -37,16 +37,26 @@ impl World {
         out.push_str(close);
     }
 
-    pub fn write_value(&self, out: &mut String, value: Id) {
+    #[inline]
+    pub(super) fn write_value(&self, out: &mut String, value: Id) {
         let node = &self.values[value];
         match node.kind {
             Kind::Unset => out.push('?'),
             Kind::Bit => out.push(if node.int() == 0 { '0' } else { '1' }),
+            Kind::Int if matches!(node.int(), 0..10) => out.push(char::from(b'0' + node.int() as u8)),
+            Kind::Def => self.write_unquoted(out, self.records[node.record()].name),
+            _ => self.write_longer_value(out, value),
+        }
+    }
+
+    fn write_longer_value(&self, out: &mut String, value: Id) {
+        let node = &self.values[value];
+        match node.kind {
+            Kind::Unset | Kind::Bit | Kind::Def => self.write_value(out, value),
             Kind::Int => out.push_str(itoa::Buffer::new().format(node.int())),
             Kind::String => append!(out, "\"", self.values.text(value), "\""),
             Kind::Code => append!(out, "[{", self.values.text(value), "}]"),
             Kind::AnonymousName => append!(out, "anonymous_", itoa::Buffer::new().format(node.int())),
-            Kind::Def => self.write_unquoted(out, self.records[node.record()].name),
             Kind::Variable => out.push_str(self.values.text(node.subject())),
             Kind::Bits => self.write_bits(out, self.values.items(value)),
             Kind::List => self.write_values(out, "[", self.values.items(value).iter().copied(), "]"),

@@ -104,6 +104,7 @@ impl Cursor {
 
 impl Lexer<'_> {
     /// Carries out the directive at the cursor, and skips the text that it turns off.
+    #[cold]
     pub fn run_directive(&mut self, world: &mut World) -> Outcome {
         let Some(directive) = self.cursor.directive() else { return Ok(()) };
         let position = self.cursor.position();

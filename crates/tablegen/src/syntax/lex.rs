@@ -94,6 +94,7 @@ impl Cursor {
         self.text.as_bytes().get(self.offset + ahead).copied().unwrap_or(0)
     }
 
+    #[inline]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &str {
         let start = self.offset;
         self.offset += self.rest().iter().position(|&byte| !wanted(byte)).unwrap_or(self.rest().len());
@@ -140,19 +141,26 @@ impl<'a> Lexer<'a> {
         Lexer { loader, cursor: Cursor::open(world, 0), includers, included, macros, region_ends }
     }
 
+    /// As `next`, for the commonest tokens only: punctuation that stands alone and follows at once.
+    pub fn next_if_punctuation(&mut self, world: &mut World) -> Option<Token> {
+        let byte @ (b',' | b';' | b'<' | b'>' | b'(' | b')' | b']' | b':') = self.cursor.peek(0) else { return None };
+        world.here = self.cursor.position();
+        self.cursor.offset += 1;
+        Some(Token::Punctuation(byte))
+    }
+
     /// Reads a token, and sets `world.here` to its start.
+    #[inline(never)]
     pub fn next(&mut self, world: &mut World) -> Outcome<Token> {
         let mut at_line_start = self.cursor.offset == 0;
         loop {
             let cursor = &mut self.cursor;
-            let mut byte = cursor.peek(0);
-            while matches!(byte, b' ' | b'\t' | b'\n' | b'\r') {
-                at_line_start |= matches!(byte, b'\n' | b'\r');
-                cursor.offset += 1;
-                byte = cursor.peek(0);
-            }
+            cursor.offset += cursor.rest().iter().take_while(|&&byte| byte == b' ').count();
+            let byte = cursor.peek(0);
             world.here = cursor.position();
             match byte {
+                b'\t' => cursor.offset += 1,
+                b'\n' | b'\r' => (cursor.offset, at_line_start) = (cursor.offset + 1, true),
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => match self.word(world) {
                     Token::Keyword(Keyword::Include) => {
                         self.include(world)?;
@@ -221,6 +229,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline(never)]
     fn number(&mut self, world: &mut World) -> Outcome<Token> {
         let cursor = &mut self.cursor;
         let digits = cursor.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -273,6 +282,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[cold]
     fn include(&mut self, world: &mut World) -> Outcome {
         loop {
             self.cursor.take_while(|byte| byte.is_ascii_whitespace());

@@ -74,7 +74,10 @@ pub fn parse(world: &mut World, loader: &Loader) -> Outcome {
 
 impl Parser<'_> {
     fn advance(&mut self) -> Outcome {
-        self.token = self.lexer.next(self.world)?;
+        self.token = match self.lexer.next_if_punctuation(self.world) {
+            Some(token) => token,
+            None => self.lexer.next(self.world)?,
+        };
         Ok(())
     }
 

@@ -120,7 +120,10 @@ impl Parser<'_> {
         let record = match self.object_name()? {
             Some(name) if self.world.type_of(name) == Type::STRING => self.world.records.create(name, position),
             Some(name) => return self.world.fail(position, format!("a name cannot be {}", self.world.describe(name))),
-            None => self.world.new_anonymous_record(keyword),
+            None => {
+                let name = self.world.new_anonymous_name();
+                self.world.new_anonymous_record(name, keyword)
+            }
         };
         self.scoped(Owner::Record(record), |parser| parser.within(Some(record), |parser| parser.record_body(record)))?;
         self.emit(Entry::Def(record))
