@@ -134,14 +134,14 @@ impl<'a> Record<'a> {
     /// Where a field was last set by `let`, or else where it was declared.
     pub fn field_location(self, field: &str) -> Option<Location> {
         let shape = &self.world.records[self.id].shape;
-        let field = &shape.fields[shape.slot(self.world.values.find_string(field)?)?];
+        let field = &shape.fields()[shape.slot(self.world.values.find_string(field)?)?];
         Some(self.world.sources.locate(self.world.records.field_position(self.id, field)))
     }
 
     /// The names and values of all fields, in order of declaration.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
         let (world, data) = (self.world, &self.world.records[self.id]);
-        let fields = data.shape.fields.iter().zip(&data.values);
+        let fields = data.shape.fields().iter().zip(&data.values);
         fields.map(move |(field, &id)| (world.values.text(field.name), Value { world, id }))
     }
 

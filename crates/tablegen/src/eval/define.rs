@@ -76,7 +76,7 @@ impl World {
     }
 
     fn store(&mut self, record: RecordId, slot: usize, value: Id, position: Position) -> Outcome {
-        let field = self.records[record].shape.fields[slot];
+        let field = self.records[record].shape.fields()[slot];
         let Some(value) = self.cast_for_field(value, field.ty) else {
             return self.fail(position, self.mismatch(&field, value));
         };
@@ -208,7 +208,7 @@ impl World {
         if known == 0 {
             self.records[record].values = self.records[class].values.clone();
         } else {
-            self.records[record].values.reserve_exact(merge.shape.fields.len() - known);
+            self.records[record].values.reserve_exact(merge.shape.fields().len() - known);
             for (from, &to) in merge.slots.iter().enumerate() {
                 let value = self.records[class].values[from];
                 if to as usize >= known {
@@ -330,7 +330,7 @@ impl World {
             _ => self.values[bit].concrete,
         };
         let mut problems = Vec::new();
-        for (&value, field) in data.values.iter().zip(&data.shape.fields) {
+        for (&value, field) in data.values.iter().zip(data.shape.fields()) {
             let is_acceptable = value.is_finished()
                 || field.is_lenient
                 || self.values[value].concrete

@@ -183,7 +183,7 @@ impl World {
                 }
                 pieces.push(piece);
             }
-            total = if op == Op::StrConcat { self.values.join_text(&pieces) } else { self.values.join_lists(&pieces) };
+            total = self.join(op, &pieces);
             if let Some(piece) = unready {
                 total = self.apply(op, [total, piece, Id::UNSET], self.type_of(body), current);
             }
@@ -205,7 +205,12 @@ impl World {
         (is_append && self.is_joinable(op, start) && is_independent()).then_some((op, piece))
     }
 
-    fn is_joinable(&self, op: Op, piece: Id) -> bool {
+    /// `!strconcat` or `!listconcat` of pieces that are all joinable.
+    pub(super) fn join(&mut self, op: Op, pieces: &[Id]) -> Id {
+        if op == Op::StrConcat { self.values.join_text(pieces) } else { self.values.join_lists(pieces) }
+    }
+
+    pub(super) fn is_joinable(&self, op: Op, piece: Id) -> bool {
         if op == Op::StrConcat {
             self.values.is_text(piece)
         } else {

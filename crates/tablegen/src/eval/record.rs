@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::World;
 use super::types::Type;
@@ -25,31 +26,48 @@ pub struct Field {
     pub is_lenient: bool,
 }
 
+/// The fields of a record, in order of declaration. A subclass that declares nothing shares its parent's.
+#[derive(Clone, Default)]
+pub struct Layout {
+    /// Equal for two layouts only if they are the same.
+    pub serial: u32,
+    fields: Vec<Field>,
+    slots: FxHashMap<Id, u32>,
+}
+
+impl Layout {
+    fn push(&mut self, field: Field, serial: u32) -> u32 {
+        let slot = self.fields.len() as u32;
+        self.slots.insert(field.name, slot);
+        self.fields.push(field);
+        self.serial = serial;
+        slot
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Shape {
     /// Equal for two shapes only if they are the same.
     pub serial: u32,
-    pub fields: Vec<Field>,
-    slots: FxHashMap<Id, u32>,
+    pub layout: Arc<Layout>,
     /// The direct superclasses.
-    pub parents: Vec<RecordId>,
+    pub parents: SmallVec<[RecordId; 4]>,
 }
 
 impl Shape {
-    pub fn slot(&self, name: Id) -> Option<usize> {
-        self.slots.get(&name).map(|&slot| slot as usize)
+    pub fn fields(&self) -> &[Field] {
+        &self.layout.fields
     }
 
-    fn push(&mut self, field: Field) {
-        self.slots.insert(field.name, self.fields.len() as u32);
-        self.fields.push(field);
+    pub fn slot(&self, name: Id) -> Option<usize> {
+        self.layout.slots.get(&name).map(|&slot| slot as usize)
     }
 }
 
 /// How a record of one shape takes on the fields of one class.
 pub struct Merge {
     pub shape: Arc<Shape>,
-    /// For each field of the class, its slot in the merged shape.
+    /// For each field of the class, its slot in the merged shape. Empty if the record had no fields before.
     pub slots: Vec<u32>,
     /// The class is already among the record's superclasses.
     pub is_repeat: bool,
@@ -216,7 +234,7 @@ impl RecordTable {
         }
         let declares = |parent: &&RecordId| {
             let shape = &self[**parent].shape;
-            shape.slot(field.name).is_some_and(|slot| shape.fields[slot].position == field.position)
+            shape.slot(field.name).is_some_and(|slot| shape.fields()[slot].position == field.position)
         };
         let parent = self[record].shape.parents.iter().find(declares);
         parent.map_or(field.position, |&parent| self.field_position(parent, field))
@@ -227,7 +245,7 @@ impl RecordTable {
         let data = &mut self.records[record.0 as usize];
         let shape = Arc::make_mut(&mut data.shape);
         shape.serial = self.serials;
-        shape.push(field);
+        Arc::make_mut(&mut shape.layout).push(field, self.serials);
         data.values.push(value);
     }
 
@@ -238,18 +256,17 @@ impl RecordTable {
         }
         self.serials += 1;
         let (own, inherited) = (&self[record].shape, &self[class].shape);
-        let mut shape = Shape::clone(if own.fields.is_empty() { inherited } else { own });
-        let mut slots = Vec::from_iter(0..inherited.fields.len() as u32);
-        if !own.fields.is_empty() {
-            for (slot, &field) in slots.iter_mut().zip(&inherited.fields) {
-                *slot = shape.slot(field.name).unwrap_or_else(|| {
-                    shape.push(field);
-                    shape.fields.len() - 1
-                }) as u32;
-            }
+        let mut shape = Shape { serial: self.serials, ..Shape::clone(own) };
+        shape.parents.push(class);
+        let mut slots = Vec::new();
+        if own.fields().is_empty() {
+            shape.layout = inherited.layout.clone();
+        } else {
+            slots.extend(inherited.fields().iter().map(|&field| match own.slot(field.name) {
+                Some(slot) => slot as u32,
+                None => Arc::make_mut(&mut shape.layout).push(field, self.serials),
+            }));
         }
-        shape.serial = self.serials;
-        shape.parents = [&own.parents[..], &[class]].concat();
         let merge = Arc::new(Merge { shape: Arc::new(shape), slots, is_repeat: self.derives_from(record, class) });
         self.merges.insert(key, merge.clone());
         merge

@@ -164,6 +164,7 @@ impl World {
         let pass = resolver.pass;
         self.depth += 1;
         let result = match self.values[value].kind {
+            Kind::Operation(op @ (Op::StrConcat | Op::ListConcat)) => self.resolve_concatenation(value, op, resolver),
             Kind::Operation(op) => self.resolve_operation(value, op, self.values[value], resolver),
             Kind::BitOf | Kind::FieldOf | Kind::Query => self.resolve_access(value, self.values[value], resolver),
             _ => self.resolve_aggregate(value, self.values[value], resolver),
@@ -304,10 +305,35 @@ impl World {
         }
     }
 
+    /// `a # b # c` nests to the right. Joining the pieces at once saves storing `b # c`.
+    #[inline(never)]
+    fn resolve_concatenation(&mut self, value: Id, op: Op, resolver: &mut Resolver) -> Id {
+        let (mut links, mut pieces, mut rest) = (Items::new(), Items::new(), value);
+        while let node = self.values[rest]
+            && node.kind == Kind::Operation(op)
+            && (rest == value || node.mentions & resolver.filter != 0)
+        {
+            links.push(rest);
+            pieces.push(self.resolve(node.operands()[0], resolver));
+            rest = node.operands()[1];
+        }
+        pieces.push(self.resolve(rest, resolver));
+        let waiting = pieces.iter().rposition(|&piece| !self.is_joinable(op, piece)).map_or(0, |index| index + 1);
+        let joined_from = waiting.min(links.len());
+        let mut result =
+            if joined_from < links.len() { self.join(op, &pieces[joined_from..]) } else { pieces[joined_from] };
+        for (&link, &piece) in links[..joined_from].iter().zip(&pieces[..joined_from]).rev() {
+            let (node, operands) = (self.values[link], [piece, result, Id::UNSET]);
+            result =
+                if operands == node.operands() { link } else { self.apply(op, operands, node.ty, resolver.current) };
+        }
+        result
+    }
+
     #[inline(never)]
     fn resolve_shadowed(&mut self, body: Id, names: &[Id], resolver: &mut Resolver) -> Id {
         let outer = resolver.nesting.shadowed.len();
-        resolver.nesting.shadowed.extend_from_slice(names);
+        resolver.nesting.shadowed.extend(names.iter().copied());
         let body = self.resolve(body, resolver);
         resolver.nesting.shadowed.truncate(outer);
         body
@@ -457,7 +483,7 @@ impl World {
     }
 
     fn store_resolved(&mut self, record: RecordId, slot: usize, value: Id) {
-        let field = self.records[record].shape.fields[slot];
+        let field = self.records[record].shape.fields()[slot];
         match self.cast_for_field(value, field.ty) {
             Some(value) => self.records[record].values[slot] = value,
             None => _ = self.halt(Some(record), self.mismatch(&field, value)),

@@ -187,7 +187,7 @@ impl World {
     pub fn field_type(&self, value: Id, field: Id) -> Option<Type> {
         let declared = |record: RecordId| {
             let shape = &self.records[record].shape;
-            shape.slot(field).map(|slot| shape.fields[slot].ty)
+            shape.slot(field).map(|slot| shape.fields()[slot].ty)
         };
         let node = self.values[value];
         match node.kind {

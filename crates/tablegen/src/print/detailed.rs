@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{flush_if_full, join};
+use super::{join, stream};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 use crate::source::Position;
@@ -23,14 +23,14 @@ impl World {
         }
         for (title, records) in [("Classes", self.classes_by_name()), ("Records", self.defs_by_name())] {
             write_heading(&mut out, title, records.len());
-            for record in records {
+            writer.write_all(std::mem::take(&mut out).as_bytes())?;
+            stream(writer, &records, |out, &record| {
                 let name = self.name_of(record);
                 append!(out, "\n", if name.is_empty() { "\"\"" } else { name });
-                self.write_details(&mut out, record);
-                flush_if_full(&mut out, writer)?;
-            }
+                self.write_details(out, record);
+            })?;
         }
-        writer.write_all(out.as_bytes())
+        Ok(())
     }
 
     /// `file:line`, without the file's directory.
@@ -67,7 +67,7 @@ impl World {
         });
         out.push('\n');
         write_label(out, "Fields", data.values.is_empty() && data.parameters().is_empty());
-        for (field, &value) in data.shape.fields.iter().zip(&data.values) {
+        for (field, &value) in data.shape.fields().iter().zip(&data.values) {
             out.push_str(if field.is_lenient { "    field " } else { "    " });
             self.write_declaration(out, field.ty, field.name, value);
             end_line(out, self.records.field_position(record, field));

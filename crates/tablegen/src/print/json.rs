@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{flush_if_full, join};
+use super::{join, stream};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 use crate::eval::value::{Id, Kind};
@@ -47,28 +47,25 @@ impl World {
         members.extend(defs.iter().map(|&def| (self.name_of(def), Member::Def(def))));
         members.sort_by_key(|&(name, _)| name);
         let mut sorted_slots = FxHashMap::default();
-        let mut out = String::new();
-        for (index, (name, member)) in members.into_iter().enumerate() {
-            out.push(if index == 0 { '{' } else { ',' });
-            write_string(&mut out, name);
+        stream(writer, &members, |out, (name, member)| {
+            out.push(if std::ptr::eq(member, &members[0].1) { '{' } else { ',' });
+            write_string(out, name);
             out.push(':');
-            match member {
-                Member::InstanceOf => self.write_instances(&mut out, &defs),
+            match *member {
+                Member::InstanceOf => self.write_instances(out, &defs),
                 Member::Version => out.push('1'),
                 Member::Def(def) => {
                     let shape = &self.records[def].shape;
-                    let slots = sorted_slots.entry(shape.serial).or_insert_with(|| {
-                        let mut slots = Vec::from_iter(0..shape.fields.len());
-                        slots.sort_unstable_by_key(|&slot| self.values.text(shape.fields[slot].name));
+                    let slots = sorted_slots.entry(shape.layout.serial).or_insert_with(|| {
+                        let mut slots = Vec::from_iter(0..shape.fields().len());
+                        slots.sort_unstable_by_key(|&slot| self.values.text(shape.fields()[slot].name));
                         slots
                     });
-                    self.write_json_def(&mut out, def, slots);
+                    self.write_json_def(out, def, slots);
                 }
             }
-            flush_if_full(&mut out, writer)?;
-        }
-        out.push_str("}\n");
-        writer.write_all(out.as_bytes())
+        })?;
+        writer.write_all(b"}\n")
     }
 
     fn write_instances(&self, out: &mut String, defs: &[RecordId]) {
@@ -89,7 +86,7 @@ impl World {
     fn write_json_def(&self, out: &mut String, def: RecordId, slots: &[usize]) {
         let data = &self.records[def];
         append!(out, "{\"!anonymous\":", if data.is_anonymous { "true" } else { "false" }, ",\"!fields\":");
-        let lenient = data.shape.fields.iter().filter(|field| field.is_lenient);
+        let lenient = data.shape.fields().iter().filter(|field| field.is_lenient);
         write_array(out, lenient, |out, field| write_string(out, self.values.text(field.name)));
         out.push_str(",\"!locs\":");
         write_array(out, self.records.origins(def), |out, origin| write_string(out, &self.short_place(origin)));
@@ -98,7 +95,7 @@ impl World {
         out.push_str(",\"!superclasses\":");
         write_array(out, self.records.superclasses(def), |out, class| write_string(out, self.name_of(class)));
         for &slot in slots {
-            append!(out, ",\"", self.values.text(data.shape.fields[slot].name), "\":");
+            append!(out, ",\"", self.values.text(data.shape.fields()[slot].name), "\":");
             self.write_json_value(out, data.values[slot]);
         }
         out.push('}');

@@ -1,4 +1,4 @@
-//! The output formats of `llvm-tblgen`. Each is streamed: only one record at a time is held as text.
+//! The output formats of `llvm-tblgen`. Each is streamed: only a few records at a time are held as text.
 
 /// Appends each string. With a call for each, a literal is copied inline.
 macro_rules! append {
@@ -8,6 +8,7 @@ macro_rules! append {
 mod detailed;
 mod json;
 mod records;
+
 mod value;
 
 use std::io::{self, Write};
@@ -15,15 +16,19 @@ use std::io::{self, Write};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 
-/// Text is handed to the writer once there is this much.
-const CHUNK_BYTES: usize = 1 << 16;
+const CHUNK_BYTES: usize = 1 << 15;
 
-fn flush_if_full(text: &mut String, writer: &mut dyn Write) -> io::Result<()> {
-    if text.len() >= CHUNK_BYTES {
-        writer.write_all(text.as_bytes())?;
-        text.clear();
+/// Writes what `format` makes of each item, in pieces large enough that the writer needs no buffer.
+fn stream<T>(writer: &mut dyn Write, items: &[T], mut format: impl FnMut(&mut String, &T)) -> io::Result<()> {
+    let mut text = String::new();
+    for item in items {
+        format(&mut text, item);
+        if text.len() >= CHUNK_BYTES {
+            writer.write_all(text.as_bytes())?;
+            text.clear();
+        }
     }
-    Ok(())
+    writer.write_all(text.as_bytes())
 }
 
 /// Writes each item, with `separator` between them.

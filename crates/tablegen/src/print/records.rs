@@ -2,16 +2,20 @@
 
 use std::io::{self, Write};
 
-use super::{flush_if_full, join};
+use super::{join, stream};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 use crate::eval::types::Type;
 use crate::eval::value::{Id, Kind};
 
-/// The text of one record after its name. Records of one shape differ in few fields, so the rest is copied from here.
+/// The text of one record after its name. Records of one layout differ in few fields, so the rest is copied from here.
 #[derive(Default)]
 struct Model {
-    record: Option<RecordId>,
+    /// The serial of the shape whose superclasses `heading` lists.
+    shape: Option<u32>,
+    heading: String,
+    /// The serial of the layout whose fields `text` shows.
+    layout: Option<u32>,
     text: String,
     lines: Vec<Line>,
 }
@@ -25,24 +29,26 @@ struct Line {
     value_end: usize,
 }
 
-/// How many shapes have a model at once.
-const MODELS: usize = 127;
+/// How many layouts have a model at once.
+const MODELS: usize = 61;
 
 impl World {
     pub fn write_records(&self, writer: &mut dyn Write) -> io::Result<()> {
-        let mut out = String::new();
-        let mut models: Vec<Model> = std::iter::repeat_with(Model::default).take(MODELS).collect();
-        let sections = [("Classes", "class ", self.classes_by_name()), ("Defs", "def ", self.defs_by_name())];
-        for (title, keyword, records) in sections {
-            append!(out, "------------- ", title, " -----------------\n");
-            for record in records {
+        let mut models = Vec::from_iter(std::iter::repeat_with(Model::default).take(MODELS));
+        for (title, keyword, records) in
+            [("Classes", "class ", self.classes_by_name()), ("Defs", "def ", self.defs_by_name())]
+        {
+            writeln!(writer, "------------- {title} -----------------")?;
+
+            stream(writer, &records, |out, &record| {
                 out.push_str(keyword);
-                let model = &mut models[self.records[record].shape.serial as usize % MODELS];
-                self.write_record(&mut out, record, model);
-                flush_if_full(&mut out, writer)?;
-            }
+                let data = &self.records[record];
+                // Classes have little in common, and their unevaluated text can run to megabytes.
+                let index = if data.template.is_some() { 0 } else { data.shape.layout.serial as usize % MODELS };
+                self.write_record(out, record, &mut models[index]);
+            })?;
         }
-        writer.write_all(out.as_bytes())
+        Ok(())
     }
 
     pub fn show_record(&self, record: RecordId) -> String {
@@ -72,7 +78,15 @@ impl World {
             join(out, ", ", data.parameters(), |out, it| _ = self.write_declaration(out, it.ty, it.name, it.default));
             out.push('>');
         }
-        if model.record.is_none_or(|known| self.records[known].shape.serial != data.shape.serial) {
+        if model.shape.replace(data.shape.serial) != Some(data.shape.serial) {
+            let heading = &mut model.heading;
+            heading.clear();
+            heading.push_str(if data.shape.parents.is_empty() { " {" } else { " {\t//" });
+            self.records.visit_superclasses(record, &mut |class| append!(heading, " ", self.name_of(class)));
+            heading.push('\n');
+        }
+        out.push_str(&model.heading);
+        if model.layout.replace(data.shape.layout.serial) != Some(data.shape.layout.serial) {
             self.rebuild_model(model, record);
             return out.push_str(&model.text);
         }
@@ -83,7 +97,7 @@ impl World {
             if value == line.value {
                 continue;
             }
-            let field = &data.shape.fields[line.slot as usize];
+            let field = &data.shape.fields()[line.slot as usize];
             if field.ty == Type::STRING && self.is_code(value) != self.is_code(line.value) {
                 out.push_str(&model.text[copied..line.type_start]);
                 self.write_declaration(out, field.ty, field.name, value);
@@ -96,16 +110,12 @@ impl World {
         out.push_str(&model.text[copied..]);
     }
 
-    fn rebuild_model(&self, Model { record: known, text, lines }: &mut Model, record: RecordId) {
+    fn rebuild_model(&self, Model { text, lines, .. }: &mut Model, record: RecordId) {
         let data = &self.records[record];
-        *known = Some(record);
         text.clear();
         lines.clear();
-        text.push_str(if data.shape.parents.is_empty() { " {" } else { " {\t//" });
-        self.records.visit_superclasses(record, &mut |class| append!(text, " ", self.name_of(class)));
-        text.push('\n');
         for (is_lenient, prefix) in [(true, "  field "), (false, "  ")] {
-            for (slot, field) in data.shape.fields.iter().enumerate().filter(|(_, it)| it.is_lenient == is_lenient) {
+            for (slot, field) in data.shape.fields().iter().enumerate().filter(|(_, it)| it.is_lenient == is_lenient) {
                 text.push_str(prefix);
                 let (value, type_start) = (data.values[slot], text.len());
                 let value_start = self.write_declaration(text, field.ty, field.name, value);

@@ -183,7 +183,7 @@ impl Parser<'_> {
         self.advance()?;
         let (position, field, bits) = self.let_target(b'{', b'}')?;
         let slot = self.world.slot_or_fail(record, field, position)?;
-        let mut ty = self.world.records[record].shape.fields[slot].ty;
+        let mut ty = self.world.records[record].shape.fields()[slot].ty;
         if !bits.is_empty() && matches!(self.world.types.form(ty), Form::Bits(_)) {
             ty = self.world.types.bits(bits.len());
         }

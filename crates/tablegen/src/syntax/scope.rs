@@ -45,7 +45,7 @@ impl Parser<'_> {
     fn member(&mut self, record: RecordId, name: Id) -> Option<Id> {
         let data = &mut self.world.records[record];
         if let Some(slot) = data.shape.slot(name) {
-            return Some(self.world.values.variable(name, data.shape.fields[slot].ty));
+            return Some(self.world.values.variable(name, data.shape.fields()[slot].ty));
         }
         let parameters = &mut data.template.as_mut()?.parameters;
         if let Some(parameter) = parameters.iter_mut().find(|parameter| parameter.short_name == name) {
