@@ -8,6 +8,8 @@ pub const SYNTAX_DEPTH: u32 = 2_000;
 pub const VALUE_DEPTH: u16 = 4_000;
 /// Evaluation steps in progress at once. A class that instantiates itself takes a few for each level.
 pub const EVALUATION_DEPTH: u32 = 20_000;
+/// Superclasses of one record, direct or not.
+pub const SUPERCLASSES: usize = 2_000;
 /// Elements in a list or dag, and bits in a `bits` value.
 pub const ELEMENTS: usize = 1 << 22;
 /// Bytes in a string.

@@ -70,13 +70,7 @@ impl Loader {
         let mut world = World::default();
         world.sources.add(name, text, path, None);
         // Descriptions recurse, and the caller's stack may be small.
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-            let parser = thread.spawn_scoped(scope, || _ = syntax::parse(&mut world, self))?;
-            parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            Ok(())
-        })
-        .map_err(|error: std::io::Error| Error::unlocated(format!("cannot start the evaluator: {error}")))?;
+        stacker::grow(limits::STACK_BYTES, || _ = syntax::parse(&mut world, self));
         if world.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
             return Err(Error { diagnostics: world.diagnostics });
         }

@@ -191,6 +191,10 @@ impl World {
             self.types.subtypes.clear();
         }
         let is_repeat = self.take_fields(record, class, position)?;
+        if self.records[record].shape.ancestors > limits::SUPERCLASSES {
+            return self
+                .fail(position, format!("a record cannot have more than {} superclasses", limits::SUPERCLASSES));
+        }
         let mut bindings = self.bind_arguments(application)?;
         bindings.push((self.implicit_name(class), self.own_name(record)));
         self.resolve_record(record, &mut Resolver::with(self, Some(record), &bindings));

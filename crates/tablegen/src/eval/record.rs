@@ -50,6 +50,8 @@ pub struct Shape {
     /// Equal for two shapes only if they are the same.
     pub serial: u32,
     pub layout: Arc<Layout>,
+    /// How many superclasses there are, each counted once for every way that it is inherited.
+    pub ancestors: usize,
     /// The direct superclasses.
     pub parents: SmallVec<[RecordId; 4]>,
 }
@@ -258,6 +260,7 @@ impl RecordTable {
         let (own, inherited) = (&self[record].shape, &self[class].shape);
         let mut shape = Shape { serial: self.serials, ..Shape::clone(own) };
         shape.parents.push(class);
+        shape.ancestors += 1 + inherited.ancestors;
         let mut slots = Vec::new();
         if own.fields().is_empty() {
             shape.layout = inherited.layout.clone();
@@ -306,7 +309,7 @@ impl World {
     pub fn reference_to(&mut self, record: RecordId) -> Id {
         if self.records[record].reference == Id::UNSET {
             let ty = self.type_of_record(record);
-            self.records[record].reference = self.values.def(record, ty);
+            self.records[record].reference = self.values.def(record, self.records[record].name, ty);
         }
         self.records[record].reference
     }

@@ -57,7 +57,7 @@ pub enum Kind {
     Code,
     /// The number of a name `anonymous_N` that a copy of its record may still replace.
     AnonymousName,
-    /// The record.
+    /// Start and length of its name in the text arena; the record.
     Def,
     /// The name.
     Variable,
@@ -123,6 +123,11 @@ impl Node {
         Node { concrete: true, ..Node::new(kind, ty, words) }
     }
 
+    /// Whether walking the value may need more stack than a caller can be expected to have.
+    pub fn is_deep(&self) -> bool {
+        self.height > 64
+    }
+
     pub fn operands(&self) -> [Id; 3] {
         [Id(self.words[0]), Id(self.words[1]), Id(self.words[2])]
     }
@@ -137,7 +142,7 @@ impl Node {
     }
 
     pub fn record(&self) -> RecordId {
-        RecordId(self.words[0])
+        RecordId(self.words[2])
     }
 
     pub fn bit_index(&self) -> usize {
@@ -422,8 +427,9 @@ impl Values {
         self.push(Node { mentions, ..Node::new(Kind::AnonymousName, Type::STRING, [number, 0, 0]) })
     }
 
-    pub(super) fn def(&mut self, record: RecordId, ty: Type) -> Id {
-        self.push(Node::constant(Kind::Def, ty, [record.0, 0, 0]))
+    pub(super) fn def(&mut self, record: RecordId, name: Id, ty: Type) -> Id {
+        let [start, length, _] = if self.is_text(name) { self[name].words } else { [0; 3] };
+        self.push(Node::constant(Kind::Def, ty, [start, length, record.0]))
     }
 
     pub fn variable(&mut self, name: Id, ty: Type) -> Id {
@@ -482,7 +488,7 @@ impl Values {
         self.items_if(Kind::List, id)
     }
 
-    /// The text of a value known to be a string.
+    /// The text of a value known to be a string, or the name of one known to be a def.
     pub fn text(&self, id: Id) -> &str {
         &self.text[self[id].span()]
     }

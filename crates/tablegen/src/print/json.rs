@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{join, stream};
+use super::{join, stream, with_stack};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 use crate::eval::value::{Id, Kind};
@@ -108,9 +108,9 @@ impl World {
             Kind::Bit | Kind::Int => self.write_value(out, value),
             Kind::String | Kind::Code => write_string(out, self.values.text(value)),
             Kind::Bits | Kind::List => {
-                write_array(out, self.values.items(value), |out, &item| self.write_json_value(out, item));
+                with_stack(|| write_array(out, self.values.items(value), |out, &item| self.write_json_value(out, item)))
             }
-            _ => self.write_json_object(out, value),
+            _ => with_stack(|| self.write_json_object(out, value)),
         }
     }
 

@@ -16,6 +16,11 @@ use std::io::{self, Write};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 
+/// Takes a step into a nested value, on a new stack if the caller's is running out.
+fn with_stack(step: impl FnOnce()) {
+    stacker::maybe_grow(256 << 10, 4 << 20, step);
+}
+
 const CHUNK_BYTES: usize = 1 << 15;
 
 /// Writes what `format` makes of each item, in pieces large enough that the writer needs no buffer.

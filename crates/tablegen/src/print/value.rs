@@ -1,6 +1,6 @@
 //! Values as TableGen text.
 
-use super::join;
+use super::{join, with_stack};
 use crate::eval::World;
 use crate::eval::op::Op;
 use crate::eval::value::{Id, Kind};
@@ -27,7 +27,7 @@ impl World {
     pub(super) fn write_unquoted(&self, out: &mut String, value: Id) {
         match self.values.as_text(value) {
             Some(text) => out.push_str(text),
-            None => self.write_longer_value(out, value),
+            None => self.write_value(out, value),
         }
     }
 
@@ -44,7 +44,8 @@ impl World {
             Kind::Unset => out.push('?'),
             Kind::Bit => out.push(if node.int() == 0 { '0' } else { '1' }),
             Kind::Int if matches!(node.int(), 0..10) => out.push(char::from(b'0' + node.int() as u8)),
-            Kind::Def => self.write_unquoted(out, self.records[node.record()].name),
+            Kind::Def => out.push_str(self.values.text(value)),
+            _ if node.is_deep() => with_stack(|| self.write_longer_value(out, value)),
             _ => self.write_longer_value(out, value),
         }
     }
