@@ -1,3 +1,42 @@
 //! Turns TableGen records into Rust, for build scripts. It knows no one target.
+//!
+//! A target's description includes `Target.td`, which this crate supplies, and uses its classes.
 
+mod enumerations;
+mod features;
+mod forms;
 pub mod ir_tables;
+mod rust;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use warpsmith_tablegen::{Error, Loader, Records};
+
+/// `loader`, able to include the common classes.
+pub fn with_common_classes(loader: Loader) -> Loader {
+    loader.file_in_memory("Target.td", include_str!("../td/Target.td"))
+}
+
+/// The enumerations and instruction forms of an instruction set.
+pub fn instruction_set(records: &Records) -> Result<String, Error> {
+    Ok(enumerations::generate(records)? + &forms::generate(records)?)
+}
+
+/// The whole of a build script: reads `root`, and writes what `generate` makes of it to `OUT_DIR/generated.rs`.
+pub fn build(root: &str, include_dirs: &[&str], generate: fn(&Records) -> Result<String, Error>) -> ExitCode {
+    let run = || -> Result<(), Box<dyn std::error::Error>> {
+        include_dirs.iter().for_each(|directory| println!("cargo::rerun-if-changed={directory}"));
+        let loader = include_dirs.iter().fold(with_common_classes(Loader::new()), Loader::include_dir);
+        let code = generate(&loader.load_file(root)?)?;
+        Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("generated.rs"), code)?)
+    };
+    run().map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

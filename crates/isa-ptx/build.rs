@@ -1,0 +1,5 @@
+//! Generates the tables from `td/`.
+
+fn main() -> std::process::ExitCode {
+    warpsmith_targetgen::build("td/PTX.td", &["td"], warpsmith_targetgen::instruction_set)
+}
