@@ -1,6 +1,7 @@
 //! The `warpsmith` command. Exit status: 0 fine, 1 the input or its result is wrong, 2 the command line is.
 
 mod output;
+mod run;
 mod tablegen;
 
 use std::ffi::OsString;
@@ -18,6 +19,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a kernel, on the CPU with checks or on a GPU
+    Run(run::Options),
     /// Evaluate a TableGen description, with the options of llvm-tblgen
     #[command(disable_help_flag = true)]
     Tablegen {
@@ -28,6 +31,7 @@ enum Command {
 
 fn main() -> ExitCode {
     match Arguments::parse().command {
+        Command::Run(options) => run::main(&options),
         Command::Tablegen { args } => tablegen::main(args),
     }
 }

@@ -1,0 +1,46 @@
+//! Runs GPU code on the CPU, and checks it while it runs.
+//!
+//! A simulator reads the file that a compiler emitted, never that compiler's IR. Only [`ptx`] knows an instruction
+//! set: memory, race checking, the grid driver, float formats and the device's C library serve any.
+
+mod float;
+mod flow;
+mod grid;
+mod libc;
+mod memory;
+pub mod ptx;
+mod shared;
+
+use std::num::NonZeroUsize;
+
+pub use warpsmith_launch::Error;
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// How many warp instructions may run without any block finishing.
+    pub instruction_budget: u64,
+    /// Host threads to spread the blocks over.
+    pub threads: NonZeroUsize,
+}
+
+impl Options {
+    pub const DEFAULT_INSTRUCTION_BUDGET: u64 = 100_000_000;
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Options { instruction_budget: Options::DEFAULT_INSTRUCTION_BUDGET, threads }
+    }
+}
+
+/// What a launch did, beside changing its buffers.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    /// Instructions executed, counted once for each warp.
+    pub instructions: u64,
+    /// What the kernel printed, block by block.
+    pub printed: String,
+    /// Why it stopped early, if it did.
+    pub fault: Option<Error>,
+}

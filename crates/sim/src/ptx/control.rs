@@ -1,0 +1,128 @@
+//! Decodes branches, calls and barriers, and finds where divergent lanes meet again.
+
+use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier, SpecialRegister};
+
+use super::Parsed;
+use super::access::effect;
+use super::body::Operand;
+use super::context::Fault;
+use super::decode::Decoder;
+use super::lexer::Constant;
+use super::program::{Action, Barrier, Call, Callee, Instruction, LANES, Reduction, Register, Slot};
+use crate::flow::post_dominators;
+
+/// An instruction that is valid, but stops the launch if a thread comes to it.
+pub fn not_simulated(spelling: &str) -> Action {
+    let cause = format!("comes to '{spelling}', which is not simulated");
+    effect(move |context| Err(Fault::new(context.mask.trailing_zeros() as usize, cause.clone())))
+}
+
+pub fn is_clock(register: SpecialRegister) -> bool {
+    use SpecialRegister::*;
+    matches!(register, Clock | ClockHi | Clock64 | Globaltimer | GlobaltimerLo | GlobaltimerHi)
+}
+
+pub fn read_clock(result: Register, shift: u32) -> Action {
+    effect(move |context| {
+        context.rows[result] = [context.block.clock >> shift; LANES];
+        Ok(())
+    })
+}
+
+impl Decoder<'_, '_, '_, '_> {
+    pub fn control(&mut self) -> Parsed<Action> {
+        Ok(match (self.opcode.mnemonic, &self.operands[..]) {
+            (Mnemonic::Bra, &[Operand::Label(target)]) => Action::Jump(target),
+            (Mnemonic::Brx, &[_, Operand::Label(list)]) => match self.body.target_list(list).cloned() {
+                Some(targets) => Action::Switch(self.source(0, DataType::U32)?, targets),
+                None => return self.fail("this is not the label of a .branchtargets"),
+            },
+            (Mnemonic::Call, _) => Action::Call(self.call()?),
+            (Mnemonic::Ret, _) if !self.body.is_kernel => Action::Return,
+            (Mnemonic::Ret | Mnemonic::Exit, _) => Action::Exit,
+            (Mnemonic::Nanosleep, _) => effect(|context| {
+                context.warp.polls += 1;
+                Ok(())
+            }),
+            _ => Action::Trap,
+        })
+    }
+
+    fn call(&mut self) -> Parsed<Call> {
+        let operands = self.operands.clone();
+        let (results, rest) = match &operands[..] {
+            [Operand::List(results), rest @ ..] => (&results[..], rest),
+            rest => (&[][..], rest),
+        };
+        let callee = match rest.first() {
+            Some(&Operand::Function(index)) => Callee::Direct(index),
+            Some(address) => Callee::Indirect(self.value(address, DataType::U64)?),
+            None => return self.fail("a call needs a function"),
+        };
+        let arguments = if let Some(Operand::List(arguments)) = rest.get(1) { &arguments[..] } else { &[] };
+        if results.iter().any(|result| !matches!(result, Operand::Register { .. } | Operand::Frame { .. })) {
+            return self.fail("a call's result is a register or a .param variable");
+        }
+        let mut slot = |operand: &Operand| match *operand {
+            Operand::Frame { offset, size } if offset <= u64::from(self.body.function.frame_bytes - size) => {
+                Ok(Slot::Frame { offset: offset as u32, size })
+            }
+            Operand::Frame { .. } => self.fail("a call takes whole variables"),
+            Operand::Register { row, .. } => Ok(Slot::Register(row)),
+            Operand::Constant(Constant::Single(bits)) => Ok(Slot::Register(self.constant(bits.into()))),
+            _ => self.value(operand, DataType::B64).map(Slot::Register),
+        };
+        let arguments = arguments.iter().map(&mut slot).collect::<Parsed<_>>()?;
+        Ok(Call { callee, arguments, results: results.iter().map(slot).collect::<Parsed<_>>()? })
+    }
+
+    pub fn barrier(&mut self) -> Parsed<Action> {
+        let finish = self.choose::<fn(u32, u32) -> u64>(&[
+            (Modifier::Popc, |count, _| count.into()),
+            (Modifier::And, |count, all| (count == all).into()),
+            (Modifier::Or, |count, _| (count > 0).into()),
+        ]);
+        let (mut first, mut end, mut reduction) = (0, self.operands.len(), None);
+        if let Some(finish) = finish {
+            (first, end) = (1, end - 1);
+            reduction =
+                Some(Reduction { result: self.result(0)?, predicate: self.source(end, DataType::Pred)?, finish });
+        }
+        Ok(Action::Barrier(Barrier {
+            number: self.source(first, DataType::U32)?,
+            threads: (first + 1 < end).then(|| self.source(first + 1, DataType::U32)).transpose()?,
+            is_aligned: self.opcode.mnemonic == Mnemonic::Bar || self.has(Modifier::Aligned),
+            waits: !self.has(Modifier::Arrive),
+            reduction,
+        }))
+    }
+}
+
+/// Sets each branch's `rejoin` to its immediate post-dominator.
+///
+/// Lanes that go straight to an exit or a trap are never waited for, so those ways do not count. Otherwise one early
+/// `return` would keep the other lanes apart to the end of the kernel.
+pub fn find_rejoins(code: &mut [Instruction]) {
+    let ends_thread = |position: usize| {
+        code[position].guard.is_none() && matches!(code[position].action, Action::Exit | Action::Trap)
+    };
+    let successors = |(position, instruction): (usize, &Instruction)| {
+        let mut next = match &instruction.action {
+            Action::Jump(target) => vec![*target],
+            Action::Switch(_, targets) => targets.clone(),
+            Action::Return if instruction.guard.is_some() => vec![code.len() - 1],
+            Action::Return | Action::Exit | Action::Trap => Vec::new(),
+            _ => return vec![position + 1],
+        };
+        next.extend(instruction.guard.map(|_| position + 1));
+        if !next.iter().all(|&target| ends_thread(target)) {
+            next.retain(|&target| !ends_thread(target));
+        }
+        next
+    };
+    let graph: Vec<Vec<usize>> = code.iter().enumerate().map(successors).collect();
+    for (position, rejoin) in post_dominators(&graph).into_iter().enumerate() {
+        let is_branch = matches!(code[position].action, Action::Jump(_) | Action::Switch(..) | Action::Return);
+        code[position].rejoin = if is_branch { rejoin } else { Some(position + 1) };
+    }
+}
