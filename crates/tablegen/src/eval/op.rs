@@ -3,6 +3,7 @@
 macro_rules! operators {
     (spelled { $($op:ident $name:literal $operands:literal,)* } unspelled { $($hidden:ident,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[expect(clippy::enum_variant_names, reason = "`GetDagOp` and `SetDagOp` are the language's names")]
         pub enum Op { $($op,)* $($hidden,)* }
 
         impl Op {

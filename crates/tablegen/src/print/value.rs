@@ -91,13 +91,25 @@ impl World {
                 ONE => out.push_str("1, "),
                 Id::UNSET => out.push_str("?, "),
                 _ => {
-                    self.write_value(out, bit);
+                    self.write_open_bit(out, bit);
                     out.push_str(", ");
                 }
             }
         }
         out.truncate(out.len() - if bits.is_empty() { 0 } else { 2 });
         out.push_str(" }");
+    }
+
+    /// Most bits of an encoding are like `src{3}`, and those take a short cut.
+    fn write_open_bit(&self, out: &mut String, bit: Id) {
+        let node = &self.values[bit];
+        if node.kind != Kind::BitOf || node.bit_index() > 9 || self.values[node.subject()].kind != Kind::Variable {
+            return self.write_value(out, bit);
+        }
+        out.push_str(self.values.text(self.values[node.subject()].subject()));
+        out.push('{');
+        out.push(char::from(b'0' + node.bit_index() as u8));
+        out.push('}');
     }
 
     fn write_pairs(&self, out: &mut String, [name, open, close]: [&str; 3], value: Id) {

@@ -198,7 +198,9 @@ impl<'a> Lexer<'a> {
                     return world.fail(world.here, "this code block does not end");
                 };
                 cursor.offset += length + 4;
-                Ok(Token::Code(world.values.text_value(Kind::Code, &code[..length])))
+                let code = &code[..length];
+                let code = if code.contains('\r') { &code.replace("\r\n", "\n") } else { code };
+                Ok(Token::Code(world.values.text_value(Kind::Code, code)))
             }
             (b'$', next) if starts_name(next) => {
                 cursor.offset += 1;

@@ -217,6 +217,10 @@ impl Parser<'_> {
         let first = self.operand(b'(', None)?;
         let mut operands = [self.world.values.int(0), first.1, self.world.values.int(1)];
         if let Form::List(_) = self.form_of(first.1) {
+            if self.at(b',') {
+                let (position, _) = self.operand(b',', None)?;
+                return self.world.fail(position, "!range of a list takes no other operand");
+            }
             operands[1] = self.unary(Op::Size, first.1, Type::INT);
         } else {
             self.require_type(first, &[Type::INT])?;

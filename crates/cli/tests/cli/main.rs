@@ -1,0 +1,3 @@
+//! Tests of the `warpsmith` command, one module for each subcommand.
+
+mod tablegen;
