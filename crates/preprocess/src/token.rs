@@ -26,6 +26,29 @@ impl Token {
     pub fn spelling(self, interner: &Interner) -> &str {
         self.kind.spelling().unwrap_or_else(|| interner.text(self.symbol()))
     }
+
+    #[inline]
+    pub(crate) fn new(kind: TokenKind, payload: u32, span: Span) -> Token {
+        Token { kind, flags: TokenFlags::default(), payload, span }
+    }
+
+    #[inline]
+    pub(crate) fn is_named(self, name: Symbol) -> bool {
+        self.kind == TokenKind::Identifier && self.symbol() == name
+    }
+
+    /// Whether space or a line break comes before it.
+    pub(crate) fn is_spaced(self) -> bool {
+        self.flags.has(TokenFlags::SPACE_BEFORE) || self.flags.has(TokenFlags::LINE_START)
+    }
+
+    /// The token with the same space before it as `other`.
+    #[inline]
+    pub(crate) fn spaced_like(mut self, other: Token) -> Token {
+        let spacing = TokenFlags::SPACE_BEFORE.0 | TokenFlags::LINE_START.0;
+        self.flags.0 = self.flags.0 & !spacing | other.flags.0 & spacing;
+        self
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +65,11 @@ impl TokenFlags {
     #[inline]
     pub fn has(self, flag: TokenFlags) -> bool {
         self.0 & flag.0 != 0
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, flag: TokenFlags) {
+        self.0 |= flag.0;
     }
 }
 
@@ -87,6 +115,10 @@ token_kinds! {
         String,
         /// A character that starts no token, or a quote that is never closed.
         Stray,
+        /// In a macro's body, the parameter with the payload as its index. Never in finished output.
+        Parameter,
+        /// Where the expansion of the macro with the payload as its symbol ends. Never in finished output.
+        MacroEnd,
     }
     punctuation {
         End = "",
@@ -142,6 +174,11 @@ token_kinds! {
 #[inline]
 pub(crate) fn keyword_or_identifier(symbol: Symbol) -> TokenKind {
     KEYWORDS.get(symbol.index()).map_or(TokenKind::Identifier, |&(_, kind)| kind)
+}
+
+/// Whether a name is one of CUDA's specifiers, which programs may test for as macros.
+pub(crate) fn is_cuda_specifier(symbol: Symbol) -> bool {
+    keyword_or_identifier(symbol) as u8 >= TokenKind::Global as u8
 }
 
 /// Declares constants for names that a stage compares against, numbered on from symbol `$first`.
