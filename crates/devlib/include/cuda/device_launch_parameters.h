@@ -1,0 +1,1 @@
+// Everything in this header is visible without it.

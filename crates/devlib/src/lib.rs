@@ -1,0 +1,44 @@
+//! The built-in headers and the maths library.
+//!
+//! No prelude is parsed. The C++ under `library/` is preprocessed and cut into declarations at build time, and the
+//! front end asks for those of a name when a program first looks it up. The files under `include/` hold only macros.
+
+use warpsmith_preprocess::BuiltinHeader;
+
+/// The macros that are visible with no include.
+pub const PROLOGUE: &str = include_str!("../include/prologue.h");
+
+/// One declaration at namespace scope, with its macros expanded. It may be parsed before or after any other.
+#[derive(Debug)]
+pub struct Declaration {
+    /// Dense, and the same under each name that the declaration declares.
+    pub id: u32,
+    pub text: &'static str,
+    /// The header that a program must include to see it.
+    pub header: Option<&'static str>,
+    /// Empty for the global namespace.
+    pub namespace: &'static str,
+}
+
+// `DECLARATIONS`, grouped by name; `NAMES`, with each name's range of them; and `HEADERS`.
+include!(concat!(env!("OUT_DIR"), "/index.rs"));
+
+/// The built-in header that `#include <name>` may find.
+pub fn header(name: &str) -> Option<BuiltinHeader> {
+    HEADERS.get(name).map(|&(text, overrides_files)| BuiltinHeader { text, overrides_files })
+}
+
+/// The name of every built-in header, in no particular order.
+pub fn header_names() -> impl Iterator<Item = &'static str> {
+    HEADERS.keys().copied()
+}
+
+/// Every declaration of an unqualified name, in any namespace. An operator's name is like `operator+`.
+pub fn declarations(name: &str) -> &'static [Declaration] {
+    NAMES.get(name).map_or(&[], |&(start, end)| &DECLARATIONS[usize::from(start)..usize::from(end)])
+}
+
+/// Every name that has declarations, in no particular order.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    NAMES.keys().copied()
+}
