@@ -224,6 +224,13 @@ impl Body {
         self.constant_bits(value).map(|bits| sign_extend(bits, self.ty(value)))
     }
 
+    /// An address in its own space, where that is known.
+    #[inline]
+    pub fn most_specific(&self, address: Value) -> Value {
+        let inst = &self[address];
+        if inst.op == Op::SpaceCast && inst.ty == Type::Ptr { inst.args[0] } else { address }
+    }
+
     /// An address as a base and a constant number of bytes.
     #[inline]
     pub fn base_and_offset(&self, address: Value) -> (Value, i64) {

@@ -104,6 +104,12 @@ impl Function {
         Function { name, span, linkage, signature, attributes: Attributes::default(), body: Body::default() }
     }
 
+    /// Drops all positions, for a move away from the sources that they are in.
+    pub fn forget_spans(&mut self) {
+        self.span = Span::NONE;
+        self.body.places.iter_mut().for_each(|place| place.span = Span::NONE);
+    }
+
     pub fn is_defined(&self) -> bool {
         !self.body.blocks.is_empty()
     }

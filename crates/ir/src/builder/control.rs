@@ -83,6 +83,18 @@ impl Builder {
         self.body.blocks[to].predecessors.push(from);
     }
 
+    /// Removes all edges to a block. Gives each one's block and successor index, for [`Builder::connect`].
+    pub fn disconnect(&mut self, to: Block) -> Vec<(Block, usize)> {
+        let predecessors = std::mem::take(&mut self.body.blocks[to].predecessors);
+        let cut = |from: Block| {
+            let targets = &mut self.body.blocks[from].targets;
+            let index = usize::from(targets[0] != to);
+            targets[index] = Block::NONE;
+            (from, index)
+        };
+        predecessors.into_iter().map(cut).collect()
+    }
+
     /// Goes to the block of the case whose bits equal `value`, by a binary search. No two cases may be equal.
     pub fn switch(&mut self, value: Value, cases: &[(u64, Block)], default: Block) {
         let mask = self.ty(value).mask();

@@ -58,8 +58,14 @@ impl Builder {
     }
 
     pub fn inline_asm(&mut self, asm: InlineAsm, inputs: &[Value], outputs: &[Type]) -> Results {
+        let number = self.add_asm(asm);
+        self.emit_with_results(Op::Asm, number, inputs, outputs)
+    }
+
+    /// Gives the immediate for an `asm` instruction.
+    pub fn add_asm(&mut self, asm: InlineAsm) -> u32 {
         self.body.asms.push(asm);
-        self.emit_with_results(Op::Asm, self.body.asms.len() as u32 - 1, inputs, outputs)
+        self.body.asms.len() as u32 - 1
     }
 
     fn emit_with_results(&mut self, op: Op, immediate: u32, operands: &[Value], results: &[Type]) -> Results {
@@ -69,13 +75,6 @@ impl Builder {
             self.add_results(value, results);
         }
         self.results(value).collect()
-    }
-
-    /// The address in its own space, where that is known.
-    #[inline]
-    fn most_specific(&self, address: Value) -> Value {
-        let inst = &self[address];
-        if inst.op == Op::SpaceCast && inst.ty == Type::Ptr { inst.args[0] } else { address }
     }
 
     #[inline]

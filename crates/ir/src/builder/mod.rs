@@ -80,6 +80,16 @@ impl Builder {
         builder
     }
 
+    /// Takes a function's body, to add blocks and move edges. No block counts as sealed, and none is current.
+    pub fn reopen(function: &mut Function) -> Builder {
+        let mut builder = Builder::without_params(function, 16);
+        builder.leave_block();
+        builder.body = std::mem::take(&mut function.body);
+        builder.variables = Variables::default();
+        builder.body.blocks.keys().for_each(|_| builder.variables.add_block());
+        builder
+    }
+
     pub fn param(&self, index: usize) -> Value {
         self.params[index]
     }

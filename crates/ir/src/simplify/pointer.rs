@@ -76,8 +76,9 @@ impl Builder {
         }
         let is_object = self[a].op == Op::FunctionAddress
             || self.specific_pointer(a).is_some_and(|specific| self.ty(specific) != Type::GlobalPtr);
-        let is_null_test = self.constant_bits(b) == Some(0) && matches!(condition, Mode::EQ | Mode::NE);
-        (is_object && is_null_test).then(|| self.boolean(condition == Mode::NE))
+        let are_two_slots = self[a_base].op == Op::SlotAddress && self[b_base].op == Op::SlotAddress;
+        let differ = are_two_slots || (is_object && self.constant_bits(b) == Some(0));
+        (differ && matches!(condition, Mode::EQ | Mode::NE)).then(|| self.boolean(condition == Mode::NE))
     }
 
     /// `a - b` in bytes, where both come from one pointer.

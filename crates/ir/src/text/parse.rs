@@ -323,9 +323,7 @@ impl<'a> BodyParser<'a> {
             self.lexer.eat(',');
         }
         let inputs = outputs.split_off(output_count.min(outputs.len()));
-        let asms = &mut self.builder.body_mut().asms;
-        asms.push(InlineAsm { template, outputs, inputs, has_effect });
-        Ok(asms.len() as u32 - 1)
+        Ok(self.builder.add_asm(InlineAsm { template, outputs, inputs, has_effect }))
     }
 
     fn parse_incoming(&mut self, phi: Value) -> Parsed<()> {

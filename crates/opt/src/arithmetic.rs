@@ -1,0 +1,106 @@
+//! The rewrites that hide what a value means, and so come late: addresses, division, and fused multiply-adds.
+
+use rustc_hash::FxHashMap;
+use warpsmith_ir::{Block, Body, Field, Inst, Mode, Op, Type, Value};
+
+use crate::copier::{self, Copier, Rewrite, Source};
+use crate::table::Table;
+use crate::{addresses, division};
+
+pub fn lower_arithmetic(source: Source) -> Option<Body> {
+    let body = source.body;
+    let mut pass = Lower { fusable_uses: Table::for_values(body, 0), quotients: FxHashMap::default() };
+    for &value in source.schedule.all_insts() {
+        let inst = &body[value];
+        match inst.op {
+            Op::FAdd | Op::FSub => {
+                for &product in inst.args[..2].iter().filter(|&&operand| can_fuse(source, value, operand)) {
+                    pass.fusable_uses[product] += 1;
+                }
+            }
+            Op::SDiv | Op::UDiv => _ = pass.quotients.insert((inst.op, inst.args[0], inst.args[1]), None),
+            _ => {}
+        }
+    }
+    Some(copier::rewrite(source, &mut pass))
+}
+
+fn can_fuse(source: Source, sum: Value, product: Value) -> bool {
+    let (outer, inner) = (&source.body[sum], &source.body[product]);
+    inner.op == Op::FMul
+        && inner.mode == outer.mode
+        && outer.mode.has(Mode::CONTRACT)
+        && source.options.machine.fused_types.contains(&outer.ty)
+}
+
+struct Lower {
+    /// For each product, how many of its uses could be fused with it.
+    fusable_uses: Table<Value, u32>,
+    /// Each division of the source by its operands, with its copy and the block of that once it is made.
+    quotients: FxHashMap<(Op, Value, Value), Option<(Value, Block)>>,
+}
+
+impl Rewrite for Lower {
+    #[inline]
+    fn instruction(&mut self, copier: &mut Copier, value: Value) {
+        let copy = match copier.source.body[value].op {
+            Op::PtrAdd => Some(addresses::rewrite_address(copier, value)),
+            Op::FAdd | Op::FSub => self.fuse(copier, value),
+            Op::SDiv | Op::UDiv | Op::SRem | Op::URem => Some(self.divide(copier, value)),
+            _ => None,
+        };
+        match copy {
+            Some(copy) => copier.define(value, copy),
+            None => copier.copy_inst(value),
+        }
+    }
+}
+
+impl Lower {
+    /// A product is fused only where that leaves no use of it: otherwise its factors would stay in registers too.
+    fn fuse(&mut self, copier: &mut Copier, sum: Value) -> Option<Value> {
+        let source = copier.source;
+        let Inst { op, ty, mode, args: [a, b, _] } = source.body[sum];
+        let vanishes = |&product: &Value| {
+            self.fusable_uses[product] == source.schedule.use_count(product) && can_fuse(source, sum, product)
+        };
+        let product = [a, b].into_iter().filter(vanishes).min_by_key(|&product| source.schedule.use_count(product))?;
+        let [x, y, _] = source.body[product].args;
+        let [x, mut y, mut addend] = [x, y, if product == a { b } else { a }].map(|operand| copier.value(operand));
+        if op == Op::FSub {
+            let subtracted = if product == a { &mut addend } else { &mut y };
+            *subtracted = copier.out.unary(Op::FNeg, Mode::NONE, *subtracted);
+        }
+        Some(copier.out.emit(Op::Fma, ty, mode.with(Field::CONTRACT_FIELD, Mode::NONE), &[x, y, addend]))
+    }
+
+    fn divide(&mut self, copier: &mut Copier, value: Value) -> Value {
+        let Inst { op, args: [a, b, _], .. } = copier.source.body[value];
+        let key = (if matches!(op, Op::SDiv | Op::SRem) { Op::SDiv } else { Op::UDiv }, a, b);
+        let (a, b, source) = (copier.value(a), copier.value(b), copier.source);
+        let (out, here) = (&mut *copier.out, source.schedule.block_of(value).expect("it is live"));
+        let quotient = match self.quotients.get_mut(&key) {
+            _ if out.constant_bits(b).is_some_and(|divisor| divisor != 0) => {
+                division::quotient_by_constant(out, key.0, a, b)
+            }
+            Some(Some((quotient, block))) if source.cfg().dominates(*block, here) => *quotient,
+            Some(known) => known.insert((run_time_division(out, key.0, a, b), here)).0,
+            None => return run_time_division(out, op, a, b),
+        };
+        if op == key.0 {
+            return quotient;
+        }
+        // Adding a multiple of the negated constant is one multiply-add.
+        let factor = if out.constant_bits(b).is_some_and(|bits| !bits.is_power_of_two()) {
+            out.negate(Mode::NONE, b)
+        } else {
+            b
+        };
+        let multiple = out.binary(Op::Mul, Mode::NONE, quotient, factor);
+        out.binary(if factor == b { Op::Sub } else { Op::Add }, Mode::NONE, a, multiple)
+    }
+}
+
+fn run_time_division(out: &mut warpsmith_ir::Builder, op: Op, a: Value, b: Value) -> Value {
+    if out.ty(a) == Type::I64 { division::with_narrow_path(out, op, a, b) } else { out.binary(op, Mode::NONE, a, b) }
+}

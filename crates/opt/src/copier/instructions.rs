@@ -1,0 +1,101 @@
+//! Copies one instruction.
+
+use smallvec::SmallVec;
+use warpsmith_ir::{FunctionId, GlobalId, Inst, Mode, Op, Target, Type, Value};
+
+use super::Copier;
+
+impl Copier<'_, '_> {
+    #[inline]
+    pub fn copy_inst(&mut self, value: Value) {
+        let mut inst = self.source.body[value];
+        let info = inst.op.info();
+        if info.is_pooled {
+            return self.copy_pooled(value, inst);
+        }
+        for operand in &mut inst.args[..info.operands.len()] {
+            *operand = self.value(*operand);
+        }
+        let copy = match (inst.op, &self.call) {
+            (Op::Param, Some((arguments, _))) => arguments[inst.immediate() as usize],
+            (Op::Result, _) => Value(inst.args[0].0 + 1 + inst.immediate()),
+            (Op::Load, _) => self.load(inst.ty, inst.args[0], inst.mode),
+            (Op::LoadVector, _) => self.with_results(value, |copier| copier.out.add_inst(inst)),
+            _ => self.out.add_inst(inst),
+        };
+        self.define(value, copy);
+    }
+
+    pub fn operands(&mut self, value: Value) -> SmallVec<[Value; 8]> {
+        self.source.body.operands(value).iter().map(|&operand| self.value(operand)).collect()
+    }
+
+    fn copy_pooled(&mut self, value: Value, mut inst: Inst) {
+        let (body, mut operands) = (self.source.body, self.operands(value));
+        match inst.op {
+            Op::Asm => inst = inst.with_immediate(self.out.add_asm(body.asms[inst.immediate() as usize].clone())),
+            Op::CallIndirect => {
+                if let Some(callee) = self.known_callee(value, &operands) {
+                    inst = Inst { op: Op::Call, ..inst.with_immediate(callee.0) };
+                    operands.remove(0);
+                }
+            }
+            _ => {}
+        }
+        let copy = self.with_results(value, |copier| copier.out.add_pooled(inst, &operands));
+        self.define(value, copy);
+    }
+
+    /// Emits the copy of `value`, followed by as many `Result`s as it has.
+    pub fn with_results(&mut self, value: Value, emit: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (body, copy) = (self.source.body, emit(self));
+        if body.ty(value) == Type::Void {
+            let types: SmallVec<[Type; 8]> = body.results(value).map(|result| body.ty(result)).collect();
+            self.out.add_results(copy, &types);
+        }
+        copy
+    }
+
+    fn known_callee(&self, call: Value, operands: &[Value]) -> Option<FunctionId> {
+        let (address, body) = (&self.out[operands[0]], self.source.body);
+        let id = (address.op == Op::FunctionAddress).then(|| FunctionId(address.immediate()))?;
+        let signature = &self.source.module.functions[id].signature;
+        let takes = signature.params.iter().map(|param| param.ty).eq(operands[1..].iter().map(|&v| self.out.ty(v)));
+        (takes && body.results(call).map(|result| body.ty(result)).eq(signature.results.iter().copied())).then_some(id)
+    }
+
+    /// Emits a load, or gives its value if it reads a variable that never changes.
+    #[inline]
+    pub fn load(&mut self, ty: Type, address: Value, mode: Mode) -> Value {
+        let known = if mode.is_plain_access() { self.read_immutable(ty, address) } else { None };
+        known.unwrap_or_else(|| self.out.load(ty, address, mode))
+    }
+
+    #[inline]
+    fn read_immutable(&mut self, ty: Type, address: Value) -> Option<Value> {
+        let (base, offset) = self.out.base_and_offset(self.out.most_specific(address));
+        let globals = &self.source.module.globals;
+        let global =
+            (self.out[base].op == Op::GlobalAddress).then(|| &globals[GlobalId(self.out[base].immediate())])?;
+        let start = u64::try_from(offset).ok()?;
+        let end = start + u64::from(ty.bytes());
+        if !global.is_immutable || global.linkage == warpsmith_ir::Linkage::External || end > global.size {
+            return None;
+        }
+        let first_after = global.relocations.partition_point(|relocation| relocation.offset + 8 <= start);
+        let Some(relocation) = global.relocations.get(first_after).filter(|relocation| relocation.offset < end) else {
+            let byte = |at: u64| u64::from(global.data.get(at as usize).copied().unwrap_or(0));
+            return Some(self.out.constant(ty, (start..end).rev().fold(0, |bits, at| bits << 8 | byte(at))));
+        };
+        if (relocation.offset, ty.bits()) != (start, 64) {
+            return None;
+        }
+        let target = match relocation.target {
+            Target::Function(id) => self.out.function_address(id),
+            Target::Global(id) => self.out.global_address(id, &globals[id]),
+        };
+        let target = self.out.ptr_offset(target, relocation.addend);
+        let generic = self.out.space_cast(target, Type::Ptr);
+        Some(self.out.bitcast(generic, ty))
+    }
+}

@@ -1,0 +1,22 @@
+//! The optimiser. It knows no target: [`Machine`] tells it the little that it needs.
+//!
+//! A pass never edits a body. It plans on the old one and, if there is anything to do, copies it through the folding
+//! builder with its own changes, so no pass leaves anything for another to clean up. `pipeline.rs` lists them.
+
+mod addresses;
+mod arithmetic;
+mod copier;
+mod division;
+mod expand;
+mod flatten;
+mod inline;
+mod link;
+mod loops;
+mod memory;
+mod pipeline;
+mod reducible;
+mod scalars;
+mod table;
+
+pub use link::import;
+pub use pipeline::{Level, Machine, Observer, Options, optimize};

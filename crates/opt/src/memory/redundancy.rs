@@ -1,0 +1,129 @@
+//! Finds loads whose value is at hand or the same in every iteration, and stores that are overwritten unread.
+//!
+//! With loops' blocks together in the order, every path from one access to a later one that it dominates stays
+//! between the two, or in a loop around the later. So a check is a scan of the writes in one range.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use warpsmith_ir::{Block, Loop, Op, Value};
+
+use super::alias::Access;
+use super::{Change, Plan};
+
+/// The most accesses that one check looks at before it gives up.
+const SCAN_LIMIT: usize = 96;
+
+impl Plan<'_> {
+    pub(super) fn remove_redundancy(&mut self) {
+        let accesses = std::mem::take(&mut self.memory.accesses);
+        let writes: Vec<usize> = (0..accesses.len()).filter(|&index| accesses[index].writes).collect();
+        let search = Search { accesses: &accesses, writes: &writes };
+        // The latest access to each address, by base, offset and size.
+        let mut latest = FxHashMap::with_capacity_and_hasher(accesses.len(), Default::default());
+        for (index, access) in accesses.iter().enumerate().filter(|(_, access)| access.is_plain) {
+            let earlier = latest.insert((access.base, access.offset, access.bytes), index);
+            match earlier {
+                Some(earlier) if access.writes => self.drop_if_overwritten(&search, earlier, index),
+                Some(earlier) if self.reuse(&search, earlier, index) => {
+                    // The earlier one dominates more, and stays the one to reuse.
+                    latest.insert((access.base, access.offset, access.bytes), earlier);
+                }
+                _ if access.writes => {}
+                _ => self.hoist(&search, access),
+            }
+        }
+        self.memory.accesses = accesses;
+    }
+
+    /// Whether no write among these accesses can change what `load` gives.
+    fn is_undisturbed(&self, search: &Search, load: &Access, range: Range<usize>) -> bool {
+        let writes = search.writes_in(range);
+        let disturbs = |&index: &usize| self.memory.may_conflict(&search.accesses[index], load);
+        load.is_fixed() || (writes.len() <= SCAN_LIMIT && !writes.iter().any(disturbs))
+    }
+
+    fn reuse(&mut self, search: &Search, earlier: usize, index: usize) -> bool {
+        let (source, from, load) = (self.memory.source, &search.accesses[earlier], &search.accesses[index]);
+        let cfg = source.cfg();
+        if !cfg.dominates(from.block, load.block) {
+            return false;
+        }
+        let entered = cfg.loops_around(load.block).take_while(|&around| !cfg.is_in_loop(from.block, around)).last();
+        let end = entered.map_or(index, |entered| search.accesses_of(self, entered).end);
+        let is_reusable = self.is_undisturbed(search, load, earlier + 1..end);
+        if is_reusable {
+            let value = if from.writes { source.body[from.inst].args[1] } else { from.inst };
+            self.change(load.inst, Change::Reuse(value));
+        }
+        is_reusable
+    }
+
+    fn drop_if_overwritten(&mut self, search: &Search, earlier: usize, index: usize) {
+        let (first, between) = (&search.accesses[earlier], &search.accesses[earlier + 1..index]);
+        let observes = |other: &Access| {
+            let is_removed = matches!(self.changes[other.inst], Change::Reuse(_));
+            !(other.is_plain && other.writes) && !is_removed && self.memory.may_conflict(first, other)
+        };
+        let is_near = first.block == search.accesses[index].block && between.len() <= SCAN_LIMIT;
+        if first.writes && is_near && !between.iter().any(observes) {
+            self.change(first.inst, Change::Drop);
+        }
+    }
+
+    fn hoist(&mut self, search: &Search, load: &Access) {
+        let (source, mut block, mut outermost) = (self.memory.source, load.block, None);
+        let address = source.body[load.inst].args[0];
+        for around in source.cfg().loops_around(load.block) {
+            let can_leave = !source.schedule.varies_in(address, around)
+                && self.is_certain_to_run(block, around)
+                && self.is_undisturbed(search, load, search.accesses_of(self, around));
+            if !can_leave {
+                break;
+            }
+            (block, outermost) = (source.cfg().dominator(source.cfg().loops[around].header), Some(around));
+            if source.cfg().innermost_loop(block) != source.cfg().loops[around].parent
+                || source.body.blocks[block].successors().len() > 1
+            {
+                break;
+            }
+        }
+        if let Some(outermost) = outermost {
+            self.hoisted[outermost].push(load.inst);
+            self.change(load.inst, Change::Drop);
+        }
+    }
+
+    /// Whether control that enters a loop comes to `block`, so that a load there cannot be one that a test guards.
+    fn is_certain_to_run(&self, block: Block, of: Loop) -> bool {
+        let source = self.memory.source;
+        let up_to = source.cfg().blocks_of(of).iter().take_while(|&&earlier| earlier != block);
+        let may_stop = |&value: &Value| {
+            matches!(source.body[value].op, Op::Trap | Op::Call | Op::CallIndirect | Op::Asm)
+                && source.body.has_effect(value)
+        };
+        source.schedule.loop_insts(of).len() <= 64 * SCAN_LIMIT
+            && source.is_in_every_iteration(block, of)
+            && !up_to.clone().any(|&earlier| source.is_exiting(earlier, of))
+            && !up_to.chain([&block]).any(|&earlier| source.schedule.insts(earlier).iter().any(may_stop))
+    }
+}
+
+struct Search<'a> {
+    accesses: &'a [Access],
+    /// The indices of those that write.
+    writes: &'a [usize],
+}
+
+impl Search<'_> {
+    fn writes_in(&self, range: Range<usize>) -> &[usize] {
+        let at = |bound: usize| self.writes.partition_point(|&index| index < bound);
+        &self.writes[at(range.start)..at(range.end)]
+    }
+
+    fn accesses_of(&self, plan: &Plan, of: Loop) -> Range<usize> {
+        let cfg = plan.memory.source.cfg();
+        let at = |position: u32| self.accesses.partition_point(|access| cfg.position(access.block) < position);
+        at(cfg.loops[of].positions.start)..at(cfg.loops[of].positions.end)
+    }
+}

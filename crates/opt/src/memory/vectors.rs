@@ -1,0 +1,164 @@
+//! Merges accesses to neighbouring addresses in one block, where alignment allows.
+//!
+//! Loads move up to the first of their group, and stores down to the last.
+
+use smallvec::SmallVec;
+use warpsmith_ir::{Op, Type, Value};
+
+use super::alias::Access;
+use super::{Change, Plan};
+use crate::copier::Copier;
+
+/// The most groups that are open at once, and the most stores in one. They keep the pass linear.
+const MOST_GROUPS: usize = 24;
+const MOST_STORES: usize = 64;
+
+pub struct Vector {
+    base: Value,
+    offset: i64,
+    pub bytes: u32,
+    /// The integer type of one element, which may hold two 16-bit members.
+    pub word: Type,
+    /// The accesses that it does the work of, by their offsets in it.
+    pub members: SmallVec<[(u32, Value); 4]>,
+}
+
+impl Vector {
+    pub fn address(&self, copier: &mut Copier) -> Value {
+        let base = copier.value(self.base);
+        copier.out.ptr_offset(base, self.offset)
+    }
+}
+
+/// Loads, or stores, of one size from one base, with nothing between them that keeps them apart.
+struct Group {
+    first: Access,
+    /// Each one's offset, and its index among the accesses.
+    members: SmallVec<[(i64, usize); 8]>,
+}
+
+impl Plan<'_> {
+    pub(super) fn merge_neighbours(&mut self) {
+        let mut open: Vec<Group> = Vec::new();
+        let packed = self.packed_values();
+        for index in 0..self.memory.accesses.len() {
+            let access = self.memory.accesses[index];
+            if self.changes[access.inst] != Change::None {
+                continue;
+            }
+            let mut at = 0;
+            while let Some(group) = open.get(at) {
+                if self.ends_group(&access, group) || open.len() > MOST_GROUPS {
+                    self.close(open.remove(at), &packed);
+                } else {
+                    at += 1;
+                }
+            }
+            if !access.is_plain
+                || access.space == Type::ParamPtr
+                || 2 * access.bytes > self.memory.source.options.machine.vector_bytes
+            {
+                continue;
+            }
+            let kind = |access: &Access| (access.base, access.bytes, access.writes, access.is_read_only);
+            match open.iter_mut().find(|group| kind(&group.first) == kind(&access)) {
+                Some(group) => group.members.push((access.offset, index)),
+                None => open.push(Group { first: access, members: smallvec::smallvec![(access.offset, index)] }),
+            }
+        }
+        for group in open {
+            self.close(group, &packed);
+        }
+    }
+
+    /// The values that are halves of a `pack`, in order.
+    fn packed_values(&self) -> Vec<Value> {
+        let (body, mut packed) = (self.memory.source.body, Vec::new());
+        for &pack in self.memory.source.schedule.all_insts().iter().filter(|&&value| body[value].op == Op::Pack) {
+            packed.extend(
+                body.operands(pack)
+                    .iter()
+                    .map(|&half| if body[half].op == Op::Bitcast { body[half].args[0] } else { half }),
+            );
+        }
+        packed.sort_unstable();
+        packed
+    }
+
+    #[inline]
+    fn ends_group(&self, access: &Access, group: &Group) -> bool {
+        let (memory, first) = (&self.memory, &group.first);
+        if access.block != first.block {
+            true
+        } else if !first.writes {
+            // Any load that joins later would move above this.
+            access.writes && memory.may_interfere(access, first)
+        } else if access.base == first.base {
+            let overlaps = |&(_, member): &(i64, usize)| memory.may_conflict(access, &memory.accesses[member]);
+            group.members.len() >= MOST_STORES || group.members.iter().any(overlaps)
+        } else {
+            memory.may_interfere(access, first)
+        }
+    }
+
+    fn close(&mut self, mut group: Group, packed: &[Value]) {
+        if group.members.len() < 2 {
+            return;
+        }
+        let (source, size) = (self.memory.source, group.first.bytes);
+        group.members.sort_unstable();
+        group.members.dedup_by_key(|member| member.0);
+        let widest = source.options.machine.vector_bytes.min(if size == 1 { 4 } else { 16 });
+        // An offset that is known to be a multiple of `alignment`, from the base's facts or from some member's mode.
+        let declared =
+            |&(offset, index): &(i64, usize)| (source.body[self.memory.accesses[index].inst].mode.alignment(), offset);
+        let from_facts = (source.body.known_alignment(group.first.base, widest), 0);
+        let (alignment, anchor) = group.members.iter().map(declared).fold(from_facts, std::cmp::max);
+        let mut rest = &group.members[..];
+        while let Some(&(start, _)) = rest.first() {
+            let mut widths = [16, 8, 4, 2].into_iter().filter(|&bytes| bytes > size && bytes <= widest.min(alignment));
+            let run = widths.find_map(|bytes| {
+                let count = self.members_in_vector(&group.first, rest, bytes)?;
+                (start.wrapping_sub(anchor) % i64::from(bytes) == 0).then_some((bytes, count))
+            });
+            let (members, after) = rest.split_at(run.map_or(1, |(_, count)| count));
+            if let Some((bytes, _)) = run {
+                self.add_vector(&group.first, members, bytes, packed);
+            }
+            rest = after;
+        }
+    }
+
+    /// How many of the first members make a vector of this size, if they do.
+    fn members_in_vector(&self, kind: &Access, members: &[(i64, usize)], bytes: u32) -> Option<usize> {
+        let (start, first) = members[0];
+        let inside = members.iter().take_while(|member| member.0.wrapping_sub(start) < bytes.into());
+        let count = inside.clone().count();
+        let is_regular = inside.clone().all(|member| member.0.wrapping_sub(start) % i64::from(kind.bytes) == 0);
+        let lanes = (bytes / kind.bytes) as usize;
+        // A type with this alignment has all these bytes. In shared memory, another thread may be writing the spare one.
+        let declared = self.memory.source.body[self.memory.accesses[first].inst].mode.alignment();
+        let may_have_a_gap =
+            !kind.writes && declared >= bytes && matches!(kind.space, Type::GlobalPtr | Type::ConstantPtr);
+        (is_regular && (count == lanes || (may_have_a_gap && 4 * count >= 3 * lanes))).then_some(count)
+    }
+
+    fn add_vector(&mut self, kind: &Access, members: &[(i64, usize)], bytes: u32, packed: &[Value]) {
+        let (body, accesses, offset) = (self.memory.source.body, &self.memory.accesses, members[0].0);
+        let indices = members.iter().map(|member| member.1);
+        let place = accesses[if kind.writes { indices.max() } else { indices.min() }.expect("it has members")].inst;
+        let members: SmallVec<[(u32, Value); 4]> =
+            members.iter().map(|&(at, index)| ((at - offset) as u32, accesses[index].inst)).collect();
+        // Halves that came from a word, or go to one, are moved as that word.
+        let is_half = |&(_, member): &(u32, Value)| match kind.writes {
+            true => body[body[member].args[1]].op == Op::HighHalf,
+            false => packed.binary_search(&member).is_ok(),
+        };
+        let has_pairs = kind.bytes == 2 && (bytes == 16 || members.iter().any(is_half));
+        let word = Type::int(8 * kind.bytes * if has_pairs { 2 } else { 1 }).expect("an access has an integer's size");
+        for &(_, member) in &members {
+            self.change(member, if member == place { Change::Vector(self.vectors.len() as u32) } else { Change::Drop });
+        }
+        self.vectors.push(Vector { base: kind.base, offset, bytes, word, members });
+    }
+}
