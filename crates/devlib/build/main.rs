@@ -1,5 +1,6 @@
 //! Preprocesses the library, and writes the index of its declarations and of the built-in headers.
 
+mod headers;
 mod split;
 
 use std::collections::BTreeMap;
@@ -14,9 +15,6 @@ use warpsmith_preprocess::{BuiltinHeader, Files, Input, Language, preprocess, st
 use split::Declaration;
 
 const ROOT: &str = "library/library.h";
-
-/// The folders of built-in headers, and whether theirs are taken even where an include folder has the same name.
-const HEADER_FOLDERS: [(&str, bool); 2] = [("include/cuda", true), ("include/c", false)];
 
 struct Disk;
 
@@ -51,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=include");
     let mut rust = String::new();
     write_declarations(&read_library()?, &mut rust)?;
-    write_headers(&mut rust)?;
+    headers::write(&mut rust)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("index.rs"), rust)?)
 }
 
@@ -102,20 +100,4 @@ fn write_declarations(declarations: &[Declaration], rust: &mut String) -> Result
     }
     writeln!(rust, "];")?;
     Ok(writeln!(rust, "static NAMES: phf::Map<&str, (u16, u16)> = {};", ranges.build())?)
-}
-
-fn write_headers(rust: &mut String) -> Result<(), Box<dyn Error>> {
-    let mut headers = BTreeMap::new();
-    for (folder, overrides_files) in HEADER_FOLDERS {
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let text = fs::read_to_string(entry.path())?;
-            headers.insert(entry.file_name().to_string_lossy().into_owned(), format!("({text:?}, {overrides_files})"));
-        }
-    }
-    let mut map = phf_codegen::Map::new();
-    for (name, value) in &headers {
-        map.entry(name.as_str(), value);
-    }
-    Ok(writeln!(rust, "static HEADERS: phf::Map<&str, (&str, bool)> = {};", map.build())?)
 }

@@ -1,2 +1,28 @@
-typedef unsigned long size_t;
-typedef long ptrdiff_t;
+// The library's root. Its macros exist only at build time: programs see the expanded declarations.
+//
+// Each declaration is parsed alone, when a program first looks its name up, so order does not matter and every
+// overload of a name costs a little in each compile that uses the name.
+
+// Compiled and optimised once a process, and then copied into callers. The name cannot be overloaded with another such.
+#define ROUTINE [[ws::library]]
+// A path that few inputs take. It stays a call, to keep kernels small.
+#define SLOW_PATH [[ws::library]] __noinline__
+
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#define JOIN_EXPANDED(a, b) a##b
+#define JOIN3(a, b, c) JOIN(JOIN(a, b), c)
+
+#include "types.h"
+#include "runtime.h"
+#include "integers.h"
+#include "packed_integers.h"
+#include "atomics.h"
+#include "warp.h"
+#include "memory.h"
+#include "c_headers.h"
+
+#include "maths/maths.h"
+
+#include "half/half.h"
+#include "fp8.h"
+#include "complex.h"

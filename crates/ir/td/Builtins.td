@@ -155,10 +155,14 @@ defm : SpaceCasts<"constant", CType<"ULongLong", constant_ptr>>;
 defm : SpaceCasts<"shared", CType<"UInt", shared_ptr>>;
 defm : SpaceCasts<"local", CType<"UInt", local_ptr>>;
 
-// Copies of (to, from, bytes) out of memory that no thread writes. `__ldg` is built on them.
-foreach bytes = [1, 2, 4, 8, 16] in
-  def : Builtin<"__ws_copy_read_only_" # bytes, Void, [Pointer, Pointer, ULongLong], copy,
-                [READ_ONLY, !cast<ModeValue>("ALIGN_" # bytes), !cast<ModeValue>("SOURCE_ALIGN_" # bytes)]>;
+// Copies of (to, from, bytes) with a known alignment. `__ldg` and the loads and stores with cache hints use them.
+class AlignedCopy<string name, int bytes, ModeValue kind>
+    : Builtin<name # bytes, Void, [Pointer, Pointer, ULongLong], copy,
+              [kind, !cast<ModeValue>("ALIGN_" # bytes), !cast<ModeValue>("SOURCE_ALIGN_" # bytes)]>;
+foreach bytes = [1, 2, 4, 8, 16] in {
+  def : AlignedCopy<"__ws_copy_read_only_", bytes, READ_ONLY>;
+  def : AlignedCopy<"__ws_copy_volatile_", bytes, VOLATILE>;
+}
 
 //===--- Integers ---===//
 
@@ -223,11 +227,14 @@ foreach op = [rcp, sqrt] in
   def : Uniform<"__ws_approx_" # !cast<string>(op), Float, op, [APPROX]>;
 def : Uniform<"__ws_approx_rsqrt_f64", Double, rsqrt>;
 
-// Without denormals each of these is one machine instruction.
+// The library picks these for their cost, having seen to denormals itself.
 let IgnoresFtzOption = true in {
   foreach op = [rsqrt, exp2, log2] in
     def : Uniform<"__ws_approx_" # !cast<string>(op) # "_ftz", Float, op, [FTZ]>;
-  def : Uniform<"__ws_approx_rcp_ftz", Float, rcp, [APPROX, FTZ]>;
+  foreach op = [rcp, sqrt] in
+    def : Uniform<"__ws_approx_" # !cast<string>(op) # "_ftz", Float, op, [APPROX, FTZ]>;
+  def : Uniform<"__ws_approx_rcp_f64", Double, rcp, [APPROX, FTZ]>;
+  def : Uniform<"__ws_divide_full_range", Float, fdiv, [FULL_RANGE]>;
 }
 
 class Named<string name, CType type> {

@@ -1,0 +1,5 @@
+#pragma once
+
+#ifndef offsetof
+#define offsetof(type, member) __builtin_offsetof(type, member)
+#endif

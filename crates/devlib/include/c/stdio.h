@@ -1,0 +1,4 @@
+#pragma once
+#include <stddef.h>
+
+#define EOF (-1)

@@ -1,0 +1,3 @@
+#ifndef CU_COMPLEX_H_
+#define CU_COMPLEX_H_
+#endif

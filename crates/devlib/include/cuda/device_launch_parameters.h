@@ -1,1 +1,0 @@
-// Everything in this header is visible without it.

@@ -1,0 +1,70 @@
+// Loads and stores with cache hints, and conversions between address spaces.
+
+// These are overloads, not a template, because programs add a template of their own that calls them.
+#define READ_ONLY_LOAD(T, bytes) \
+  T __ldg(const T* p) { \
+    T value; \
+    __ws_copy_read_only_##bytes(&value, p, bytes); \
+    return value; \
+  }
+
+#define READ_ONLY_LOADS(T, vector, bytes, bytes_of_2) READ_ONLY_LOAD(T, bytes) READ_ONLY_LOAD(vector##2, bytes_of_2)
+READ_ONLY_LOADS(signed char, char, 1, 2)
+READ_ONLY_LOADS(unsigned char, uchar, 1, 2)
+READ_ONLY_LOADS(short, short, 2, 4)
+READ_ONLY_LOADS(unsigned short, ushort, 2, 4)
+READ_ONLY_LOADS(int, int, 4, 8)
+READ_ONLY_LOADS(unsigned, uint, 4, 8)
+READ_ONLY_LOADS(float, float, 4, 8)
+READ_ONLY_LOADS(long long, longlong, 8, 16)
+READ_ONLY_LOADS(unsigned long long, ulonglong, 8, 16)
+READ_ONLY_LOADS(double, double, 8, 16)
+READ_ONLY_LOAD(char, 1)
+READ_ONLY_LOAD(long, 8)
+READ_ONLY_LOAD(unsigned long, 8)
+READ_ONLY_LOAD(char4, 4)
+READ_ONLY_LOAD(uchar4, 4)
+READ_ONLY_LOAD(short4, 8)
+READ_ONLY_LOAD(ushort4, 8)
+READ_ONLY_LOAD(int4, 16)
+READ_ONLY_LOAD(uint4, 16)
+READ_ONLY_LOAD(float4, 16)
+
+template <class T> void __ws_copy_volatile(T* to, const T* from) {
+  if (alignof(T) >= 16) __ws_copy_volatile_16(to, from, sizeof(T));
+  else if (alignof(T) == 8) __ws_copy_volatile_8(to, from, sizeof(T));
+  else if (alignof(T) == 4) __ws_copy_volatile_4(to, from, sizeof(T));
+  else if (alignof(T) == 2) __ws_copy_volatile_2(to, from, sizeof(T));
+  else __ws_copy_volatile_1(to, from, sizeof(T));
+}
+
+// Hints about eviction change no result, and are dropped. Programs use those that pass the first-level cache by to
+// talk between blocks, so these are volatile accesses.
+#define HINTED_LOAD(name) template <class T> T name(const T* p) { return *p; }
+#define HINTED_STORE(name) template <class T> void name(T* p, typename __ws_referent<T>::type value) { *p = value; }
+#define UNCACHED_LOAD(name) \
+  template <class T> T name(const T* p) { \
+    T value; \
+    __ws_copy_volatile(&value, p); \
+    return value; \
+  }
+#define UNCACHED_STORE(name) \
+  template <class T> void name(T* p, typename __ws_referent<T>::type value) { __ws_copy_volatile(p, &value); }
+
+HINTED_LOAD(__ldca)
+HINTED_LOAD(__ldcs)
+HINTED_LOAD(__ldlu)
+UNCACHED_LOAD(__ldcg)
+UNCACHED_LOAD(__ldcv)
+HINTED_STORE(__stwb)
+HINTED_STORE(__stcs)
+UNCACHED_STORE(__stcg)
+UNCACHED_STORE(__stwt)
+
+#define SPACE_CONVERSIONS(space) \
+  unsigned long __cvta_generic_to_##space(const void* p) { return __ws_to_##space((void*)p); } \
+  void* __cvta_##space##_to_generic(unsigned long address) { return __ws_from_##space(address); }
+SPACE_CONVERSIONS(global)
+SPACE_CONVERSIONS(shared)
+SPACE_CONVERSIONS(constant)
+SPACE_CONVERSIONS(local)
