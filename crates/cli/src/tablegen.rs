@@ -58,6 +58,9 @@ struct Action {
     /// Print the names of the defs of one class
     #[arg(long, requires = "class")]
     print_enums: bool,
+    /// Print the Rust that warpsmith's build makes of a target's description
+    #[arg(long)]
+    gen_rust: bool,
     /// Only check the description
     #[arg(long)]
     null_backend: bool,
@@ -100,6 +103,9 @@ fn parse_options(args: Vec<OsString>) -> Result<Options, clap::Error> {
 fn load(options: &Options) -> Result<Records, String> {
     let mut loader = options.include_dirs.iter().fold(Loader::new(), Loader::include_dir);
     loader = options.macros.iter().fold(loader, Loader::define);
+    if options.action.gen_rust {
+        loader = warpsmith_targetgen::with_common_classes(loader);
+    }
     if !options.no_warn_on_unused_template_args {
         loader = loader.warn_of_unused_arguments();
     }
@@ -118,6 +124,8 @@ fn run(options: &Options) -> Result<(), String> {
     if options.action.print_enums && records.class(class).is_none() {
         return Err(format!("error: there is no class '{class}'"));
     }
+    let rust = options.action.gen_rust.then(|| warpsmith_targetgen::everything(&records)).transpose();
+    let rust = rust.map_err(|error| error.to_string())?;
     let cannot_write = |path: &Path, error| format!("error: cannot write '{}': {error}", path.display());
     if let Some(path) = &options.dependencies {
         let rule = make_rule(options, &records);
@@ -125,8 +133,11 @@ fn run(options: &Options) -> Result<(), String> {
             .map_err(|error| cannot_write(path, error))?;
     }
     let if_unchanged = if options.write_if_changed { IfUnchanged::Keep } else { IfUnchanged::Replace };
-    output::write(&options.output, if_unchanged, |out| print(&options.action, class, &records, out))
-        .map_err(|error| cannot_write(&options.output, error))?;
+    let fill = |out: &mut dyn Write| match &rust {
+        Some(rust) => out.write_all(rust.as_bytes()),
+        None => print(&options.action, class, &records, out),
+    };
+    output::write(&options.output, if_unchanged, fill).map_err(|error| cannot_write(&options.output, error))?;
     // The process is about to end, and freeing each record first would only take time.
     std::mem::forget(records);
     Ok(())

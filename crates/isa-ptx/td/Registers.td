@@ -64,32 +64,30 @@ def : Enumeration<"VirtualRegisters", ["Bits", "DeclaredType", "Prefix"], "Regis
 
 //===--- Special registers ----------------------------------------------------------------------------------------===//
 
-class NamedRegister<string name, list<SubtargetFeature> needs = []> : Requires<needs> {
-  string Name = "%" # name;
-}
+class NamedRegister<list<SubtargetFeature> needs = []> : Requires<needs>;
 def : Enumeration<"NamedRegister", ["Needs"], "SpecialRegister">;
 
 foreach axis = ["x", "y", "z", "w"] in {
   foreach name = ["tid", "ntid", "ctaid", "nctaid"] in
-    def : NamedRegister<name # "." # axis>;
+    def "%" # name # "." # axis : NamedRegister;
   foreach name = ["clusterid", "nclusterid", "cluster_ctaid", "cluster_nctaid"] in
-    def : NamedRegister<name # "." # axis, [SM90]>;
+    def "%" # name # "." # axis : NamedRegister<[SM90]>;
 }
 foreach name = ["laneid", "warpid", "smid", "gridid", "clock", "pm0", "pm1", "pm2", "pm3"] in
-  def : NamedRegister<name>;
+  def "%" # name : NamedRegister;
 foreach name = ["nwarpid", "nsmid", "clock64"] in
-  def : NamedRegister<name, [SM20]>;
+  def "%" # name : NamedRegister<[SM20]>;
 foreach relation = ["eq", "le", "lt", "ge", "gt"] in
-  def : NamedRegister<"lanemask_" # relation, [SM20]>;
+  def "%lanemask_" # relation : NamedRegister<[SM20]>;
 foreach index = 4...7 in
-  def : NamedRegister<"pm" # index, [SM20, PTX30]>;
+  def "%pm" # index : NamedRegister<[SM20, PTX30]>;
 foreach index = 0...31 in
-  def : NamedRegister<"envreg" # index, [PTX21]>;
+  def "%envreg" # index : NamedRegister<[PTX21]>;
 foreach name = ["globaltimer", "globaltimer_lo", "globaltimer_hi"] in
-  def : NamedRegister<name, [SM30, PTX31]>;
+  def "%" # name : NamedRegister<[SM30, PTX31]>;
 foreach name = ["dynamic_smem_size", "total_smem_size"] in
-  def : NamedRegister<name, [SM20, PTX41]>;
+  def "%" # name : NamedRegister<[SM20, PTX41]>;
 foreach name = ["cluster_ctarank", "cluster_nctarank", "is_explicit_cluster"] in
-  def : NamedRegister<name, [SM90]>;
-def : NamedRegister<"clock_hi", [SM20, PTX50]>;
-def : NamedRegister<"aggr_smem_size", [SM90, PTX81]>;
+  def "%" # name : NamedRegister<[SM90]>;
+def "%clock_hi" : NamedRegister<[SM20, PTX50]>;
+def "%aggr_smem_size" : NamedRegister<[SM90, PTX81]>;

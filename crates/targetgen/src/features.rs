@@ -28,6 +28,12 @@ impl<'a> FeatureTable<'a> {
         self.closures.get(&feature).copied().unwrap_or(0)
     }
 
+    /// The features in a list field, without what they imply.
+    pub fn listed(&self, record: Record<'a>, field: &str) -> Result<FeatureSet, Error> {
+        // A feature can only imply earlier ones, so its own bit is its highest.
+        Ok(record.defs(field)?.into_iter().fold(0, |set, feature| set | 1 << self.closure(feature).ilog2()))
+    }
+
     /// The features in a list field, and all that they imply.
     pub fn field(&self, record: Record<'a>, field: &str) -> Result<FeatureSet, Error> {
         Ok(record.defs(field)?.into_iter().fold(0, |set, feature| set | self.closure(feature)))

@@ -58,8 +58,17 @@ impl<'a> Forms<'a> {
         Ok(forms)
     }
 
+    /// What the statements of some assembly need. An error is the spelling of one that has no form.
+    pub fn assembly_needs<'t>(&self, text: &'t str) -> Result<FeatureSet, &'t str> {
+        let is_prefix = |word: &&str| matches!(*word, "{" | "}") || word.starts_with('@') || word.ends_with(':');
+        let first_words =
+            text.split(';').filter_map(|statement| statement.split_whitespace().find(|word| !is_prefix(word)));
+        let mut spellings = first_words.filter(|word| !word.starts_with('.') && !self.by_mnemonic.is_empty());
+        spellings.try_fold(0, |all, spelling| Ok(all | self.needs(spelling).ok_or(spelling)?))
+    }
+
     /// What the instruction spelled `mnemonic.modifier...` needs, if there is such an instruction.
-    pub fn needs(&self, spelling: &str) -> Option<FeatureSet> {
+    fn needs(&self, spelling: &str) -> Option<FeatureSet> {
         let words: Vec<&str> = spelling.split('.').collect();
         let form = self.by_mnemonic.get(words[0])?.iter().find(|form| form.takes(&words[1..]))?;
         Some(

@@ -7,6 +7,7 @@ mod features;
 mod forms;
 pub mod ir_tables;
 mod rust;
+mod selector;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -16,12 +17,25 @@ use warpsmith_tablegen::{Error, Loader, Records};
 
 /// `loader`, able to include the common classes.
 pub fn with_common_classes(loader: Loader) -> Loader {
-    loader.file_in_memory("Target.td", include_str!("../td/Target.td"))
+    loader
+        .file_in_memory("Target.td", include_str!("../td/Target.td"))
+        .file_in_memory("Selection.td", include_str!("../td/Selection.td"))
 }
 
 /// The enumerations and instruction forms of an instruction set.
 pub fn instruction_set(records: &Records) -> Result<String, Error> {
     Ok(enumerations::generate(records)? + &forms::generate(records)?)
+}
+
+/// The instruction selector, and the tables that its results are printed from.
+pub fn selector(records: &Records) -> Result<String, Error> {
+    selector::generate(records)
+}
+
+/// All that a description gives: its instruction set and, if it has patterns, its selector.
+pub fn everything(records: &Records) -> Result<String, Error> {
+    let selector = if records.derived_from("Pat").is_empty() { String::new() } else { selector(records)? };
+    Ok(instruction_set(records)? + &selector)
 }
 
 /// The whole of a build script: reads `root`, and writes what `generate` makes of it to `OUT_DIR/generated.rs`.

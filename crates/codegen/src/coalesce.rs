@@ -1,0 +1,198 @@
+//! Gives each phi and its operands one register wherever their lifetimes do not overlap, so that few copies remain.
+//!
+//! Needs: a `Selection`, since folding moves uses. Only phis and their operands are tracked.
+//! Cost: for each of those, the blocks that it is live in.
+//!
+//! The instruction at index `i` of the schedule reads at time `2i`, and writes at `2i + 1`.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use warpsmith_ir::{Block, Body, Op, Schedule, Value};
+
+use crate::select::Selection;
+
+const UNTRACKED: u32 = u32::MAX;
+
+/// Sorted, disjoint spans of time.
+#[derive(Default)]
+struct Lifetime(SmallVec<[Range<u32>; 2]>);
+
+impl Lifetime {
+    fn overlaps(&self, span: &Range<u32>) -> bool {
+        let next = self.0.partition_point(|each| each.end <= span.start);
+        self.0.get(next).is_some_and(|each| each.start < span.end)
+    }
+
+    fn add(&mut self, mut span: Range<u32>) {
+        let touching =
+            self.0.partition_point(|each| each.end < span.start)..self.0.partition_point(|each| each.start <= span.end);
+        if touching.is_empty() {
+            return self.0.insert(touching.start, span);
+        }
+        span = span.start.min(self.0[touching.start].start)..span.end.max(self.0[touching.end - 1].end);
+        self.0[touching.start] = span;
+        self.0.drain(touching.start + 1..touching.end);
+    }
+}
+
+struct Member {
+    value: Value,
+    /// Another member with the same register, or itself if it leads them.
+    parent: u32,
+    block: Block,
+    written_at: u32,
+    /// For a leader, that of the whole group.
+    lifetime: Lifetime,
+}
+
+#[derive(Default)]
+pub struct Coalescing {
+    /// For each value, its index among the members. Empty where there are no phis.
+    indices: Vec<u32>,
+    members: Vec<Member>,
+    /// The times that each block spans.
+    block_times: Vec<Range<u32>>,
+}
+
+impl Coalescing {
+    pub fn new(body: &Body, schedule: &Schedule, selection: &Selection) -> Coalescing {
+        // Each phi, with an operand that has a register of its own and the block that this comes from.
+        let mut incoming = Vec::new();
+        let mut this = Coalescing::default();
+        for &block in &schedule.cfg.order {
+            for &phi in schedule.phis(body, block) {
+                this.track(body, phi);
+                for (&operand, &from) in body.operands(phi).iter().zip(&body.blocks[block].predecessors) {
+                    let operand = selection.resolve(operand);
+                    if schedule.cfg.is_reachable(from) && !body[operand].op.info().is_leaf {
+                        incoming.push((this.track(body, phi), this.track(body, operand), from));
+                    }
+                }
+            }
+        }
+        if this.members.is_empty() {
+            return this;
+        }
+
+        let mut uses = this.find_writes_and_uses(body, schedule, selection);
+        uses.extend(incoming.iter().map(|&(_, operand, from)| (operand, from, this.block_times[from.0 as usize].end)));
+        uses.sort_unstable_by_key(|&(member, _, _)| member);
+        this.find_lifetimes(body, schedule, &uses);
+
+        // Copies that would be in a loop go first.
+        incoming.sort_by_cached_key(|&(_, _, from)| std::cmp::Reverse(schedule.cfg.loops_around(from).count()));
+        incoming.iter().for_each(|&(phi, operand, _)| this.try_to_unite(phi, operand));
+        for index in 0..this.members.len() {
+            this.members[index].parent = this.find(index as u32);
+        }
+        this
+    }
+
+    fn track(&mut self, body: &Body, value: Value) -> u32 {
+        self.indices.resize(body.value_count(), UNTRACKED);
+        let index = &mut self.indices[value.0 as usize];
+        if *index == UNTRACKED {
+            *index = self.members.len() as u32;
+            let lifetime = Lifetime::default();
+            self.members.push(Member { value, parent: *index, block: Block::NONE, written_at: 0, lifetime });
+        }
+        *index
+    }
+
+    #[inline]
+    fn index(&self, value: Value) -> Option<usize> {
+        self.indices.get(value.0 as usize).filter(|&&index| index != UNTRACKED).map(|&index| index as usize)
+    }
+
+    /// Returns each use of a member: its index, the block, and the time until which it must last.
+    fn find_writes_and_uses(
+        &mut self,
+        body: &Body,
+        schedule: &Schedule,
+        selection: &Selection,
+    ) -> Vec<(u32, Block, u32)> {
+        let (mut uses, mut time) = (Vec::new(), 0);
+        self.block_times = vec![0..0; body.blocks.len()];
+        for &block in &schedule.cfg.order {
+            let start = time;
+            for &place in schedule.insts(block) {
+                if body[place].op == Op::Phi {
+                    self.note_write(place, block, start..time + 2);
+                } else if let Some(choice) = selection.choice(place) {
+                    let used = selection.operands(choice).iter().filter_map(|operand| operand.used_value());
+                    let members = used.filter_map(|value| self.index(selection.resolve(value)));
+                    uses.extend(members.map(|member| (member as u32, block, time + 1)));
+                    // Inline assembly may write an output before it has read every input.
+                    let first = if body[place].op == Op::Asm { time } else { time + 1 };
+                    body.results(choice.root).for_each(|result| self.note_write(result, block, first..time + 2));
+                }
+                time += 2;
+            }
+            self.block_times[block.0 as usize] = start..time;
+        }
+        uses
+    }
+
+    #[inline]
+    fn note_write(&mut self, value: Value, block: Block, span: Range<u32>) {
+        if let Some(index) = self.index(value) {
+            let member = &mut self.members[index];
+            (member.block, member.written_at) = (block, span.start);
+            member.lifetime.add(span);
+        }
+    }
+
+    /// Walks back from each use to the definition. The uses of one member are together.
+    fn find_lifetimes(&mut self, body: &Body, schedule: &Schedule, uses: &[(u32, Block, u32)]) {
+        let (mut live_in, mut pending) = (vec![UNTRACKED; body.blocks.len()], Vec::new());
+        for &(index, block, end) in uses {
+            let member = &mut self.members[index as usize];
+            pending.push((block, end));
+            while let Some((block, end)) = pending.pop() {
+                if block == member.block {
+                    member.lifetime.add(member.written_at..end);
+                    continue;
+                }
+                member.lifetime.add(self.block_times[block.0 as usize].start..end);
+                if std::mem::replace(&mut live_in[block.0 as usize], index) != index {
+                    let reachable =
+                        body.blocks[block].predecessors.iter().filter(|&&from| schedule.cfg.is_reachable(from));
+                    pending.extend(reachable.map(|&from| (from, self.block_times[from.0 as usize].end)));
+                }
+            }
+        }
+    }
+
+    fn find(&mut self, mut index: u32) -> u32 {
+        while self.members[index as usize].parent != index {
+            let grandparent = self.members[self.members[index as usize].parent as usize].parent;
+            self.members[index as usize].parent = grandparent;
+            index = grandparent;
+        }
+        index
+    }
+
+    fn try_to_unite(&mut self, a: u32, b: u32) {
+        let mut leaders = [self.find(a) as usize, self.find(b) as usize];
+        leaders.sort_by_key(|&leader| self.members[leader].lifetime.0.len());
+        let Ok([small, large]) = self.members.get_disjoint_mut(leaders) else { return };
+        if !small.lifetime.0.iter().any(|span| large.lifetime.overlaps(span)) {
+            small.lifetime.0.drain(..).for_each(|span| large.lifetime.add(span));
+            small.parent = large.parent;
+        }
+    }
+
+    /// The value that stands for all that share a register with `value`.
+    #[inline]
+    pub fn leader(&self, value: Value) -> Value {
+        self.index(value).map_or(value, |index| self.members[self.members[index].parent as usize].value)
+    }
+
+    /// Whether the register of a phi holds anything that is needed at or after the terminator of `block`.
+    pub fn is_busy_at_end(&self, phi: Value, block: Block) -> bool {
+        let end = self.block_times[block.0 as usize].end;
+        let leader = self.index(phi).map(|index| &self.members[self.members[index].parent as usize]);
+        leader.is_none_or(|leader| leader.lifetime.overlaps(&(end - 2..end)))
+    }
+}

@@ -1,0 +1,11 @@
+//! What back ends share. It knows no one target.
+
+mod coalesce;
+mod copies;
+mod layout;
+pub mod select;
+pub mod tables;
+
+pub use coalesce::Coalescing;
+pub use copies::{Copies, Move};
+pub use layout::BlockLayout;

@@ -1,0 +1,99 @@
+//! The shapes of the tables that `warpsmith-targetgen` makes from patterns' results.
+
+use std::ops::Range;
+
+use warpsmith_ir::Mode;
+
+/// A target's features, one to a bit.
+pub type FeatureBits = u128;
+
+/// What a pattern gives: a run of steps. With none, the result is its first operand.
+pub struct Rule {
+    pub needs: FeatureBits,
+    pub first_step: u16,
+    pub step_count: u8,
+}
+
+pub struct Step {
+    pub instruction: u16,
+    pub inputs: [Input; 6],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    None,
+    /// An operand that the pattern matched.
+    Operand(u8),
+    /// The result of an earlier step of the rule.
+    Step(u8),
+    Integer(i64),
+}
+
+pub struct Instruction<Class, Hook> {
+    pub text: Text,
+    pub result: Option<Class>,
+    pub hook: Hook,
+}
+
+/// A range of [`Tables::text`].
+#[derive(Clone, Copy)]
+pub struct Text {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// What one byte of an instruction's text stands for.
+pub enum Piece {
+    Literal(u8),
+    /// 0 is the result, and the inputs follow.
+    Operand(usize),
+    Spelling(usize),
+}
+
+impl Piece {
+    #[inline(always)]
+    pub fn of(byte: u8) -> Piece {
+        match byte {
+            ..b'\t' => Piece::Operand(byte.into()),
+            0x80.. => Piece::Spelling((byte - 0x80).into()),
+            _ => Piece::Literal(byte),
+        }
+    }
+}
+
+/// One choice of a spelling: it applies where the `fields` of an instruction's mode hold `mode`.
+pub struct Case {
+    pub needs: FeatureBits,
+    pub fields: u16,
+    pub mode: u16,
+    pub text: Text,
+}
+
+pub struct Tables {
+    pub rules: &'static [Rule],
+    pub steps: &'static [Step],
+    pub cases: &'static [Case],
+    pub spellings: &'static [Range<u16>],
+    pub text: &'static [u8],
+}
+
+impl Tables {
+    #[inline]
+    pub fn steps(&self, rule: u16) -> &'static [Step] {
+        let rule = &self.rules[usize::from(rule)];
+        &self.steps[rule.first_step.into()..][..rule.step_count.into()]
+    }
+
+    #[inline]
+    pub fn text(&self, text: Text) -> &'static [u8] {
+        &self.text[text.start as usize..text.end as usize]
+    }
+
+    /// The first case of a spelling that suits `mode` and `features`.
+    #[inline]
+    pub fn case(&self, spelling: usize, mode: Mode, features: FeatureBits) -> Option<&'static Case> {
+        let range = &self.spellings[spelling];
+        let cases = &self.cases[range.start.into()..range.end.into()];
+        cases.iter().find(|case| mode.0 & case.fields == case.mode && case.needs & !features == 0)
+    }
+}
