@@ -8,6 +8,7 @@ reweighting. Its coefficients are rounded lowest first, and the rest are fitted 
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,9 +16,9 @@ import mpmath as mp
 from mpmath import mpf
 
 OUTPUT = Path(__file__).resolve().parent.parent / "crates/devlib/library/maths/coefficients.h"
-NODES_PER_TERM = 12
+NODES_PER_TERM = 8
 REWEIGHTINGS = 25
-mp.mp.prec = 400
+mp.mp.prec = 320
 
 T = TypeVar("T")
 Function = Callable[[mpf], mpf]
@@ -111,7 +112,7 @@ def exponential_fits(form: Format) -> Iterator[Fit]:
     reach = mp.ln2 / 2 * 1.001
     yield tail("EXP", "expm1(x) = x + x^2 P(x)", form.pick(6, 11), (-reach, reach), mp.expm1, lambda x: x, 2)
     yield odd("SINH", form.pick(4, 7), mpf(1), mp.sinh)
-    yield odd("TANH", form.pick(6, 16), mpf(0.9), mp.tanh)
+    yield odd("TANH", form.pick(6, 14), mpf(0.9), mp.tanh)
 
     def log_ratio(z: mpf) -> mpf:
         return 2 * mp.atanh(mp.sqrt(z) / 2) / mp.sqrt(z)
@@ -124,7 +125,7 @@ def exponential_fits(form: Format) -> Iterator[Fit]:
         yield tail("LOG_RATIO_REST", meaning, 7, squares, log_ratio, lambda z: 1 + z / 12, 2)
         return
     near_one = (mp.sqrt(0.5) - 1, mp.sqrt(2) - 1)
-    yield tail("LOG", "log1p(x) = x + x^2 P(x)", 8, near_one, mp.log1p, lambda x: x, 2)
+    yield tail("LOG", "log1p(x) = x + x^2 P(x)", 9, near_one, mp.log1p, lambda x: x, 2)
 
     def other_base(base: int, slope_name: str, terms: int) -> Fit:
         slope = form.round(1 / mp.log(base))
@@ -157,7 +158,7 @@ def trigonometric_fits(form: Format) -> Iterator[Fit]:
 def erfinv_of_log(w: mpf) -> mpf:
     """erfinv(x), where w = -log(1 - x^2)."""
     complement = mp.exp(-w) / (1 + mp.sqrt(-mp.expm1(-w)))
-    return mp.findroot(lambda y: mp.log(mp.erfc(y) / complement), mp.sqrt(w) * 0.9, tol=mpf(2) ** -300)
+    return mp.findroot(lambda y: mp.log(mp.erfc(y) / complement), mp.sqrt(w) * 0.9, tol=mpf(2) ** -240)
 
 
 def error_function_fits(form: Format) -> Iterator[Fit]:
@@ -184,13 +185,15 @@ def error_function_fits(form: Format) -> Iterator[Fit]:
     meaning = "erfinv(x) = x + x P(w - 2), where w = -log(1 - x^2)"
     yield tail("ERFINV", meaning, form.pick(9, 20), (-2, 2), central_erfinv, lambda _: 1, 0)
 
-    def outer_erfinv(offset: mpf) -> mpf:
-        w = mp.exp(offset + 3)
-        return erfinv_of_log(w) / mp.sqrt(w)
+    def outer_erfinv(name: str, terms: int, least: int, most: int, centre: int) -> Fit:
+        def ratio(offset: mpf) -> mpf:
+            return erfinv_of_log(mp.exp(offset + centre)) / mp.exp((offset + centre) / 2)
 
-    meaning = "erfinv(x) = sqrt(w) + sqrt(w) P(log(w) - 3)"
-    logs = (mp.log(4) - 3, mp.log(form.pick(104, 745)) - 3)
-    yield tail("ERFINV_OUTER", meaning, form.pick(11, 32), logs, outer_erfinv, lambda _: 1, 0)
+        meaning = f"erfinv(x) = sqrt(w) + sqrt(w) P(log(w) - {centre})"
+        return tail(name, meaning, terms, (mp.log(least) - centre, mp.log(most) - centre), ratio, lambda _: 1, 0)
+
+    yield outer_erfinv("ERFINV_OUTER", form.pick(9, 22), 4, 17, 2)
+    yield outer_erfinv("ERFINV_OUTERMOST", form.pick(8, 28), 17, form.pick(104, 745), form.pick(4, 5))
 
 
 def gamma_fits(form: Format) -> Iterator[Fit]:
@@ -206,6 +209,86 @@ def gamma_fits(form: Format) -> Iterator[Fit]:
     yield Fit("STIRLING", meaning, form.pick(2, 6), (0, 1 / 64), stirling_rest, lambda z: 8 / mp.sqrt(z))
 
 
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of a Bessel function, which is written as a multiple of the distance to one of its zeros."""
+
+    name: str
+    function: Function
+    interval: tuple[float, float]
+    zero: mpf
+    terms: tuple[int, int]
+
+    def fit(self, form: Format) -> Fit:
+        low, high = (end - self.zero for end in self.interval)
+        meaning = f"{self.name[:2]}(zero + x) = x P(x)"
+        return Fit(self.name, meaning, form.pick(*self.terms), (low, high), lambda x: self.function(self.zero + x) / x)
+
+
+def bessel_pieces() -> Iterator[Piece]:
+    # The ends of each function's three pieces, the number of each piece's zero, and its terms in f32 and f64.
+    layouts = {
+        "J0": ((1.5, 4, 7, 8), (1, 2, 3), ((9, 16), (9, 16), (6, 12))),
+        "J1": ((2, 4, 5.5, 8), (1, 1, 2), ((8, 15), (7, 13), (9, 16))),
+        "Y0": ((0.5, 1.625, 5.25, 8), (1, 2, 3), ((14, 29), (12, 27), (9, 16))),
+        "Y1": ((1.5, 3.75, 7, 8), (1, 2, 3), ((12, 26), (10, 19), (6, 12))),
+    }
+    for name, (ends, zeros, terms) in layouts.items():
+        function, find_zero = (mp.besselj, mp.besseljzero) if name[0] == "J" else (mp.bessely, mp.besselyzero)
+        order = int(name[1])
+        for index in range(3):
+            interval = (ends[index], ends[index + 1])
+            zero = find_zero(order, zeros[index])
+            yield Piece(f"{name}_PIECE_{index + 1}", partial(function, order), interval, zero, terms[index])
+
+
+def bessel_fits(form: Format, order: int) -> Iterator[Fit]:
+    j, y, i = (partial(function, order) for function in (mp.besselj, mp.bessely, mp.besseli))
+
+    def near_origin(name: str, terms: int, limit: float, f: Function) -> Fit:
+        def ratio(z: mpf) -> mpf:
+            return f(mp.sqrt(z)) / (mp.sqrt(z) / 2) ** order
+
+        meaning = f"{name}{order}(x) = (x/2)^{order} (1 + x^2 P(x^2))"
+        return tail(f"{name}{order}_ORIGIN", meaning, terms, (0, limit**2), ratio, lambda _: 1, 1)
+
+    yield near_origin("J", form.pick(4, 8), 1.5 + order / 2, j)
+    yield near_origin("I", form.pick(9, 15), 8, i)
+
+    def regular_y(z: mpf) -> mpf:
+        x = mp.sqrt(z)
+        return (y(x) - 2 / mp.pi * (mp.log(x) * j(x) - order / x)) / x**order
+
+    meaning = f"Y{order}(x) = 2/pi (log(x) J{order}(x) - {order}/x) + x^{order} P(x^2)"
+    yield Fit(f"Y{order}_ORIGIN", meaning, form.pick(4, 7) + 2 * order, (0, (0.5 + order) ** 2), regular_y)
+
+    def wave(z: mpf) -> mpf:
+        x = 1 / mp.sqrt(z)
+        return mp.mpc(j(x), y(x)) * mp.sqrt(mp.pi * x / 2) * mp.expj((2 * order + 1) * mp.pi / 4 - x)
+
+    far, terms = (0, 1 / 64), form.pick(4, 13)
+    meaning = f"J{order}(x) + i Y{order}(x) = sqrt(2 / pi x) exp(i (x - {2 * order + 1} pi/4)) (a + i b/x)"
+    yield Fit(f"IN_PHASE_{order}", f"{meaning}, a = P(1/x^2)", terms, far, lambda z: wave(z).real)
+    meaning = "In the same, b = P(1/x^2)"
+    yield Fit(f"QUADRATURE_{order}", meaning, terms, far, lambda z: wave(z).imag / mp.sqrt(z), lambda _: 8)
+
+    def flattened_i(u: mpf) -> mpf:
+        x = 16 / (u + 1)
+        return i(x) * mp.sqrt(x) * mp.exp(-x)
+
+    meaning = f"I{order}(x) = exp(x) / sqrt(x) P(16/x - 1)"
+    yield Fit(f"I{order}_FAR", meaning, form.pick(6, 23), (-1, 1), flattened_i)
+
+
+def all_fits(form: Format) -> Iterator[Fit]:
+    for family in (exponential_fits, trigonometric_fits, error_function_fits, gamma_fits):
+        yield from family(form)
+    for order in (0, 1):
+        yield from bessel_fits(form, order)
+    for piece in bessel_pieces():
+        yield piece.fit(form)
+
+
 def constants(form: Format) -> Iterator[tuple[str, mpf]]:
     """`NAME` is the nearest number to a constant, and `NAME_LOW` what that leaves."""
     wide = {
@@ -217,6 +300,9 @@ def constants(form: Format) -> Iterator[tuple[str, mpf]]:
         "LOG2_10": mp.ln10 / mp.ln2,
         "TWELFTH": mpf(1) / 12,
     }
+    for piece in bessel_pieces():
+        wide[f"{piece.name}_ZERO"] = piece.zero
+        yield f"{piece.name}_START", mpf(piece.interval[0])
     for name, value in wide.items():
         yield name, value
         yield f"{name}_LOW", value - form.round(value)
@@ -252,8 +338,7 @@ def reduction_table(form: Format) -> str:
 
 
 def header() -> Iterator[str]:
-    families = (exponential_fits, trigonometric_fits, error_function_fits, gamma_fits)
-    fits = [(form, fit) for form in (F32, F64) for family in families for fit in family(form)]
+    fits = [(form, fit) for form in (F32, F64) for fit in all_fits(form)]
     yield "// Written by tools/coefficients.py: change that, not this. Coefficients run from the lowest degree up.\n"
     yield "#define HORNER_1(fma, x, c) c"
     for terms in range(2, max(fit.terms for _, fit in fits) + 1):

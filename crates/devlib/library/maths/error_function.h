@@ -55,10 +55,11 @@ ROUTINE REAL FN(__ws_erfinv)(REAL x, REAL complement) {
     REAL offset = w - 2;
     return FMA(K(ERFINV)(offset), x, x);
   }
-  REAL root = FN(sqrt)(w), offset = FN(__ws_log)(w) - 3;
-  return COPYSIGN(w == INFINITE ? w : FMA(K(ERFINV_OUTER)(offset), root, root), x);
+  REAL root = FN(sqrt)(w), offset = FN(__ws_log)(w) - (w < 17 ? 2 : PICK(4, 5));
+  REAL excess = w < 17 ? K(ERFINV_OUTER)(offset) : K(ERFINV_OUTERMOST)(offset);
+  return COPYSIGN(w == INFINITE ? w : FMA(excess, root, root), x);
 }
 
 REAL FN(erfinv)(REAL x) { return x == 0 ? x : FN(__ws_erfinv)(x, FMA(-x, x, 1)); }
-REAL FN(erfcinv)(REAL y) { return FN(__ws_erfinv)(SUB(1, y), FMA(-y, y, 2 * y)); }
+REAL FN(erfcinv)(REAL y) { return FN(__ws_erfinv)(SUB(1, y), FMA(y, SUB(1, y), y)); }
 REAL FN(normcdfinv)(REAL p) { return FMA(-K(SQRT_2), FN(erfcinv)(2 * p), 0); }

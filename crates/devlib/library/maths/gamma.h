@@ -11,7 +11,8 @@ ROUTINE REAL FN(tgamma)(REAL x) {
   if (x < GAMMA_LEAST) x = FMA(-2, FN(floor)(x * R(0.5)), x) + GAMMA_LEAST;
 
   // The product may overflow where the result does not.
-  REAL scale = ABS(x) > 16 ? PICK(0x1p-80f, 0x1p-200) : 1;
+  int headroom = ABS(x) > 16 ? PICK(80, 200) : 0;
+  REAL scale = POWER_OF_TWO(-headroom), unscale = POWER_OF_TWO(headroom);
   bool is_above = x >= R(0.5);
   WIDE product = {is_above ? scale : x * scale, 0};
   REAL t = is_above ? SUB(x, 1) : x;
@@ -22,8 +23,9 @@ ROUTINE REAL FN(tgamma)(REAL x) {
     t = next;
   }
   REAL excess = t * K(RGAMMA)(t);
-  if (is_above) return (product.high + product.low) / (1 + excess) / scale;
-  return scale / COPYSIGN(product.high + FMA(product.high, excess, product.low), product.high);
+  REAL factors = product.high + product.low;
+  REAL quotient = (is_above ? factors : scale) / (is_above ? 1 + excess : FMA(factors, excess, factors));
+  return x == 0 ? COPYSIGN(INFINITE, x) : is_above ? MUL(quotient, unscale) : quotient;
 }
 
 // For an argument above -1/2.

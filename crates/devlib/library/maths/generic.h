@@ -12,3 +12,4 @@
 #include "hyperbolic.h"
 #include "error_function.h"
 #include "gamma.h"
+#include "bessel.h"

@@ -36,6 +36,7 @@ C_UNARY(erf) C_UNARY(erfc) C_UNARY(lgamma) C_UNARY(tgamma)
 
 CUDA_UNARY(rsqrt) CUDA_UNARY(rcbrt) CUDA_UNARY(exp10) CUDA_UNARY(sinpi) CUDA_UNARY(cospi)
 CUDA_UNARY(erfcx) CUDA_UNARY(erfinv) CUDA_UNARY(erfcinv) CUDA_UNARY(normcdf) CUDA_UNARY(normcdfinv)
+CUDA_UNARY(j0) CUDA_UNARY(j1) CUDA_UNARY(y0) CUDA_UNARY(y1) CUDA_UNARY(cyl_bessel_i0) CUDA_UNARY(cyl_bessel_i1)
 
 C_TO_INTEGER(int, ilogb)
 C_TO_INTEGER(long, lrint) C_TO_INTEGER(long, lround) C_TO_INTEGER(long long, llrint) C_TO_INTEGER(long long, llround)
@@ -50,6 +51,8 @@ C_WITH_SECOND(frexp, int*) C_WITH_SECOND(modf, float*)
 
 float pow(float x, int n) { return __ws_powif(x, n); }
 double pow(double x, int n) { return __ws_powi(x, n); }
+float jn(int n, float x) { return jnf(n, x); }
+float yn(int n, float x) { return ynf(n, x); }
 float fma(float x, float y, float z) { return fmaf(x, y, z); }
 float remquo(float x, float y, int* quotient) { return remquof(x, y, quotient); }
 void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
