@@ -41,7 +41,7 @@ impl ModuleWriter<'_> {
                     *state = Progress::Open;
                     stack.push((id, true));
                     let named = globals[id].relocations.iter().filter_map(|relocation| variable(&relocation.target));
-                    stack.extend(named.filter(|&other| other != id).map(|other| (other, false)));
+                    stack.extend(named.map(|other| (other, false)));
                 }
                 (Progress::Open, false) => {
                     *state = Progress::Declared;
@@ -76,7 +76,7 @@ impl ModuleWriter<'_> {
         put!(*out, self.linkage(linkage), space, " .align ", u64::from(global.align).max(element));
         put!(
             *out,
-            if element == 8 { " .u" } else { " .b" },
+            " .u",
             8 * element,
             " ",
             self.symbols.name(Symbol::Global(id)),
@@ -133,9 +133,6 @@ impl ModuleWriter<'_> {
                 self.needs |= Feature::Ptx31.closure();
                 put!(*out, "generic(", self.symbols.name(relocation.target), ")");
             }
-        }
-        if !(0..=i32::MAX.into()).contains(&relocation.addend) {
-            self.error(holder.span, "in PTX, an initial value cannot point before a variable, or 2 GiB into one");
         }
         put!(*out, Offset(relocation.addend));
     }
