@@ -41,7 +41,7 @@ impl Rewrite for Expand {
             }
             Op::Store => access.store(copier.out, operands[1]),
             op => {
-                let to = Access { mode: inst.mode.get(Field::ALIGNMENT) | inst.mode.common(Mode::VOLATILE), ..access };
+                let to = Access::target_of_copy(operands[0], inst.mode);
                 let from = match op {
                     Op::Copy => Origin::Memory(Access::source_of_copy(operands[1], inst.mode)),
                     _ => Origin::Byte(operands[1]),
@@ -60,6 +60,10 @@ pub struct Access {
 }
 
 impl Access {
+    pub fn target_of_copy(address: Value, mode: Mode) -> Access {
+        Access { address, mode: mode.get(Field::ALIGNMENT) | mode.common(Mode::VOLATILE) }
+    }
+
     pub fn source_of_copy(address: Value, mode: Mode) -> Access {
         Access { address, mode: Mode::aligned(mode.source_alignment()) | mode.common(Mode::VOLATILE | Mode::READ_ONLY) }
     }

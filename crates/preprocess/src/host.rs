@@ -6,6 +6,11 @@ use warpsmith_base::Text;
 pub trait Files {
     /// The file's text, `None` if there is no such file, or the reason why it cannot be read.
     fn read(&self, path: &str) -> Result<Option<Text>, String>;
+
+    /// Whether the caller handed over a header under exactly this name. It is found before any folder is searched.
+    fn is_given(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// A header that is part of the compiler.

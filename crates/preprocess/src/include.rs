@@ -118,16 +118,15 @@ impl Preprocessor<'_> {
             return Some(Found::Builtin(header.text));
         }
         let includer = self.sources.name(self.file.id).clone();
-        if request.is_quoted && !request.continues_search {
-            let folder = includer.rfind('/').map_or("", |slash| &includer[..slash.max(1)]);
+        let is_whole_path = request.name.starts_with('/') || self.input.files.is_given(&request.name);
+        if (request.is_quoted || is_whole_path) && !request.continues_search {
+            let folder = includer.rfind('/').filter(|_| !is_whole_path).map_or("", |slash| &includer[..slash.max(1)]);
             if let Some(id) = self.open(join(folder, &request.name), request.span) {
                 return Some(Found::File { id, next_folder: self.file.next_folder });
             }
         }
         let first = if request.continues_search { self.file.next_folder } else { 0 };
-        // The last folder is the empty one: it finds headers that were handed over in memory under their bare names.
-        let folders = self.input.include_folders.iter().map(String::as_str).chain([""]);
-        for (index, folder) in folders.enumerate().skip(first) {
+        for (index, folder) in self.input.include_folders.iter().enumerate().skip(first) {
             if let Some(id) = self.open(join(folder, &request.name), request.span) {
                 return Some(Found::File { id, next_folder: index + 1 });
             }

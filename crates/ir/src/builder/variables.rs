@@ -32,6 +32,8 @@ pub(super) struct Variables {
     phis: Vec<Value>,
     /// For each phi that turned out to have one value, that value. Indexed by value, and only as long as needed.
     replacements: Vec<Value>,
+    /// For a phi that replaces one with a lower number, the lowest such: its users start from there.
+    earliest: FxHashMap<Value, Value>,
 }
 
 impl Variables {
@@ -183,10 +185,18 @@ impl Builder {
     fn replace_if_trivial(&mut self, phi: Value) -> Option<Value> {
         let mut others = self.operands(phi).iter().map(|&value| self.variables.resolve(value)).filter(|&v| v != phi);
         let only = others.next()?;
-        // The phi's users have higher numbers than it, but not always than its operand.
-        let keeps_order = only < phi || self[only].op == Op::Phi || self[only].op.info().is_leaf;
-        if !keeps_order || !others.all(|value| value == only) {
+        if !others.all(|value| value == only) {
             return None;
+        }
+        // The phi's users have higher numbers than it, but not always than its operand.
+        let earliest = self.variables.earliest.get(&phi).copied().unwrap_or(phi);
+        match self[only].op {
+            op if only < earliest || op.info().is_leaf => {}
+            Op::Phi => {
+                let known = self.variables.earliest.entry(only).or_insert(earliest);
+                *known = earliest.min(*known);
+            }
+            _ => return None,
         }
         self.variables.replace(phi, only);
         Some(only)

@@ -5,7 +5,7 @@ mod parse;
 mod print;
 
 pub use parse::parse;
-pub use print::print;
+pub use print::{print, print_function};
 
 use crate::{Attributes, Inlining, Linkage, Op, SpecialRegister, Type};
 

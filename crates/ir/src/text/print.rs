@@ -12,10 +12,16 @@ use crate::{
 pub fn print(module: &Module) -> String {
     let mut out = String::new();
     let mut print_all = || {
-        module.globals.values().try_for_each(|global| print_global(&mut out, module, global))?;
-        module.functions.values().try_for_each(|function| print_function(&mut out, module, function))
+        module.globals.values().try_for_each(|global| write_global(&mut out, module, global))?;
+        module.functions.values().try_for_each(|function| write_function(&mut out, module, function))
     };
     print_all().expect("writing to a string cannot fail");
+    out
+}
+
+pub fn print_function(module: &Module, function: &Function) -> String {
+    let mut out = String::new();
+    write_function(&mut out, module, function).expect("writing to a string cannot fail");
     out
 }
 
@@ -48,7 +54,7 @@ fn joined(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
-fn print_global(out: &mut String, module: &Module, global: &Global) -> fmt::Result {
+fn write_global(out: &mut String, module: &Module, global: &Global) -> fmt::Result {
     let (linkage, name) = (linkage_name(global.linkage), symbol(&global.name));
     write!(out, "global {linkage} {name} {} size {} align {}", global.space, global.size, global.align)?;
     for (word, is_set) in [(" immutable", global.is_immutable), (" managed", global.is_managed)] {
@@ -63,7 +69,7 @@ fn print_global(out: &mut String, module: &Module, global: &Global) -> fmt::Resu
     writeln!(out)
 }
 
-fn print_function(out: &mut String, module: &Module, function: &Function) -> fmt::Result {
+fn write_function(out: &mut String, module: &Module, function: &Function) -> fmt::Result {
     let mut attributes = function.attributes;
     let params = function.signature.params.iter().map(|param| match param.bytes {
         Some(layout) => format!("size {} align {}", layout.size, layout.align),

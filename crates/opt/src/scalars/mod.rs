@@ -7,7 +7,7 @@ mod pieces;
 mod uses;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Body, Builder, Mode, Op, Slot, Type, Value, Variable};
+use warpsmith_ir::{Body, Builder, Op, Slot, Type, Value, Variable};
 
 use self::pieces::{Piece, Pieces};
 use self::uses::{Fate, Place, Uses};
@@ -165,7 +165,7 @@ impl Replace<'_> {
             match to_place {
                 Some(place) => self.write(copier.out, place.after(offset), part),
                 None => {
-                    let target = Access { address: copier.value(to), mode: Mode::aligned(mode.alignment()) };
+                    let target = Access::target_of_copy(copier.value(to), mode);
                     target.after(copier.out, offset).store(copier.out, part);
                 }
             }

@@ -1,6 +1,6 @@
 //! Finds how each slot is used, and so what can become of it.
 
-use warpsmith_ir::{GlobalId, Op, Slot, Type, Value};
+use warpsmith_ir::{GlobalId, Mode, Op, Slot, Type, Value};
 
 use crate::copier::Source;
 use crate::table::Table;
@@ -112,7 +112,8 @@ impl Uses {
         };
         let is_write = inst.op != Op::Load && index == 0;
         usage.is_used = true;
-        usage.escapes |= inst.mode.has(warpsmith_ir::Mode::VOLATILE);
+        // A volatile copy is about its other side, which other threads can see.
+        usage.escapes |= inst.mode.has(Mode::VOLATILE) && inst.op != Op::Copy;
         usage.writes += u32::from(is_write);
         let Some(bytes) = bytes.filter(|&bytes| bytes.saturating_add(place.offset.into()) <= size.into()) else {
             return usage.is_indexed = true;
