@@ -1,6 +1,6 @@
 //! A block's shared memory, which notices races.
 //!
-//! Each granule remembers its last write and its last two readers. Two accesses are ordered if one thread made both,
+//! Each granule remembers its last write and two of its readers. Two accesses are ordered if one thread made both,
 //! or if synchronisation came between them. That test errs toward "ordered": it does not pair a release with the
 //! acquire that saw it. So it can miss a race, but what it reports is one.
 
@@ -68,6 +68,7 @@ impl Stamp {
     /// In place of a write: there is no variable here.
     const GAP: Stamp = Stamp(u64::MAX);
 
+    #[inline]
     fn thread(self) -> usize {
         self.0 as usize & Stamp::MANY
     }
@@ -84,7 +85,7 @@ pub const SITES: usize = 1 << (Stamp::TIME_SHIFT - Stamp::THREAD_BITS);
 struct History {
     write: Stamp,
     read: Stamp,
-    /// The last read by a thread other than that of `read`.
+    /// An earlier read by another thread.
     earlier_read: Stamp,
 }
 
@@ -215,7 +216,9 @@ impl SharedMemory {
             }
             match access {
                 Access::Read => {
-                    if history.read.thread() != by.thread {
+                    // Keep the reader that is the hardest to be ordered with: one of another warp, if possible.
+                    let distance = |read: Stamp| if read < order.barrier { 0 } else { read.thread() ^ by.thread };
+                    if distance(history.read) >= distance(history.earlier_read).clamp(1, order.warp_size) {
                         history.earlier_read = history.read;
                     }
                     history.read = stamp;

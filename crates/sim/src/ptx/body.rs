@@ -324,18 +324,18 @@ impl<'a> Body<'_, '_, 'a> {
             self.push(control::not_simulated(&spelling), guard, 1);
             return Ok(());
         }
-        let operands = cursor.list(";", |cursor| self.operand(cursor))?;
+        let operands = cursor.list(";", |cursor| {
+            if opcode.mnemonic == Mnemonic::Call && cursor.eat("(") {
+                return cursor.list(")", |cursor| self.value(cursor)).map(Operand::List);
+            }
+            self.operand(cursor)
+        })?;
         let action = Decoder { body: self, opcode, spelling: &spelling, operands, offset }.action()?;
         self.push(action, guard, 1);
         Ok(())
     }
 
     fn operand(&mut self, cursor: &mut Cursor<'_, 'a>) -> Parsed<Operand> {
-        let after_next = cursor.tokens.get(cursor.position + 1);
-        let is_list = after_next.is_some_and(|token| token.kind == Kind::Word || token.text == ")");
-        if is_list && cursor.eat("(") {
-            return cursor.list(")", |cursor| self.value(cursor)).map(Operand::List);
-        }
         if cursor.eat("{") {
             return cursor.list("}", |cursor| self.value(cursor)).map(Operand::Vector);
         }

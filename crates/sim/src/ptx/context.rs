@@ -71,6 +71,7 @@ pub struct WarpState {
 }
 
 impl WarpState {
+    #[inline]
     pub fn thread(&self, lane: usize) -> usize {
         self.index * LANES + lane
     }

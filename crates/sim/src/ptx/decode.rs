@@ -37,14 +37,25 @@ pub fn apply<const N: usize>(
     sources: [Register; N],
     operation: impl Fn([u64; N]) -> u64,
 ) {
-    let inputs = sources.map(|source| &rows[source]);
-    let mut output = rows[result];
+    // Plain loops: `array::map` is not reliably inlined, and then none of this is vectorised.
+    let operands = |rows: &[Row], lane: usize| {
+        let mut operands = [0; N];
+        for index in 0..N {
+            operands[index] = rows[sources[index]][lane];
+        }
+        operands
+    };
     if mask == Mask::MAX {
-        (0..LANES).for_each(|lane| output[lane] = operation(inputs.map(|input| input[lane])));
+        let mut output = [0; LANES];
+        for (lane, value) in output.iter_mut().enumerate() {
+            *value = operation(operands(rows, lane));
+        }
+        rows[result] = output;
     } else {
-        lanes(mask).for_each(|lane| output[lane] = operation(inputs.map(|input| input[lane])));
+        for lane in lanes(mask) {
+            rows[result][lane] = operation(operands(rows, lane));
+        }
     }
-    rows[result] = output;
 }
 
 pub fn compute<const N: usize>(
