@@ -2,7 +2,7 @@
 
 use warpsmith_base::Span;
 use warpsmith_codegen::select::{Choice, Offer, Operand, Selection};
-use warpsmith_codegen::tables::{Input, Piece, Text};
+use warpsmith_codegen::tables::{Hole, Input, Text};
 use warpsmith_codegen::{BlockLayout, Coalescing};
 use warpsmith_ir::{
     Block, Body, Function, FunctionId, GlobalId, Op, Schedule, SpecialRegister, Target as Symbol, Type, Unroll, Value,
@@ -29,8 +29,18 @@ impl Register {
 impl Print for Register {
     #[inline]
     fn print(self, out: &mut Output) {
-        self.class.prefix().bytes().for_each(|byte| out.0.push(byte));
-        self.number.print(out);
+        // The text is built backward in one integer, and stored at once.
+        let (mut text, mut length, mut rest) = (0u128, 0, self.number);
+        let mut prepend = |byte: u8| (text, length) = (text << 8 | u128::from(byte), length + 1);
+        loop {
+            prepend(b'0' + (rest % 10) as u8);
+            rest /= 10;
+            if rest == 0 {
+                break;
+            }
+        }
+        self.class.prefix().bytes().rev().for_each(prepend);
+        out.push_start(&text.to_le_bytes(), length);
     }
 }
 
@@ -177,7 +187,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     }
 
     /// The register of a value that is not a constant or an alias.
-    #[inline]
+    #[inline(always)]
     pub fn register(&mut self, value: Value) -> Register {
         let (class, leader) = (class_of(self.body.ty(value)), self.plan.coalescing.leader(value).0 as usize);
         if self.numbers[leader] == 0 {
@@ -223,8 +233,15 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write_argument(&mut self, argument: Argument) {
+        match argument {
+            Argument::Register(register, 0) => put!(self.out, register),
+            _ => self.write_any_argument(argument),
+        }
+    }
+
+    fn write_any_argument(&mut self, argument: Argument) {
         match argument {
             Argument::Register(register, offset) => put!(self.out, register, Offset(offset.into())),
             Argument::Integer(integer) => put!(self.out, integer),
@@ -278,14 +295,17 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     /// Prints an instruction's text. `arguments` starts with its result.
     #[inline]
     pub fn write_text(&mut self, text: Text, choice: Choice, arguments: &[Argument]) {
-        for &byte in TABLES.text(text) {
-            match Piece::of(byte) {
-                Piece::Literal(byte) => self.out.0.push(byte),
-                Piece::Operand(index) => self.write_argument(arguments[index]),
-                Piece::Spelling(spelling) => match TABLES.case(spelling, choice.mode, self.module.available.0) {
+        for piece in TABLES.pieces(text) {
+            self.out.push_start(&piece.bytes, piece.length.into());
+            match piece.then {
+                Hole::None => {}
+                Hole::Operand(index) => self.write_argument(arguments[usize::from(index)]),
+                Hole::Spelling(spelling) => match TABLES.case(spelling, choice.mode, self.module.available.0) {
                     Some(case) => {
                         self.module.needs |= Features(case.needs);
-                        TABLES.text(case.text).iter().for_each(|&byte| self.out.0.push(byte));
+                        for piece in TABLES.pieces(case.text) {
+                            self.out.push_start(&piece.bytes, piece.length.into());
+                        }
                     }
                     None => self.module.unsupported(self.span(choice.root), &describe(self.body, choice.root)),
                 },
@@ -354,8 +374,10 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             if let Some(class) = instruction.result {
                 arguments[0] = if is_last { self.register(choice.root) } else { self.fresh(class) }.into();
             }
-            self.step_results.push(arguments[0]);
             self.write_text(instruction.text, choice, &arguments);
+            if !is_last {
+                self.step_results.push(arguments[0]);
+            }
         }
     }
 }

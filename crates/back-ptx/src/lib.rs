@@ -19,7 +19,7 @@ mod variable;
 #[allow(clippy::all)]
 mod generated {
     use warpsmith_codegen::select::{Matcher, Operand};
-    use warpsmith_codegen::tables::{Case, Input, Instruction, Rule, Step, Tables, Text};
+    use warpsmith_codegen::tables::{Case, Hole, Input, Instruction, Piece, Rule, Step, Tables, Text};
     use warpsmith_ir::{Field, Mode, Op, SpecialRegister, Type, Value};
     use warpsmith_isa_ptx::RegisterClass;
 

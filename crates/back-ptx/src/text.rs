@@ -3,6 +3,16 @@
 #[derive(Default)]
 pub struct Output(pub Vec<u8>);
 
+impl Output {
+    /// Appends the first `length` of `bytes`. Copying them all and dropping the rest is quicker than copying a few.
+    #[inline(always)]
+    pub fn push_start<const N: usize>(&mut self, bytes: &[u8; N], length: usize) {
+        let end = self.0.len() + length;
+        self.0.extend_from_slice(bytes);
+        self.0.truncate(end);
+    }
+}
+
 /// Something that can be appended to the text.
 pub trait Print {
     fn print(self, out: &mut Output);

@@ -74,14 +74,7 @@ impl ModuleWriter<'_> {
             linkage = Linkage::Internal;
         }
         put!(*out, self.linkage(linkage), space, " .align ", u64::from(global.align).max(element));
-        put!(
-            *out,
-            " .u",
-            8 * element,
-            " ",
-            self.symbols.name(Symbol::Global(id)),
-            "["
-        );
+        put!(*out, " .u", 8 * element, " ", self.symbols.name(Symbol::Global(id)), "[");
         if !is_external || (global.size > 0 && global.space != Type::SharedPtr) {
             put!(*out, global.size.div_ceil(element).max(1));
         }

@@ -132,7 +132,8 @@ foreach m = Memories in {
   let Priority = 1 in {
     def : Pat<(unaligned (load m.Address:$p)), (Instruction<m.Load # ".u8 $0, [$1];", NoResult, InPieces> $p)>;
     if m.IsWritable then
-      def : Pat<(unaligned (store m.Address:$p, $a)), (Instruction<m.Store # ".b8 [$1], $2;", NoResult, InPieces> $p, $a)>;
+      def : Pat<(unaligned (store m.Address:$p, $a)),
+                (Instruction<m.Store # ".b8 [$1], $2;", NoResult, InPieces> $p, $a)>;
   }
 }
 

@@ -35,30 +35,26 @@ pub struct Instruction<Class, Hook> {
     pub hook: Hook,
 }
 
-/// A range of [`Tables::text`].
+/// A range of [`Tables::pieces`].
 #[derive(Clone, Copy)]
 pub struct Text {
-    pub start: u32,
-    pub end: u32,
+    pub start: u16,
+    pub end: u16,
 }
 
-/// What one byte of an instruction's text stands for.
-pub enum Piece {
-    Literal(u8),
+/// Some literal text and what follows it. Its size is fixed, so that copying it takes no loop and no call.
+pub struct Piece {
+    pub bytes: [u8; 13],
+    pub length: u8,
+    pub then: Hole,
+}
+
+#[derive(Clone, Copy)]
+pub enum Hole {
+    None,
     /// 0 is the result, and the inputs follow.
-    Operand(usize),
-    Spelling(usize),
-}
-
-impl Piece {
-    #[inline(always)]
-    pub fn of(byte: u8) -> Piece {
-        match byte {
-            ..b'\t' => Piece::Operand(byte.into()),
-            0x80.. => Piece::Spelling((byte - 0x80).into()),
-            _ => Piece::Literal(byte),
-        }
-    }
+    Operand(u8),
+    Spelling(u8),
 }
 
 /// One choice of a spelling: it applies where the `fields` of an instruction's mode hold `mode`.
@@ -74,7 +70,7 @@ pub struct Tables {
     pub steps: &'static [Step],
     pub cases: &'static [Case],
     pub spellings: &'static [Range<u16>],
-    pub text: &'static [u8],
+    pub pieces: &'static [Piece],
 }
 
 impl Tables {
@@ -85,14 +81,14 @@ impl Tables {
     }
 
     #[inline]
-    pub fn text(&self, text: Text) -> &'static [u8] {
-        &self.text[text.start as usize..text.end as usize]
+    pub fn pieces(&self, text: Text) -> &'static [Piece] {
+        &self.pieces[text.start.into()..text.end.into()]
     }
 
     /// The first case of a spelling that suits `mode` and `features`.
     #[inline]
-    pub fn case(&self, spelling: usize, mode: Mode, features: FeatureBits) -> Option<&'static Case> {
-        let range = &self.spellings[spelling];
+    pub fn case(&self, spelling: u8, mode: Mode, features: FeatureBits) -> Option<&'static Case> {
+        let range = &self.spellings[usize::from(spelling)];
         let cases = &self.cases[range.start.into()..range.end.into()];
         cases.iter().find(|case| mode.0 & case.fields == case.mode && case.needs & !features == 0)
     }

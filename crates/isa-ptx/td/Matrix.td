@@ -41,7 +41,8 @@ multiclass Wmma<list<string> shapes, list<string> inputs, list<string> sums, lis
   defvar space = Maybe<["global", "shared", "shared::cta"]>;
   defvar inputTypes = !if(!eq(inputs[0], "f16"), []<Slot>, [OneOf<inputs>, OneOf<inputs>]);
   let Needs = needs in {
-    def : Form<"wmma", common # [Word<"load">, OneOf<["a", "b"]>, space, OneOf<inputs>], [Result, Address, MaybeSource]>;
+    def : Form<"wmma", common # [Word<"load">, OneOf<["a", "b"]>, space, OneOf<inputs>],
+               [Result, Address, MaybeSource]>;
     def : Form<"wmma", common # [Word<"load">, Word<"c">, space, OneOf<sums>], [Result, Address, MaybeSource]>;
     def : Form<"wmma", common # [Word<"store">, Word<"d">, space, OneOf<sums>], [Address, Source, MaybeSource]>;
     def : Form<"wmma", common # [Word<"mma">, Layout, OneOf<sums>] # inputTypes

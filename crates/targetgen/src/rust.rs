@@ -60,7 +60,7 @@ pub fn spelled_enum(out: &mut String, name: &str, spellings: &[&str]) {
 /// A method of an enum that gives the entry of `values` for each variant.
 pub fn table_method(out: &mut String, name: &str, ty: &str, values: &[String]) {
     emit!(out, "    #[inline]\n    pub fn {name}(self) -> {ty} {{");
-    emit!(out, "        static TABLE: [{ty}; {}] = [{}];", values.len(), values.join(", "));
+    emit!(out, "        static TABLE: [{}; {}] = [{}];", ty.replace("'static ", ""), values.len(), values.join(", "));
     emit!(out, "        TABLE[self as usize]\n    }}");
 }
 

@@ -3,6 +3,7 @@
 //! The tables refer to each other by index, so a program that holds them has nothing to relocate when it starts.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use warpsmith_tablegen::{Dag, Error, Record, Records, Value};
 
@@ -13,7 +14,7 @@ use crate::rust::{self, emit};
 
 /// These agree with `warpsmith-codegen`'s `Step` and `Piece`.
 const STEP_INPUTS: usize = 6;
-const FIRST_SPELLING_BYTE: u8 = 0x80;
+const PIECE_BYTES: usize = 13;
 
 pub struct Rule<'a> {
     pub index: usize,
@@ -31,20 +32,39 @@ struct Draft<'t, 'a> {
     result: Option<Record<'a>>,
 }
 
-/// Rows that are each kept once.
+/// Rows, or runs of rows, that are each kept once.
 #[derive(Default)]
 struct Table {
     rows: Vec<String>,
-    indices: HashMap<String, usize>,
+    starts: HashMap<Vec<String>, usize>,
 }
 
 impl Table {
-    fn add(&mut self, row: String) -> usize {
-        *self.indices.entry(row).or_insert_with_key(|row| {
-            self.rows.push(row.clone());
-            self.rows.len() - 1
-        })
+    /// Returns where the rows are. They stay together.
+    fn add_all(&mut self, rows: Vec<String>) -> Range<usize> {
+        let count = rows.len();
+        let start = *self.starts.entry(rows).or_insert_with_key(|rows| {
+            self.rows.extend_from_slice(rows);
+            self.rows.len() - count
+        });
+        start..start + count
     }
+
+    fn add(&mut self, row: String) -> usize {
+        self.add_all(vec![row]).start
+    }
+}
+
+/// The pieces of some literal text, the last of which is followed by `hole`.
+fn pieces(literal: &str, hole: &str) -> Vec<String> {
+    let count = literal.len().div_ceil(PIECE_BYTES).max(usize::from(hole != "None"));
+    let piece = |index: usize| {
+        let mut bytes: Vec<u8> = literal.bytes().skip(index * PIECE_BYTES).take(PIECE_BYTES).collect();
+        let (length, then) = (bytes.len(), if index + 1 == count { hole } else { "None" });
+        bytes.resize(PIECE_BYTES, b' ');
+        format!("Piece {{ bytes: *b\"{}\", length: {length}, then: Hole::{then} }}", bytes.escape_ascii())
+    };
+    (0..count).map(piece).collect()
 }
 
 pub struct Rules<'f, 'a> {
@@ -53,18 +73,16 @@ pub struct Rules<'f, 'a> {
     forms: Forms<'a>,
     spellings: Vec<Record<'a>>,
     rules: Table,
-    steps: Vec<String>,
-    step_runs: HashMap<Vec<String>, usize>,
+    steps: Table,
     instructions: Table,
-    text: Vec<u8>,
-    text_starts: HashMap<Vec<u8>, usize>,
+    pieces: Table,
 }
 
 impl<'f, 'a> Rules<'f, 'a> {
     pub fn new(records: &'a Records, features: &'f FeatureTable<'a>) -> Result<Rules<'f, 'a>, Error> {
         let (forms, spellings) = (Forms::new(records, features)?, records.derived_from("Spelling"));
-        let (rules, steps, step_runs, instructions, text, text_starts) = Default::default();
-        Ok(Rules { records, features, forms, spellings, rules, steps, step_runs, instructions, text, text_starts })
+        let (rules, steps, instructions, pieces) = Default::default();
+        Ok(Rules { records, features, forms, spellings, rules, steps, instructions, pieces })
     }
 
     pub fn add(&mut self, pattern: Record<'a>, tests: &Tests<'a>) -> Result<Rule<'a>, Error> {
@@ -78,11 +96,7 @@ impl<'f, 'a> Rules<'f, 'a> {
                 return Err(Error::at(pattern, format!("the result must be in {}", registers.name())));
             }
         }
-        let count = draft.steps.len();
-        let first = *self.step_runs.entry(draft.steps).or_insert_with_key(|steps| {
-            self.steps.extend_from_slice(steps);
-            self.steps.len() - count
-        });
+        let (count, first) = (draft.steps.len(), self.steps.add_all(draft.steps).start);
         let Rule { needs, names, .. } = draft.rule;
         let index = self.rules.add(format!("Rule {{ needs: {needs:#x}, first_step: {first}, step_count: {count} }}"));
         Ok(Rule { index, needs, names })
@@ -138,13 +152,9 @@ impl<'f, 'a> Rules<'f, 'a> {
         Ok(format!("Input::Step({})", draft.steps.iter().take_while(|&each| *each != step).count()))
     }
 
-    fn add_text(&mut self, text: Vec<u8>) -> String {
-        let length = text.len();
-        let start = *self.text_starts.entry(text).or_insert_with_key(|text| {
-            self.text.extend(text);
-            self.text.len() - length
-        });
-        format!("Text {{ start: {start}, end: {} }}", start + length)
+    fn add_text(&mut self, pieces: Vec<String>) -> String {
+        let Range { start, end } = self.pieces.add_all(pieces);
+        format!("Text {{ start: {start}, end: {end} }}")
     }
 
     /// What `asm` needs with the last case of each spelling. Every other case must be valid too, and state its needs.
@@ -171,24 +181,24 @@ impl<'f, 'a> Rules<'f, 'a> {
         Ok(base)
     }
 
-    /// `asm` with a byte for each operand and spelling, and a line for each of its lines.
-    fn template(&self, pattern: Record<'a>, asm: &str, inputs: usize) -> Result<Vec<u8>, Error> {
+    /// The pieces of `asm`, with each of its lines indented.
+    fn template(&self, pattern: Record<'a>, asm: &str, inputs: usize) -> Result<Vec<String>, Error> {
         let lines = asm.lines().map(str::trim).filter(|line| !line.is_empty());
         let text: String = lines.flat_map(|line| ["\t", line, "\n"]).collect();
-        let mut parts = text.split('$');
-        let mut bytes = Vec::from(parts.next().unwrap_or_default());
-        for part in parts {
-            let spelled = part.strip_prefix('{').and_then(|part| part.split_once('}')).and_then(|(name, rest)| {
-                Some((FIRST_SPELLING_BYTE + self.spellings.iter().position(|each| each.name() == name)? as u8, rest))
+        let (mut all, mut rest) = (Vec::new(), text.as_str());
+        while let Some((literal, after)) = rest.split_once('$') {
+            let spelled = after.strip_prefix('{').and_then(|after| after.split_once('}')).and_then(|(name, after)| {
+                Some((format!("Spelling({})", self.spellings.iter().position(|each| each.name() == name)?), after))
             });
-            let number = part.chars().next().and_then(|digit| digit.to_digit(10)).filter(|&n| n as usize <= inputs);
-            let Some((byte, rest)) = spelled.or(number.map(|number| (number as u8, &part[1..]))) else {
+            let number = after.chars().next().and_then(|digit| digit.to_digit(10)).filter(|&n| n as usize <= inputs);
+            let Some((hole, after)) = spelled.or(number.map(|n| (format!("Operand({n})"), &after[1..]))) else {
                 return Err(Error::at(pattern, format!("`{asm}` names an operand or a spelling that does not exist")));
             };
-            bytes.push(byte);
-            bytes.extend(rest.bytes());
+            all.extend(pieces(literal, &hole));
+            rest = after;
         }
-        Ok(bytes)
+        all.extend(pieces(rest, "None"));
+        Ok(all)
     }
 
     pub fn tables(mut self) -> Result<String, Error> {
@@ -201,7 +211,8 @@ impl<'f, 'a> Rules<'f, 'a> {
                     fields += &format!(" | Field::{}.0", value.def("Field")?.name());
                     mode += &format!(" | Mode::{}.0", value.name());
                 }
-                let (needs, text) = (self.features.field(case, "Needs")?, self.add_text(case.string("Text")?.into()));
+                let (needs, text) =
+                    (self.features.field(case, "Needs")?, self.add_text(pieces(case.string("Text")?, "None")));
                 cases.push(format!("Case {{ needs: {needs:#x}, fields: {fields}, mode: {mode}, text: {text} }}"));
             }
             spellings.push(format!("{first}..{}", cases.len()));
@@ -229,9 +240,9 @@ impl<'f, 'a> Rules<'f, 'a> {
             list(&self.instructions.rows)
         );
         emit!(out, "pub static TABLES: Tables = Tables {{");
-        emit!(out, "rules: &[{}\n],\nsteps: &[{}\n],", list(&self.rules.rows), list(&self.steps));
+        emit!(out, "rules: &[{}\n],\nsteps: &[{}\n],", list(&self.rules.rows), list(&self.steps.rows));
         emit!(out, "cases: &[{}\n],\nspellings: &[{}],", list(&cases), spellings.join(", "));
-        emit!(out, "text: b\"{}\",\n}};", self.text.escape_ascii());
+        emit!(out, "pieces: &[{}\n],\n}};", list(&self.pieces.rows));
         Ok(out)
     }
 }
