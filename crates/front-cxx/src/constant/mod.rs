@@ -1,0 +1,208 @@
+//! The constant evaluator: an interpreter of typed trees over bytes.
+//!
+//! Objects are laid out as they are on the device, so a finished one is also the initial value of a variable. Each
+//! byte records whether it is set, and whether a pointer starts there.
+
+mod arithmetic;
+mod expression;
+mod memory;
+mod statement;
+
+use warpsmith_base::{Diagnostic, Symbol, limits};
+
+use crate::entity::{Flags, Progress, Variable, VariableId, VariableInitializer};
+use crate::sema::{Checked, Failed, Sema, fail};
+use crate::syntax::Pos;
+use crate::tree::{Integer, Kind, Node};
+use crate::types::{Argument, Type};
+
+pub use arithmetic::float_to_bits;
+pub use memory::{Constant, Static, Statics};
+use memory::{Pointer, Stack};
+
+/// A scalar.
+#[derive(Clone, Copy)]
+enum Value {
+    Int(i128),
+    Float(f64),
+    Pointer(Pointer),
+}
+
+/// Why an expression is not constant.
+#[derive(Clone, Copy)]
+enum Stop {
+    /// An error in something that it needs has been reported.
+    Failed,
+    /// `{}` in the message stands for the name.
+    Because(Pos, &'static str, Symbol),
+}
+
+impl From<Failed> for Stop {
+    fn from(_: Failed) -> Stop {
+        Stop::Failed
+    }
+}
+
+type Evaluated<T> = Result<T, Stop>;
+
+fn stop<T>(pos: Pos, reason: &'static str) -> Evaluated<T> {
+    Err(Stop::Because(pos, reason, crate::names::UNNAMED))
+}
+
+/// What the function being evaluated has been given.
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// Where its variables start in `Evaluator::locals`.
+    first_local: usize,
+    this: Option<Pointer>,
+    /// Where a composite result is built.
+    result: Option<Pointer>,
+}
+
+struct Evaluator<'s, 'a> {
+    sema: &'s mut Sema<'a>,
+    stack: Stack,
+    locals: Vec<(VariableId, Pointer)>,
+    frame: Frame,
+    /// The old value and the right operand of the `Update` being evaluated.
+    update: [Value; 2],
+    /// Whether any function may be called, as in the initialiser of a `__device__` variable.
+    is_lenient: bool,
+    steps: usize,
+    calls: usize,
+    depth: usize,
+}
+
+impl<'s, 'a> Evaluator<'s, 'a> {
+    fn new(sema: &'s mut Sema<'a>) -> Evaluator<'s, 'a> {
+        Evaluator {
+            sema,
+            stack: Stack::default(),
+            locals: Vec::new(),
+            frame: Frame::default(),
+            update: [Value::Int(0); 2],
+            is_lenient: false,
+            steps: 0,
+            calls: 0,
+            depth: 0,
+        }
+    }
+
+    /// Runs one step, which may hold others.
+    #[inline]
+    fn step<R>(&mut self, pos: Pos, work: impl FnOnce(&mut Self) -> Evaluated<R>) -> Evaluated<R> {
+        self.steps += 1;
+        if self.steps > limits::CONSTANT_STEPS {
+            return stop(pos, "it takes more steps than the limit allows");
+        }
+        self.depth += 1;
+        let result = if self.depth.is_multiple_of(16) { crate::sema::with_stack(|| work(self)) } else { work(self) };
+        self.depth -= 1;
+        result
+    }
+}
+
+impl<'a> Sema<'a> {
+    #[cold]
+    fn report_stop(&mut self, stop: Stop, pos: Pos, what: &str) -> Failed {
+        let (Stop::Because(cause, reason, name), false) = (stop, self.is_quiet) else { return Failed };
+        let message = format!("{what} must be a constant, but {}", reason.replace("{}", self.text(name)));
+        let mut diagnostic = Diagnostic::error(self.span(pos), message);
+        if self.sources.locate(self.span(cause)).map(|it| it.line)
+            != self.sources.locate(self.span(pos)).map(|it| it.line)
+        {
+            diagnostic = diagnostic.with_note(self.span(cause), "that is here");
+        }
+        self.report(diagnostic)
+    }
+
+    fn evaluate(&mut self, expr: Node<'a>) -> Checked<Value> {
+        Evaluator::new(self).value(expr).map_err(|stop| self.report_stop(stop, expr.pos, "this"))
+    }
+
+    pub fn evaluate_integer(&mut self, expr: Node<'a>) -> Checked<i128> {
+        match self.evaluate(expr)? {
+            Value::Int(value) => Ok(value),
+            _ => fail!(self, expr.pos, "this must be an integer constant"),
+        }
+    }
+
+    /// The template argument of type `ty` that a converted expression gives.
+    pub fn evaluate_argument(&mut self, expr: Node<'a>, ty: Type) -> Checked<Argument<'a>> {
+        let target = match self.evaluate(expr)? {
+            Value::Int(value) if i64::try_from(value).is_ok() || ty.bits() <= 64 => {
+                return Ok(Argument::Value(ty, value as i64));
+            }
+            Value::Pointer(Pointer::NULL) => return Ok(Argument::Value(ty, 0)),
+            Value::Pointer(pointer) => self.statics.target(pointer).filter(|&(_, offset)| offset == 0),
+            _ => None,
+        };
+        match target {
+            Some((Static::Function(function), _)) => Ok(Argument::Function(ty, function)),
+            Some((Static::Variable(id), _)) if !self.variables[id].flags.contains(Flags::AUTOMATIC) => {
+                Ok(Argument::Variable(ty, id))
+            }
+            _ => fail!(self, expr.pos, "this value cannot be a template argument"),
+        }
+    }
+
+    fn evaluate_variable(&mut self, id: VariableId, pos: Pos) -> Evaluated<&'a Constant<'a>> {
+        let Variable { name, value, flags, .. } = self.variables[id];
+        let unknown = Err(Stop::Because(pos, "the value of `{}` is not known", name));
+        match value {
+            Progress::Done(constant) => return Ok(constant),
+            Progress::Unchecked => {}
+            Progress::Checking | Progress::Failed => return unknown,
+        }
+        let Some(initializer) = self.variable_initializer(id, pos)? else { return unknown };
+        self.variables[id].value = Progress::Checking;
+        let result = crate::sema::with_stack(|| {
+            let mut evaluator = Evaluator::new(self);
+            evaluator.is_lenient = !flags.intersects(Flags::CONSTEXPR | Flags::AUTOMATIC);
+            evaluator.initial_value(id, initializer)
+        });
+        self.variables[id].value = match result {
+            Ok(constant) => Progress::Done(constant),
+            // What must be constant is evaluated again for each error, which can then give the cause.
+            Err(_) if flags.contains(Flags::CONSTEXPR) || !flags.contains(Flags::AUTOMATIC) => Progress::Unchecked,
+            Err(_) => Progress::Failed,
+        };
+        result
+    }
+
+    /// The initial value of a variable, if it is constant.
+    pub fn constant_of(&mut self, id: VariableId, pos: Pos) -> Option<&'a Constant<'a>> {
+        self.evaluate_variable(id, pos).ok()
+    }
+
+    pub fn require_constant(&mut self, id: VariableId, pos: Pos) -> Checked<&'a Constant<'a>> {
+        self.evaluate_variable(id, pos).map_err(|stop| {
+            self.variables[id].initializer = VariableInitializer::Failed;
+            let what = format!("the initial value of `{}`", self.text(self.variables[id].name));
+            self.report_stop(stop, self.variables[id].pos, &what)
+        })
+    }
+
+    /// A `const` scalar variable as a literal, where that takes no work which might be wasted.
+    pub fn folded_variable(&mut self, id: VariableId, pos: Pos) -> Option<Kind<'a>> {
+        let Variable { ty, flags, initializer, value, .. } = self.variables[id];
+        if ty.is_volatile() || !(ty.is_arithmetic() || self.types.is_enum(ty)) {
+            return None;
+        }
+        if let VariableInitializer::Checked(&crate::tree::Expr {
+            kind: kind @ (Kind::Int(_) | Kind::Float(_)), ..
+        }) = initializer
+        {
+            return Some(kind);
+        }
+        if flags.contains(Flags::AUTOMATIC) && !matches!(value, Progress::Done(_)) {
+            return None;
+        }
+        let constant = self.constant_of(id, pos)?;
+        match memory::decode(self, constant.bytes, ty) {
+            Value::Int(value) => Some(Kind::Int(Integer(value))),
+            Value::Float(value) => Some(Kind::Float(value)),
+            Value::Pointer(_) => None,
+        }
+    }
+}

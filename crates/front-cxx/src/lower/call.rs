@@ -1,0 +1,206 @@
+//! Calls, the front end's intrinsics, and inline assembly.
+
+use smallvec::SmallVec;
+use warpsmith_ir as ir;
+use warpsmith_ir::{AsmConstraint, Linkage, Mode, SpecialRegister, Value};
+
+use super::function::{Emitter, NOTHING, Scalar, single};
+use super::place::{Memory, Place};
+use crate::entity::{Definition, FunctionId};
+use crate::names;
+use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
+use crate::syntax::Pos;
+use crate::tree::{Asm, AsmOperand, Intrinsic, Kind, Node, Nodes};
+use crate::types::Type;
+
+type Values = SmallVec<[Value; 8]>;
+
+impl<'a> Emitter<'_, '_, 'a> {
+    fn push_arguments(&mut self, arguments: Nodes<'a>, values: &mut Values) -> Checked<()> {
+        for &argument in arguments {
+            let value = self.scalar(argument)?;
+            values.push(value.low);
+            values.extend((value.high != Value::NONE).then_some(value.high));
+        }
+        Ok(())
+    }
+
+    /// Any kind of call. A composite result, or the object that a constructor builds, goes to `target`.
+    pub fn call(&mut self, expr: Node<'a>, target: Option<Memory>) -> Checked<Scalar> {
+        let mut values: Values = target.map(|target| self.generic(target.address)).into_iter().collect();
+        let types = if target.is_some() { SmallVec::new() } else { self.unit.passed_types(expr.ty) };
+        let results = match expr.kind {
+            Kind::Call(function, arguments) | Kind::Construct(function, arguments) => {
+                self.push_arguments(arguments, &mut values)?;
+                self.locate_at(expr.pos);
+                if let Some(builtin) = self.builtin_behind(function) {
+                    return Ok(self.builder.call_builtin(builtin, &values, self.unit.rules).map_or(NOTHING, single));
+                }
+                let callee = self.unit.function(function, expr.pos)?;
+                self.builder.call(callee, &values, &types)
+            }
+            Kind::CallPointer(callee, arguments) => {
+                let callee = self.scalar(callee)?.low;
+                self.push_arguments(arguments, &mut values)?;
+                self.locate_at(expr.pos);
+                self.builder.call_indirect(callee, &values, &types)
+            }
+            Kind::CallVirtual(function, arguments) => {
+                let this = values.len();
+                self.push_arguments(arguments, &mut values)?;
+                self.locate_at(expr.pos);
+                let callee = self.virtual_function(function, values[this])?;
+                self.builder.call_indirect(callee, &values, &types)
+            }
+            _ => fail!(self.unit.sema, expr.pos, "this has no value"),
+        };
+        let result = |index: usize| results.get(index).copied().filter(|_| index < types.len()).unwrap_or(Value::NONE);
+        Ok(Scalar { low: result(0), high: result(1) })
+    }
+
+    #[inline]
+    fn builtin_behind(&self, function: FunctionId) -> Option<crate::sema::IrBuiltin> {
+        match self.unit.sema.functions[function].definition {
+            Definition::Builtin(builtin) => Some(builtin),
+            Definition::Library(library) => self.builtin_behind(library),
+            _ => None,
+        }
+    }
+
+    fn virtual_function(&mut self, function: FunctionId, this: Value) -> Checked<Value> {
+        let class = &self.unit.sema.classes[self.unit.sema.functions[function].class.ok_or(Failed)?];
+        let slot = class.virtuals().iter().position(|&other| other == function).ok_or(Failed)?;
+        let mode = Mode::aligned(POINTER_SIZE as u32);
+        let table = self.builder.load(ir::Type::Ptr, this, mode);
+        let entry = self.builder.ptr_offset(table, (slot as u64 * POINTER_SIZE) as i64);
+        Ok(self.builder.load(ir::Type::Ptr, entry, mode))
+    }
+
+    pub fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: Nodes<'a>, pos: Pos) -> Checked<Scalar> {
+        use SpecialRegister::*;
+        Ok(single(match (intrinsic, arguments) {
+            (Intrinsic::Geometry(name, axis), _) => {
+                let axes = match name {
+                    names::THREAD_INDEX => [ThreadX, ThreadY, ThreadZ],
+                    names::BLOCK_INDEX => [BlockX, BlockY, BlockZ],
+                    names::BLOCK_SIZE => [BlockSizeX, BlockSizeY, BlockSizeZ],
+                    _ => [GridSizeX, GridSizeY, GridSizeZ],
+                };
+                self.builder.special(axes[usize::from(axis)])
+            }
+            (Intrinsic::IsConstantEvaluated, _) => self.builder.boolean(false),
+            (Intrinsic::Printf, [format, values @ ..]) => self.printf(format, values, pos)?,
+            (Intrinsic::Memcpy, &[to, from, size]) => {
+                let (to, from, size) = (self.bytes_at(to)?, self.bytes_at(from)?, self.scalar(size)?.low);
+                self.builder.copy(
+                    to.address,
+                    from.address,
+                    size,
+                    Mode::aligned(to.align) | Mode::source_aligned(from.align),
+                );
+                self.generic(to.address)
+            }
+            (Intrinsic::Memset, &[to, byte, size]) => {
+                let (to, byte, size) = (self.bytes_at(to)?, self.scalar(byte)?.low, self.scalar(size)?.low);
+                let byte = self.builder.truncate(byte, ir::Type::I8);
+                self.builder.fill(to.address, byte, size, Mode::aligned(to.align));
+                self.generic(to.address)
+            }
+            _ => {
+                self.builder.unreachable();
+                Value::NONE
+            }
+        }))
+    }
+
+    /// What a pointer given to `memcpy` points to. Only the address of a variable says how that is aligned.
+    fn bytes_at(&mut self, pointer: Node<'a>) -> Checked<Memory> {
+        match pointer.kind {
+            Kind::AddressOf(object) if matches!(object.kind, Kind::Variable(_) | Kind::Temporary(_)) => {
+                self.memory(object)
+            }
+            _ => Ok(Memory { address: self.address(pointer)?, align: 1, is_volatile: false }),
+        }
+    }
+
+    /// `vprintf` takes the values in a buffer, each at its own alignment.
+    fn printf(&mut self, format: Node<'a>, values: Nodes<'a>, pos: Pos) -> Checked<Value> {
+        let (format, mut size) = (self.scalar(format)?.low, 0u64);
+        let mut placed = SmallVec::<[(u64, Scalar); 8]>::new();
+        for &value in values {
+            let bytes = self.unit.sema.known_layout(value.ty).size;
+            placed.push((size.next_multiple_of(bytes), self.scalar(value)?));
+            size = size.next_multiple_of(bytes) + bytes;
+        }
+        self.locate_at(pos);
+        let mut buffer = self.builder.constant(ir::Type::Ptr, 0);
+        if size > 0 {
+            let address = self.builder.create_slot(ir::Layout { size: size as u32, align: 8 });
+            for (offset, value) in placed {
+                let part = self.part_of(Memory { address, align: 8, is_volatile: false }, offset);
+                self.write(Place::Memory(part), value);
+            }
+            buffer = self.generic(address);
+        }
+        let signature =
+            ir::Signature { params: vec![ir::Param::scalar(ir::Type::Ptr); 2], results: vec![ir::Type::I32] };
+        let vprintf = self
+            .unit
+            .add_named(ir::Function::new("vprintf".into(), self.builder.span, Linkage::External, signature), pos)?;
+        Ok(self.builder.call(vprintf, &[format, buffer], &[ir::Type::I32])[0])
+    }
+
+    pub fn inline_asm(&mut self, asm: &'a Asm<'a>) -> Checked<()> {
+        let (mut inputs, mut constraints, mut places) = (Values::new(), Vec::new(), SmallVec::<[Place; 4]>::new());
+        let register = |operand: &AsmOperand| AsmConstraint::Register(operand.constraint.into());
+        let types: SmallVec<[ir::Type; 4]> =
+            asm.outputs.iter().map(|output| register_type(output.constraint)).collect();
+        for output in asm.outputs {
+            places.push(self.place(output.value)?);
+        }
+        for input in asm.inputs {
+            let value = self.scalar(input.value)?.low;
+            let tied = usize::from(input.constraint.wrapping_sub(b'0'));
+            let (constraint, ty) = match input.constraint {
+                b'n' => (AsmConstraint::Immediate, self.builder.ty(value)),
+                b'0'..=b'9' => match types.get(tied).filter(|ty| ty.bits() == self.builder.ty(value).bits()) {
+                    Some(&ty) => (AsmConstraint::Tied(tied as u32), ty),
+                    None => fail!(self.unit.sema, input.value.pos, "there is no output {tied} of this operand's size"),
+                },
+                letter => (register(input), register_type(letter)),
+            };
+            constraints.push(constraint);
+            inputs.push(self.builder.bitcast(value, ty));
+        }
+        for (index, output) in asm.outputs.iter().enumerate().filter(|(_, output)| output.is_read) {
+            let value = self.read(places[index], output.value.ty).low;
+            constraints.push(AsmConstraint::Tied(index as u32));
+            inputs.push(self.builder.bitcast(value, types[index]));
+        }
+        self.locate_at(asm.pos);
+        let (template, outputs) = (asm.text.to_string(), asm.outputs.iter().map(register).collect());
+        let inline = ir::InlineAsm {
+            template,
+            outputs,
+            inputs: constraints,
+            has_effect: asm.is_volatile || asm.clobbers_memory,
+        };
+        let results = self.builder.inline_asm(inline, &inputs, &types);
+        for ((output, place), result) in asm.outputs.iter().zip(places).zip(results) {
+            let ty: Type = output.value.ty;
+            let value = self.builder.bitcast(result, self.unit.value_type(ty));
+            self.write(place, single(value));
+        }
+        Ok(())
+    }
+}
+
+fn register_type(constraint: u8) -> ir::Type {
+    match constraint {
+        b'h' => ir::Type::I16,
+        b'r' => ir::Type::I32,
+        b'f' => ir::Type::F32,
+        b'd' => ir::Type::F64,
+        _ => ir::Type::I64,
+    }
+}

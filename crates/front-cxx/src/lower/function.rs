@@ -1,0 +1,264 @@
+//! The state of lowering one function, with its parameters and local variables.
+
+use warpsmith_ir as ir;
+use warpsmith_ir::{Block, Builder, Value};
+
+use super::cleanup::Cleanup;
+use super::place::{Memory, Place};
+use super::{Lowering, is_wide};
+use crate::constant::Static;
+use crate::entity::{Flags, FunctionId, Variable, VariableId};
+use crate::sema::{Checked, with_stack};
+use crate::syntax::Pos;
+use crate::tree::{Body, Kind, Node};
+use crate::types::Type;
+
+/// A scalar's value. `high` is `Value::NONE` unless it has 128 bits.
+pub(super) type Scalar = ir::Wide;
+
+#[inline]
+pub(super) fn single(low: Value) -> Scalar {
+    Scalar { low, high: Value::NONE }
+}
+
+/// What an expression of type `void` gives.
+pub(super) const NOTHING: Scalar = Scalar { low: Value::NONE, high: Value::NONE };
+
+/// A scalar that changes, held in SSA form.
+#[derive(Clone, Copy)]
+pub(super) struct Register {
+    low: ir::Variable,
+    high: Option<ir::Variable>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum Local {
+    #[default]
+    Undeclared,
+    Is(Place),
+}
+
+/// Where `break` or `continue` goes, and how many cleanups stay.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    pub block: Block,
+    pub cleanups: usize,
+}
+
+pub(super) struct Emitter<'e, 's, 'a> {
+    pub unit: &'e mut Lowering<'s, 'a>,
+    pub builder: Builder,
+    pub function: FunctionId,
+    pub body: &'a Body<'a>,
+    pub this: Value,
+    /// Where a composite result is built.
+    pub result: Option<Memory>,
+    /// The old value and the right operand of the `Update` being lowered.
+    pub update: [Scalar; 2],
+    pub cleanups: Vec<Cleanup<'a>>,
+    /// The temporaries that only some paths make, each with whether it has been made.
+    pub guards: Vec<(Node<'a>, ir::Variable)>,
+    pub open_conditions: u32,
+    pub block_end: Pos,
+    pub labels: Vec<Block>,
+    pub break_to: Option<Exit>,
+    pub continue_to: Option<Exit>,
+    depth: usize,
+}
+
+impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
+    pub fn new(unit: &'e mut Lowering<'s, 'a>, builder: Builder, function: FunctionId, body: &'a Body<'a>) -> Self {
+        Emitter {
+            unit,
+            builder,
+            function,
+            body,
+            this: Value::NONE,
+            result: None,
+            update: [NOTHING; 2],
+            cleanups: Vec::new(),
+            guards: Vec::new(),
+            open_conditions: 0,
+            block_end: Pos::ANYWHERE,
+            labels: Vec::new(),
+            break_to: None,
+            continue_to: None,
+            depth: 0,
+        }
+    }
+
+    pub fn emit(mut self) -> Checked<ir::Body> {
+        let function = &self.unit.sema.functions[self.function];
+        let (flags, result) = (function.flags, self.unit.sema.signature(self.function).result);
+        self.builder.span = self.unit.sema.span(function.pos);
+        let mut next = 0..;
+        let mut param = |builder: &Builder| builder.param(next.next().unwrap_or(0));
+        if self.unit.sema.types.is_composite(result) {
+            self.result = Some(self.object_at(param(&self.builder), result));
+        }
+        if flags.contains(Flags::METHOD) {
+            self.this = param(&self.builder);
+        }
+        for &id in self.body.parameters {
+            let is_split = is_wide(self.unit.sema.variables[id].ty) && !flags.contains(Flags::KERNEL);
+            let low = param(&self.builder);
+            let value = Scalar { low, high: if is_split { param(&self.builder) } else { Value::NONE } };
+            self.receive(id, value)?;
+        }
+        self.labels = self.body.labels.iter().map(|_| self.builder.create_block()).collect();
+        self.statement(&self.body.statement)?;
+
+        let types = if self.result.is_some() { Default::default() } else { self.unit.passed_types(result) };
+        let unspecified: smallvec::SmallVec<[Value; 2]> = types.into_iter().map(|ty| self.builder.undef(ty)).collect();
+        self.builder.ret(&unspecified);
+        self.seal_labels();
+        Ok(self.builder.finish())
+    }
+
+    /// Runs a step of the walk over a tree.
+    #[inline]
+    pub fn descend<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.depth += 1;
+        let result = if self.depth.is_multiple_of(16) { with_stack(|| work(self)) } else { work(self) };
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    pub fn locate_at(&mut self, pos: Pos) {
+        self.builder.span = self.unit.sema.span(pos);
+    }
+
+    fn receive(&mut self, id: VariableId, mut value: Scalar) -> Checked<()> {
+        let Variable { ty, flags, pos, .. } = self.unit.sema.variables[id];
+        let is_kernel_data = self.builder.ty(value.low) == ir::Type::ParamPtr;
+        if self.unit.sema.types.is_composite(ty) {
+            let mut object = self.object_at(value.low, ty);
+            if is_kernel_data
+                && flags.intersects(Flags::ESCAPES | Flags::REASSIGNED)
+                && !flags.contains(Flags::GRID_CONSTANT)
+            {
+                let copy = self.temporary(ty, pos)?;
+                self.copy(copy, object, self.unit.sema.data_size(ty));
+                object = copy;
+            }
+            self.unit.locals[id] = Local::Is(Place::Memory(object));
+            return Ok(());
+        }
+        if is_kernel_data {
+            value = self.read(Place::Memory(self.object_at(value.low, ty)), ty);
+        } else if self.unit.value_type(ty) == ir::Type::I1 && self.builder.ty(value.low) != ir::Type::I1 {
+            value.low = self.builder.is_non_zero(value.low);
+        }
+        self.bind_scalar(id, Some(value))
+    }
+
+    /// Gives a scalar variable its home and, unless it is left uninitialised, its value.
+    pub fn bind_scalar(&mut self, id: VariableId, value: Option<Scalar>) -> Checked<()> {
+        let Variable { ty, flags, .. } = self.unit.sema.variables[id];
+        let place = match value {
+            _ if flags.contains(Flags::ESCAPES) || ty.is_volatile() => Place::Memory(self.slot_for(id)?),
+            // A jump could pass over the declaration, and then the value would not reach its uses.
+            Some(value)
+                if !flags.contains(Flags::REASSIGNED)
+                    && (self.body.labels.is_empty() || flags.contains(Flags::PARAMETER)) =>
+            {
+                self.unit.locals[id] = Local::Is(Place::Fixed(value));
+                return Ok(());
+            }
+            _ => Place::Register(self.new_register(ty)),
+        };
+        self.unit.locals[id] = Local::Is(place);
+        match (value, place) {
+            (Some(value), _) => self.write(place, value),
+            (None, Place::Register(register)) => {
+                let unspecified = self.builder.undef(self.unit.value_type(ty));
+                self.set(register, Scalar { low: unspecified, high: unspecified });
+            }
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    fn slot_for(&mut self, id: VariableId) -> Checked<Memory> {
+        let Variable { ty, align, pos, .. } = self.unit.sema.variables[id];
+        let mut layout = self.unit.layout(ty, pos)?;
+        layout.align = layout.align.max(align);
+        Ok(Memory { address: self.builder.create_slot(layout), align: layout.align, is_volatile: ty.is_volatile() })
+    }
+
+    pub fn declare(&mut self, id: VariableId, value: Node<'a>) -> Checked<()> {
+        let Variable { ty, flags, pos, .. } = self.unit.sema.variables[id];
+        let mark = self.cleanups.len();
+        if !self.unit.sema.types.is_composite(ty) {
+            let folded = if flags.contains(Flags::CONSTEXPR) { self.unit.sema.folded_variable(id, pos) } else { None };
+            let value = folded.map_or(value, |kind| self.unit.sema.alloc(crate::tree::Expr { kind, ..*value }));
+            let scalar = match value.kind {
+                Kind::Uninitialized => None,
+                // A variable is in scope in its own initialiser.
+                _ if flags.intersects(Flags::ESCAPES) => {
+                    self.bind_scalar(id, None)?;
+                    let (place, scalar) = (self.variable(id, pos)?, self.scalar(value)?);
+                    self.write(place, scalar);
+                    return self.end_declaration(mark, value, pos);
+                }
+                _ => Some(self.scalar(value)?),
+            };
+            self.bind_scalar(id, scalar)?;
+            return self.end_declaration(mark, value, pos);
+        }
+        if ty.is_const() && self.body.named_result != Some(id) && self.unit.is_constant_table(id) {
+            self.unit.locals[id] = Local::Is(Place::Memory(self.static_object(Static::Variable(id), pos)?));
+            return Ok(());
+        }
+        let object = match self.result.filter(|_| self.body.named_result == Some(id)) {
+            Some(result) => result,
+            None => self.slot_for(id)?,
+        };
+        self.unit.locals[id] = Local::Is(Place::Memory(object));
+        self.build(value, object)?;
+        self.end_declaration(mark, value, pos)?;
+        self.destroy_later(object, ty, pos, Some(id));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn variable(&mut self, id: VariableId, pos: Pos) -> Checked<Place> {
+        let Variable { flags, scope, ty, .. } = self.unit.sema.variables[id];
+        let is_own = flags.contains(Flags::AUTOMATIC) && self.unit.sema.scopes[scope].function == Some(self.function);
+        match self.unit.locals[id] {
+            Local::Is(place) if is_own => Ok(place),
+            // It is used in its own initialiser, where it has no value yet.
+            Local::Undeclared if is_own => Ok(Place::Register(self.new_register(ty))),
+            _ => self.static_object(Static::Variable(id), pos).map(Place::Memory),
+        }
+    }
+
+    pub fn static_object(&mut self, object: Static<'a>, pos: Pos) -> Checked<Memory> {
+        let id = self.unit.global(object, pos)?;
+        let global = &self.unit.module.globals[id];
+        let is_volatile = matches!(object, Static::Variable(id) if self.unit.sema.variables[id].ty.is_volatile());
+        Ok(Memory { address: self.builder.global_address(id, global), align: global.align, is_volatile })
+    }
+
+    pub fn new_register(&mut self, ty: Type) -> Register {
+        let value_type = self.unit.value_type(ty);
+        Register { low: self.builder.declare(value_type), high: is_wide(ty).then(|| self.builder.declare(value_type)) }
+    }
+
+    #[inline]
+    pub fn get(&mut self, register: Register) -> Scalar {
+        Scalar {
+            low: self.builder.get(register.low),
+            high: register.high.map_or(Value::NONE, |high| self.builder.get(high)),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, register: Register, value: Scalar) {
+        self.builder.set(register.low, value.low);
+        if let Some(high) = register.high {
+            self.builder.set(high, value.high);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Objects that last for the whole launch: variables, strings, constants and virtual function tables.
+
+use warpsmith_ir as ir;
+use warpsmith_ir::Linkage;
+
+use super::{Lowering, local_name};
+use crate::constant::{Constant, Static};
+use crate::entity::{Flags, Traits, Variable, VariableId, VariableInitializer};
+use crate::mangle;
+use crate::options::ExecutionSpace;
+use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
+use crate::syntax::Pos;
+use crate::tree::Kind;
+use crate::types::Type;
+
+/// Dynamic shared memory is given this alignment at least, since programs carve it up by casting.
+const DYNAMIC_SHARED_ALIGNMENT: u32 = 16;
+
+impl<'a> Lowering<'_, 'a> {
+    pub(super) fn global(&mut self, object: Static<'a>, pos: Pos) -> Checked<ir::GlobalId> {
+        if let Some(&known) = self.globals.get(&object) {
+            return Ok(known);
+        }
+        match object {
+            Static::Variable(id) => self.variable(id, pos),
+            Static::String(bytes) => {
+                // Four bytes suit every kind of character.
+                let id = self.add_constant(object, "string", bytes.len() as u64, 4, pos);
+                self.module.globals[id].data = bytes.to_vec();
+                Ok(id)
+            }
+            Static::Temporary(number) => {
+                let constant = self.sema.statics.temporary(number);
+                let id = self.add_constant(object, "temporary", constant.bytes.len() as u64, 16, pos);
+                self.set_value(id, constant, pos).map(|()| id)
+            }
+            Static::Table(class) => self.virtual_table(class, pos),
+            Static::Function(_) => Err(Failed),
+        }
+    }
+
+    fn add_constant(&mut self, object: Static<'a>, name: &str, size: u64, align: u32, pos: Pos) -> ir::GlobalId {
+        let name = local_name(name, self.module.globals.len()) + "g";
+        let global = ir::Global::new(name, self.sema.span(pos), Linkage::Internal, ir::Type::GlobalPtr, size, align);
+        let id = self.module.globals.push(ir::Global { is_immutable: true, ..global });
+        self.globals.insert(object, id);
+        id
+    }
+
+    fn virtual_table(&mut self, ty: Type, pos: Pos) -> Checked<ir::GlobalId> {
+        let functions = self.sema.classes[self.sema.types.class(ty).ok_or(Failed)?].virtuals().to_vec();
+        let id = self.add_constant(
+            Static::Table(ty),
+            "table",
+            POINTER_SIZE * functions.len() as u64,
+            POINTER_SIZE as u32,
+            pos,
+        );
+        for (slot, function) in functions.into_iter().enumerate() {
+            let is_callable = !self.sema.functions[function].flags.intersects(Flags::PURE | Flags::DELETED);
+            if is_callable && self.sema.is_device_function(function) {
+                let target = ir::Target::Function(self.function(function, pos)?);
+                self.module.globals[id].relocations.push(ir::Relocation {
+                    offset: POINTER_SIZE * slot as u64,
+                    target,
+                    addend: 0,
+                });
+            }
+        }
+        Ok(id)
+    }
+
+    fn set_value(&mut self, id: ir::GlobalId, constant: &Constant<'a>, pos: Pos) -> Checked<()> {
+        let mut data = constant.bytes.to_vec();
+        for (offset, object, addend) in self.sema.statics.pointers_in(constant) {
+            let target = match object {
+                Static::Function(function) => ir::Target::Function(self.function(function, pos)?),
+                _ => ir::Target::Global(self.global(object, pos)?),
+            };
+            if matches!(target, ir::Target::Global(other) if self.module.globals[other].space == ir::Type::SharedPtr) {
+                fail!(self.sema, pos, "the address of a `__shared__` variable is not a constant");
+            }
+            data[offset..offset + POINTER_SIZE as usize].fill(0);
+            self.module.globals[id].relocations.push(ir::Relocation { offset: offset as u64, target, addend });
+        }
+        data.truncate(data.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+        self.module.globals[id].data = data;
+        Ok(())
+    }
+
+    fn variable(&mut self, id: VariableId, pos: Pos) -> Checked<ir::GlobalId> {
+        let is_shared = self.sema.variables[id].flags.contains(Flags::SHARED);
+        let initializer = if is_shared { None } else { self.sema.variable_initializer(id, pos)? };
+        let Variable { name, ty, flags, scope, align, pos: declared_at, .. } = self.sema.variables[id];
+        let is_local = self.sema.scopes[scope].function.is_some() && !flags.contains(Flags::EXTERN);
+        let element = self.sema.types.innermost_element(ty).0;
+        let has_mutable = self
+            .sema
+            .types
+            .class(element)
+            .is_some_and(|class| self.sema.classes[class].traits.contains(Traits::HAS_MUTABLE));
+        let is_immutable = (ty.is_const() || self.sema.types.is_reference(ty))
+            && !ty.is_volatile()
+            && !has_mutable
+            && initializer.is_some();
+        let is_on_device = flags.intersects(Flags::MEMORY_SPACE)
+            || self.sema.options.default_execution_space == ExecutionSpace::Device;
+        if !is_on_device && !is_local && !is_immutable && !self.sema.is_library(declared_at) {
+            fail!(self.sema, pos, "`{}` is a host variable; mark it `__device__` to use it here", self.sema.text(name));
+        }
+        let is_defined = flags.contains(Flags::DEFINED);
+        if !is_defined && !is_shared && !self.sema.options.relocatable {
+            fail!(self.sema, pos, "`{}` is used, but never defined", self.sema.text(name));
+        }
+        let linkage = match flags {
+            _ if !is_defined => Linkage::External,
+            _ if flags.contains(Flags::ROOT) => Linkage::Exported,
+            _ => Linkage::Internal,
+        };
+        let symbol = match linkage {
+            Linkage::Internal if is_local || is_immutable || is_shared => {
+                local_name(self.sema.text(name), self.module.globals.len()) + "g"
+            }
+            _ => mangle::variable(self.sema, id),
+        };
+        let mut align = self.sema.layout(element, declared_at)?.align.max(align);
+        let mut size =
+            if is_defined { self.sema.layout(ty, declared_at)?.size } else { self.sema.known_layout(ty).size };
+        if is_shared && !is_defined {
+            (size, align) = (0, align.max(DYNAMIC_SHARED_ALIGNMENT));
+        }
+        if let (false, Some(&ir::Target::Global(earlier))) = (is_defined, self.symbols.get(&symbol)) {
+            self.module.globals[earlier].align = self.module.globals[earlier].align.max(align);
+            self.globals.insert(Static::Variable(id), earlier);
+            return Ok(earlier);
+        }
+        let space = match flags {
+            _ if is_shared => ir::Type::SharedPtr,
+            _ if flags.contains(Flags::CONSTANT) => ir::Type::ConstantPtr,
+            _ => ir::Type::GlobalPtr,
+        };
+        if linkage != Linkage::Internal {
+            self.symbols.insert(symbol.clone(), ir::Target::Global(self.module.globals.next_key()));
+        }
+        let global = ir::Global::new(symbol, self.sema.span(declared_at), linkage, space, size, align);
+        let global =
+            self.module.globals.push(ir::Global { is_immutable, is_managed: flags.contains(Flags::MANAGED), ..global });
+        self.globals.insert(Static::Variable(id), global);
+        if initializer.is_some_and(|value| !matches!(value.kind, Kind::Uninitialized | Kind::Zero)) {
+            let constant = self.sema.require_constant(id, pos)?;
+            self.set_value(global, constant, declared_at)?;
+        }
+        Ok(global)
+    }
+
+    /// Whether a local variable is a constant object, which needs no copy in each thread's frame.
+    pub(super) fn is_constant_table(&mut self, id: VariableId) -> bool {
+        let Variable { ty, flags, initializer: VariableInitializer::Checked(value), pos, .. } = self.sema.variables[id]
+        else {
+            return false;
+        };
+        let Some(class) =
+            Some(self.sema.types.class(self.sema.types.innermost_element(ty).0)).filter(|_| ty.is_const())
+        else {
+            return false;
+        };
+        let is_changeable = class
+            .is_some_and(|id| self.sema.classes[id].traits.intersects(Traits::HAS_MUTABLE | Traits::NEEDS_DESTRUCTION));
+        let is_listed = self.sema.types.is_array(ty) && matches!(value.kind, Kind::Aggregate(_));
+        let is_worthwhile = (flags.contains(Flags::CONSTEXPR) || is_listed) && self.sema.data_size(ty) > 0;
+        is_worthwhile && !is_changeable && !ty.is_volatile() && self.sema.constant_of(id, pos).is_some()
+    }
+}

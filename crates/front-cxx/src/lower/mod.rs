@@ -1,0 +1,273 @@
+//! Lowering: typed trees to IR. Only what the kernels reach is lowered, and a body that nothing has needed yet is
+//! checked here for the first time.
+//!
+//! Composite arguments are passed as the address of the caller's temporary, and a composite result is built through
+//! a first, hidden parameter. A 128-bit integer is two values.
+
+mod call;
+mod cleanup;
+mod function;
+mod global;
+mod place;
+mod scalar;
+mod statement;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use warpsmith_ir as ir;
+use warpsmith_ir::{FloatRules, Inlining, Linkage, Mode};
+
+use crate::constant::Static;
+use crate::entity::{Definition, Flags, Function, FunctionId, VariableId};
+use crate::mangle;
+use crate::options::FloatOptions;
+use crate::sema::{Checked, Sema, fail};
+use crate::syntax::{AttributeKind, Pos};
+use crate::types::{Qualifiers, Signature, Type};
+
+pub struct Lowering<'s, 'a> {
+    sema: &'s mut Sema<'a>,
+    module: ir::Module,
+    rules: FloatRules,
+    functions: SecondaryMap<FunctionId, Option<ir::FunctionId>>,
+    globals: FxHashMap<Static<'a>, ir::GlobalId>,
+    /// The functions and variables that are known by name, so that two declarations of one share it.
+    symbols: FxHashMap<String, ir::Target>,
+    /// The functions whose bodies are still to be lowered.
+    pending: Vec<(FunctionId, ir::FunctionId)>,
+    locals: SecondaryMap<VariableId, function::Local>,
+}
+
+fn float_rules(options: FloatOptions) -> FloatRules {
+    let approximate = if options.fast_math { Mode::APPROX } else { Mode::FULL_RANGE };
+    FloatRules {
+        flush_denormals: options.flush_denormals,
+        contract: options.contract,
+        division: if options.approximate_division { approximate } else { Mode::EXACT },
+        approximate_sqrt: options.approximate_square_root,
+    }
+}
+
+impl<'s, 'a> Lowering<'s, 'a> {
+    pub fn new(sema: &'s mut Sema<'a>) -> Lowering<'s, 'a> {
+        Lowering {
+            rules: float_rules(sema.options.float),
+            functions: SecondaryMap::with_capacity(sema.functions.len()),
+            locals: SecondaryMap::with_capacity(sema.variables.len() + 32),
+            sema,
+            module: ir::Module::default(),
+            globals: FxHashMap::default(),
+            symbols: FxHashMap::default(),
+            pending: Vec::new(),
+        }
+    }
+
+    /// Lowers every root and all that it reaches. Errors are reported, and leave the module unfit for use.
+    pub fn finish(mut self) -> ir::Module {
+        for id in self.sema.variables.keys() {
+            if self.sema.variables[id].flags.contains(Flags::ROOT) {
+                let _ = self.global(Static::Variable(id), self.sema.variables[id].pos);
+            }
+        }
+        for id in self.sema.functions.keys() {
+            if self.sema.functions[id].flags.contains(Flags::ROOT) {
+                let _ = self.function(id, self.sema.functions[id].pos);
+            }
+        }
+        while let Some((id, target)) = self.pending.pop().filter(|_| !self.sema.diagnostics.is_full()) {
+            let _ = self.define(id, target);
+        }
+        self.module
+    }
+
+    /// The type of a scalar's value, or of each half of a 128-bit one.
+    #[inline]
+    fn value_type(&self, ty: Type) -> ir::Type {
+        match self.sema.integer_type(ty).unwrap_or(ty.unqualified()) {
+            Type::BOOL => ir::Type::I1,
+            Type::FLOAT => ir::Type::F32,
+            Type::DOUBLE | Type::LONG_DOUBLE => ir::Type::F64,
+            Type::FLOAT16 => ir::Type::F16,
+            Type::BFLOAT16 => ir::Type::BF16,
+            ty if ty.is_integer() => ir::Type::int(ty.bits()).unwrap_or(ir::Type::I64),
+            ty if self.sema.types.member_pointer(ty).is_some() => ir::Type::I64,
+            _ => ir::Type::Ptr,
+        }
+    }
+
+    /// The values that carry an argument or result of this type.
+    fn passed_types(&self, ty: Type) -> SmallVec<[ir::Type; 2]> {
+        match ty {
+            _ if ty.is(Type::VOID) => SmallVec::new(),
+            _ if self.sema.types.is_composite(ty) => SmallVec::from_elem(ir::Type::Ptr, 1),
+            _ => SmallVec::from_elem(self.value_type(ty), 1 + usize::from(is_wide(ty))),
+        }
+    }
+
+    fn layout(&mut self, ty: Type, pos: Pos) -> Checked<ir::Layout> {
+        let layout = self.sema.layout(ty, pos)?;
+        match u32::try_from(layout.size) {
+            Ok(size) if size <= MAX_FRAME_OBJECT => Ok(ir::Layout { size, align: layout.align }),
+            _ => fail!(
+                self.sema,
+                pos,
+                "a local `{}` is larger than the limit of {MAX_FRAME_OBJECT} bytes",
+                self.sema.show(ty)
+            ),
+        }
+    }
+
+    fn signature(&mut self, signature: Signature<'a>, flags: Flags, pos: Pos) -> Checked<ir::Signature> {
+        let builds_result = self.sema.types.is_composite(signature.result);
+        let hidden = usize::from(builds_result) + usize::from(flags.contains(Flags::METHOD));
+        let mut params = Vec::with_capacity(hidden + signature.parameters.len());
+        params.resize(hidden, ir::Param::scalar(ir::Type::Ptr));
+        for &ty in signature.parameters {
+            match flags.contains(Flags::KERNEL) {
+                true if self.sema.types.is_composite(ty) || is_wide(ty) => {
+                    params.push(ir::Param::bytes(self.layout(ty, pos)?))
+                }
+                true if self.value_type(ty) == ir::Type::I1 => params.push(ir::Param::scalar(ir::Type::I8)),
+                _ => params.extend(self.passed_types(ty).into_iter().map(ir::Param::scalar)),
+            }
+        }
+        let results = if builds_result { Vec::new() } else { self.passed_types(signature.result).to_vec() };
+        Ok(ir::Signature { params, results })
+    }
+
+    /// The module's function for one of the program's, which is lowered later if it is defined.
+    fn function(&mut self, id: FunctionId, pos: Pos) -> Checked<ir::FunctionId> {
+        if let Some(known) = self.functions[id] {
+            return Ok(known);
+        }
+        let definition = self.sema.definition(id, pos)?;
+        if let Definition::Library(library) = definition {
+            return self.function(library, pos);
+        }
+        let Function { flags, pos: declared_at, name, .. } = self.sema.functions[id];
+        let linkage = self.linkage(id, definition, pos)?;
+        let symbol = match linkage {
+            Linkage::Internal if !flags.contains(Flags::NO_INLINE) || self.sema.is_library(declared_at) => {
+                local_name(self.sema.text(name), self.module.functions.len())
+            }
+            _ => mangle::function(self.sema, id),
+        };
+        let signature = self.signature(self.sema.signature(id), flags, declared_at)?;
+        let mut function = ir::Function::new(symbol, self.sema.span(declared_at), linkage, signature);
+        function.attributes = self.attributes(id)?;
+        let is_defined = !matches!(linkage, Linkage::External | Linkage::Library);
+        let target = if linkage == Linkage::Internal {
+            self.module.functions.push(function)
+        } else {
+            self.add_named(function, pos)?
+        };
+        self.functions[id] = Some(target);
+        if is_defined {
+            self.pending.push((id, target));
+        }
+        Ok(target)
+    }
+
+    fn add_named(&mut self, function: ir::Function, pos: Pos) -> Checked<ir::FunctionId> {
+        let is_declaration = |function: &ir::Function| matches!(function.linkage, Linkage::External | Linkage::Library);
+        match self.symbols.get(&function.name) {
+            None => {
+                self.symbols.insert(function.name.clone(), ir::Target::Function(self.module.functions.next_key()));
+                Ok(self.module.functions.push(function))
+            }
+            Some(&ir::Target::Function(earlier))
+                if is_declaration(&function) && self.module.functions[earlier].signature == function.signature =>
+            {
+                Ok(earlier)
+            }
+            Some(_) => fail!(self.sema, pos, "two different things have the symbol `{}`", function.name),
+        }
+    }
+
+    fn linkage(&mut self, id: FunctionId, definition: Definition<'a>, pos: Pos) -> Checked<Linkage> {
+        let Function { flags, instance, pos: declared_at, name, .. } = self.sema.functions[id];
+        let is_root = flags.intersects(Flags::ROOT | Flags::KERNEL);
+        Ok(match definition {
+            Definition::None => {
+                let is_provided = self.sema.is_library(declared_at) || DRIVER_FUNCTIONS.contains(&self.sema.text(name));
+                if !is_provided && !self.sema.options.relocatable {
+                    fail!(self.sema, pos, "`{}` is used, but never defined", self.sema.show_function(id));
+                }
+                Linkage::External
+            }
+            Definition::Builtin(_) => {
+                fail!(self.sema, pos, "`{}` is built in, and can only be called", self.sema.text(name))
+            }
+            _ if is_root && self.sema.options.relocatable && instance.is_some() => Linkage::Weak,
+            _ if is_root => Linkage::Exported,
+            _ if flags.contains(Flags::LIBRARY) => Linkage::Library,
+            _ => Linkage::Internal,
+        })
+    }
+
+    fn attributes(&mut self, id: FunctionId) -> Checked<ir::Attributes> {
+        let flags = self.sema.functions[id].flags;
+        let mut attributes = ir::Attributes { is_kernel: flags.contains(Flags::KERNEL), ..ir::Attributes::default() };
+        if flags.contains(Flags::NO_INLINE) {
+            attributes.inlining = Inlining::Never;
+        } else if flags.contains(Flags::FORCE_INLINE) {
+            attributes.inlining = Inlining::Always;
+        }
+        for attribute in self.sema.functions[id].attributes.iter().filter(|_| flags.contains(Flags::KERNEL)) {
+            let values = self.sema.attribute_values(id, attribute)?;
+            let value = |index: usize| values.get(index).copied().filter(|&value| value > 0);
+            match attribute.kind {
+                AttributeKind::LaunchBounds => {
+                    (attributes.max_threads, attributes.min_blocks, attributes.max_cluster_blocks) =
+                        (value(0), value(1), value(2));
+                }
+                AttributeKind::MaxRegisters => attributes.max_registers = value(0),
+                AttributeKind::ClusterDims => {
+                    attributes.cluster_shape = Some([0, 1, 2].map(|axis| value(axis).unwrap_or(1)))
+                }
+                AttributeKind::Aligned => {}
+            }
+        }
+        Ok(attributes)
+    }
+
+    fn define(&mut self, id: FunctionId, target: ir::FunctionId) -> Checked<()> {
+        let pos = self.sema.functions[id].pos;
+        let Some(body) = self.sema.body(id, pos)? else {
+            fail!(self.sema, pos, "`{}` has no body", self.sema.show_function(id))
+        };
+        let mut param = self.module.functions[target].signature.params.len();
+        for &parameter in body.parameters.iter().rev() {
+            let ty = self.sema.variables[parameter].ty;
+            param -= if is_wide(ty) && !self.sema.functions[id].flags.contains(Flags::KERNEL) { 2 } else { 1 };
+            self.module.functions[target].signature.params[param].no_alias =
+                ty.qualifiers().contains(Qualifiers::RESTRICT);
+        }
+        let builder = ir::Builder::new(&self.module.functions[target]);
+        self.module.functions[target].body = function::Emitter::new(self, builder, id, body).emit()?;
+        Ok(())
+    }
+}
+
+/// The largest object that a function may keep in its frame.
+const MAX_FRAME_OBJECT: u32 = 1 << 30;
+/// The functions that NVIDIA's driver links in.
+const DRIVER_FUNCTIONS: &[&str] = &["malloc", "free", "vprintf", "__assertfail"];
+
+#[inline]
+fn is_wide(ty: Type) -> bool {
+    ty.is(Type::INT128) || ty.is(Type::UNSIGNED_INT128)
+}
+
+/// A symbol for something that no other module can see. Most are inlined away, so they are not worth mangling.
+fn local_name(name: &str, number: usize) -> String {
+    let mut symbol = String::with_capacity(name.len() + 6);
+    symbol.extend(name.chars().filter(|&character| character.is_ascii_alphanumeric() || character == '_'));
+    if !symbol.starts_with(|first: char| !first.is_ascii_digit()) {
+        symbol.insert(0, '_');
+    }
+    symbol.push('$');
+    symbol.push_str(itoa::Buffer::new().format(number));
+    symbol
+}

@@ -1,0 +1,368 @@
+//! Objects: finding the place of a glvalue, reading and writing it, and building composites in place.
+
+use warpsmith_ir as ir;
+use warpsmith_ir::{Mode, Op, Value};
+
+use super::function::{Emitter, Register, Scalar, single};
+use super::is_wide;
+use crate::constant::Static;
+use crate::entity::BitRange;
+use crate::sema::{Checked, fail};
+use crate::syntax::Pos;
+use crate::tree::{Element, Kind, Node, Update};
+use crate::types::Type;
+
+/// An array of up to this many elements is built without a loop.
+const UNROLLED_ELEMENTS: u64 = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Memory {
+    /// In its own address space, where that is known.
+    pub address: Value,
+    pub align: u32,
+    pub is_volatile: bool,
+}
+
+impl Memory {
+    #[inline]
+    fn mode(self) -> Mode {
+        Mode::aligned(self.align) | Mode::VOLATILE.when(self.is_volatile)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    /// A variable that never changes.
+    Fixed(Scalar),
+    Register(Register),
+    Memory(Memory),
+    Bits(Memory, BitRange),
+}
+
+impl<'a> Emitter<'_, '_, 'a> {
+    /// The object of type `ty` that an address points to.
+    #[inline]
+    pub fn object_at(&self, address: Value, ty: Type) -> Memory {
+        Memory { address, align: self.unit.sema.known_layout(ty).align, is_volatile: ty.is_volatile() }
+    }
+
+    #[inline]
+    pub fn part_of(&mut self, object: Memory, offset: u64) -> Memory {
+        let align = 1 << (offset | u64::from(object.align)).trailing_zeros();
+        Memory { address: self.builder.ptr_offset(object.address, offset as i64), align, ..object }
+    }
+
+    pub fn temporary(&mut self, ty: Type, pos: Pos) -> Checked<Memory> {
+        let layout = self.unit.layout(ty, pos)?;
+        Ok(Memory { address: self.builder.create_slot(layout), align: layout.align, is_volatile: false })
+    }
+
+    #[inline]
+    pub fn place(&mut self, expr: Node<'a>) -> Checked<Place> {
+        match expr.kind {
+            Kind::Variable(id) => self.variable(id, expr.pos),
+            _ => self.descend(|emitter| emitter.compound_place(expr)),
+        }
+    }
+
+    fn compound_place(&mut self, expr: Node<'a>) -> Checked<Place> {
+        let (ty, pos) = (expr.ty, expr.pos);
+        let object = match expr.kind {
+            Kind::Deref(pointer) => {
+                let address = self.address(pointer)?;
+                self.object_at(address, ty)
+            }
+            Kind::Member(object, offset) | Kind::BitField(object, offset, _) => {
+                let object = self.memory(object)?;
+                let part = Memory { is_volatile: ty.is_volatile(), ..self.part_of(object, offset) };
+                if let Kind::BitField(_, _, bits) = expr.kind {
+                    return Ok(Place::Bits(part, bits));
+                }
+                part
+            }
+            Kind::Temporary(value) => {
+                let object = self.temporary(value.ty, pos)?;
+                self.build(value, object)?;
+                self.destroy_temporary_later(object, value);
+                object
+            }
+            Kind::String(bytes) => self.static_object(Static::String(bytes), pos)?,
+            Kind::Function(id) => {
+                let function = self.unit.function(id, pos)?;
+                Memory { address: self.builder.function_address(function), align: 1, is_volatile: false }
+            }
+            Kind::Assign(target, value) => return Ok(self.assign(target, value)?.0),
+            Kind::Update(update) => return Ok(self.update(update)?.0),
+            Kind::Comma(first, second) => return self.discard(first).and_then(|()| self.place(second)),
+            Kind::Conditional(condition, then, otherwise) => {
+                let address = self.choose(expr, condition, [then, otherwise], Type::NULLPTR, |emitter, chosen| {
+                    let object = emitter.memory(chosen)?;
+                    Ok(single(emitter.generic(object.address)))
+                })?;
+                self.object_at(address.low, ty)
+            }
+            _ => fail!(self.unit.sema, pos, "this does not designate an object"),
+        };
+        Ok(Place::Memory(object))
+    }
+
+    #[inline]
+    pub fn memory(&mut self, expr: Node<'a>) -> Checked<Memory> {
+        match self.place(expr)? {
+            Place::Memory(object) => Ok(object),
+            _ => fail!(self.unit.sema, expr.pos, "this has no address"),
+        }
+    }
+
+    #[inline]
+    pub fn generic(&mut self, address: Value) -> Value {
+        self.builder.space_cast(address, ir::Type::Ptr)
+    }
+
+    /// The value of a pointer, in its own address space where that is plain to see.
+    pub fn address(&mut self, pointer: Node<'a>) -> Checked<Value> {
+        let Kind::Offset(base, index, scale) = pointer.kind else {
+            return match pointer.kind {
+                Kind::AddressOf(object) => Ok(self.memory(object)?.address),
+                _ => Ok(self.scalar(pointer)?.low),
+            };
+        };
+        let (base, count) = (self.descend(|emitter| emitter.address(base))?, self.scalar(index)?.low);
+        let width = self.builder.ty(base).as_int();
+        let count = if index.ty.is_signed() {
+            self.builder.sign_extend(count, width)
+        } else {
+            self.builder.zero_extend(count, width)
+        };
+        let bytes = self.builder.binary_constant(Op::Mul, Mode::NSW.when(width == ir::Type::I64), count, scale);
+        Ok(self.builder.ptr_add(base, bytes))
+    }
+
+    #[inline]
+    pub fn read(&mut self, place: Place, ty: Type) -> Scalar {
+        match place {
+            Place::Fixed(value) => value,
+            Place::Register(register) => self.get(register),
+            Place::Bits(object, bits) => single(self.read_bits(object, bits, ty)),
+            Place::Memory(object) => match self.unit.value_type(ty) {
+                ir::Type::I1 => {
+                    let byte = self.builder.load(ir::Type::I8, object.address, object.mode());
+                    single(self.builder.is_non_zero(byte))
+                }
+                half if is_wide(ty) => {
+                    let upper = self.part_of(object, 8);
+                    Scalar {
+                        low: self.builder.load(half, object.address, object.mode()),
+                        high: self.builder.load(half, upper.address, upper.mode()),
+                    }
+                }
+                value_type => single(self.builder.load(value_type, object.address, object.mode())),
+            },
+        }
+    }
+
+    pub fn write(&mut self, place: Place, mut value: Scalar) {
+        match place {
+            Place::Register(register) => self.set(register, value),
+            Place::Bits(object, bits) => self.write_bits(object, bits, value.low),
+            Place::Memory(object) => {
+                if self.builder.ty(value.low) == ir::Type::I1 {
+                    value.low = self.builder.zero_extend(value.low, ir::Type::I8);
+                }
+                self.builder.store(object.address, value.low, object.mode());
+                if value.high != Value::NONE {
+                    let upper = self.part_of(object, 8);
+                    self.builder.store(upper.address, value.high, upper.mode());
+                }
+            }
+            Place::Fixed(_) => unreachable!("a variable that is assigned to is marked as such"),
+        }
+    }
+
+    /// The aligned pieces of memory that hold a bit-field and no other member: each with its first bit and its type.
+    fn units_of(&mut self, object: Memory, bits: BitRange) -> smallvec::SmallVec<[(Memory, i64, ir::Type); 2]> {
+        let (mut units, mut offset) = (smallvec::SmallVec::new(), 0);
+        while offset < bits.bytes() {
+            let unit = self.part_of(object, offset);
+            let size = (1 << (bits.bytes() - offset).ilog2()).min(u64::from(unit.align)).min(4);
+            units.push((
+                unit,
+                8 * offset as i64 - i64::from(bits.start),
+                ir::Type::int(8 * size as u32).unwrap_or(ir::Type::I8),
+            ));
+            offset += size;
+        }
+        units
+    }
+
+    /// Shifts left or, by a negative amount, right.
+    fn shifted(&mut self, value: Value, amount: i64, is_signed: bool) -> Value {
+        let right = if is_signed { Op::AShr } else { Op::LShr };
+        let bits = self.builder.int(ir::Type::I32, amount.abs());
+        self.builder.binary(if amount >= 0 { Op::Shl } else { right }, Mode::NONE, value, bits)
+    }
+
+    fn read_bits(&mut self, object: Memory, bits: BitRange, ty: Type) -> Value {
+        let wide = if bits.bytes() > 4 { ir::Type::I64 } else { ir::Type::I32 };
+        let mut all = self.builder.int(wide, 0);
+        for (unit, first_bit, unit_type) in self.units_of(object, bits) {
+            let loaded = self.builder.load(unit_type, unit.address, unit.mode());
+            let loaded = self.builder.zero_extend(loaded, wide);
+            let placed = self.shifted(loaded, first_bit, false);
+            all = self.builder.binary(Op::Or, Mode::NONE, all, placed);
+        }
+        let (unused, is_signed) = (i64::from(wide.bits()) - i64::from(bits.width), self.is_signed(ty));
+        let at_top = self.shifted(all, unused, false);
+        let (value, value_type) = (self.shifted(at_top, -unused, is_signed), self.unit.value_type(ty));
+        if is_signed {
+            self.builder.sign_extend(value, value_type)
+        } else {
+            self.builder.zero_extend(value, value_type)
+        }
+    }
+
+    fn write_bits(&mut self, object: Memory, bits: BitRange, value: Value) {
+        let value = self.builder.zero_extend(value, if bits.bytes() > 4 { ir::Type::I64 } else { ir::Type::I32 });
+        for (unit, first_bit, unit_type) in self.units_of(object, bits) {
+            let mask = ((((1u128 << bits.width) - 1) << 8) >> (first_bit + 8)) as i64;
+            let moved = self.shifted(value, -first_bit, false);
+            let moved = self.builder.zero_extend(moved, unit_type);
+            let own = self.builder.binary_constant(Op::And, Mode::NONE, moved, mask);
+            let old = self.builder.load(unit_type, unit.address, unit.mode());
+            let others = self.builder.binary_constant(Op::And, Mode::NONE, old, !mask);
+            let both = self.builder.binary(Op::Or, Mode::NONE, others, own);
+            self.builder.store(unit.address, both, unit.mode());
+        }
+    }
+
+    /// Gives the target and, for a scalar, the value stored.
+    pub fn assign(&mut self, target: Node<'a>, value: Node<'a>) -> Checked<(Place, Scalar)> {
+        if !self.unit.sema.types.is_composite(value.ty) {
+            let (value, place) = (self.scalar(value)?, self.place(target)?);
+            self.locate_at(target.pos);
+            self.write(place, value);
+            return Ok((place, value));
+        }
+        let source = match value.kind {
+            Kind::Load(source) => self.memory(source)?,
+            _ => {
+                let source = self.temporary(value.ty, value.pos)?;
+                self.build(value, source)?;
+                self.destroy_temporary_later(source, value);
+                source
+            }
+        };
+        let object = self.memory(target)?;
+        self.locate_at(target.pos);
+        self.copy(object, source, self.unit.sema.data_size(value.ty));
+        Ok((Place::Memory(object), super::function::NOTHING))
+    }
+
+    /// Gives the target, its old value and its new one.
+    pub fn update(&mut self, update: &'a Update<'a>) -> Checked<(Place, Scalar, Scalar)> {
+        let (operand, place) = (self.scalar(update.operand)?, self.place(update.target)?);
+        self.locate_at(update.target.pos);
+        let previous = self.read(place, update.target.ty);
+        self.update = [previous, operand];
+        let value = self.scalar(update.value)?;
+        self.write(place, value);
+        Ok((place, previous, value))
+    }
+
+    pub fn copy(&mut self, to: Memory, from: Memory, size: u64) {
+        if size > 0 {
+            let mode = to.mode() | Mode::source_aligned(from.align) | Mode::VOLATILE.when(from.is_volatile);
+            let bytes = self.builder.int(ir::Type::I64, size as i64);
+            self.builder.copy(to.address, from.address, bytes, mode);
+        }
+    }
+
+    fn clear(&mut self, object: Memory, size: u64) {
+        if size > 0 {
+            let (zero, bytes) = (self.builder.int(ir::Type::I8, 0), self.builder.int(ir::Type::I64, size as i64));
+            self.builder.fill(object.address, zero, bytes, object.mode());
+        }
+    }
+
+    /// Initialises the object at `target` from a prvalue.
+    pub fn build(&mut self, expr: Node<'a>, target: Memory) -> Checked<()> {
+        match expr.kind {
+            Kind::Uninitialized => Ok(()),
+            _ if !self.unit.sema.types.is_composite(expr.ty) => {
+                self.scalar(expr).map(|value| self.write(Place::Memory(target), value))
+            }
+            _ => self.descend(|emitter| emitter.build_composite(expr, target)),
+        }
+    }
+
+    fn build_composite(&mut self, expr: Node<'a>, target: Memory) -> Checked<()> {
+        let size = self.unit.sema.data_size(expr.ty);
+        match expr.kind {
+            Kind::Zero => self.clear(target, size),
+            Kind::Load(source) => self.memory(source).map(|source| self.copy(target, source, size))?,
+            Kind::Aggregate(elements) => elements.iter().try_for_each(|element| self.build_element(element, target))?,
+            Kind::Comma(first, second) => self.discard(first).and_then(|()| self.build(second, target))?,
+            Kind::Conditional(condition, then, otherwise) => {
+                let build =
+                    |emitter: &mut Self, chosen| emitter.build(chosen, target).map(|()| super::function::NOTHING);
+                self.choose(expr, condition, [then, otherwise], Type::VOID, build)?;
+            }
+            _ => self.call(expr, Some(target)).map(|_| ())?,
+        }
+        Ok(())
+    }
+
+    fn build_element(&mut self, element: &Element<'a>, object: Memory) -> Checked<()> {
+        let (value, start, this) = (element.value, self.part_of(object, element.offset), self.this);
+        if element.has_own_this {
+            self.this = self.generic(object.address);
+        }
+        match (element.bits, element.count, value.kind) {
+            (Some(bits), ..) => self.scalar(value).map(|value| self.write_bits(start, bits, value.low))?,
+            (None, 1, _) => self.build(value, start)?,
+            (None, count, Kind::Zero) => self.clear(start, count * self.unit.sema.known_layout(value.ty).size),
+            (None, count, _) => self.for_each_element(start, value.ty, count, false, |emitter, one| {
+                emitter.full(|it| it.build(value, one))
+            })?,
+        }
+        self.this = this;
+        Ok(())
+    }
+
+    /// Emits `work` for each of `count` objects in a row.
+    pub fn for_each_element(
+        &mut self,
+        start: Memory,
+        ty: Type,
+        count: u64,
+        goes_backwards: bool,
+        mut work: impl FnMut(&mut Self, Memory) -> Checked<()>,
+    ) -> Checked<()> {
+        let size = self.unit.sema.known_layout(ty).size;
+        if count <= UNROLLED_ELEMENTS {
+            return (0..count).try_for_each(|index| {
+                let one = self.part_of(start, size * if goes_backwards { count - 1 - index } else { index });
+                work(self, one)
+            });
+        }
+        let (counter, zero) = (self.builder.declare(ir::Type::I32), self.builder.int(ir::Type::I32, 0));
+        let (header, exit) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.set(counter, zero);
+        self.builder.jump(header);
+        self.builder.switch_to(header);
+        let done = self.builder.get(counter);
+        let last = self.builder.int(ir::Type::I32, count as i64 - 1);
+        let index = if goes_backwards { self.builder.binary(Op::Sub, Mode::NSW, last, done) } else { done };
+        let bytes = self.builder.binary_constant(Op::Mul, Mode::NSW, index, size as i64);
+        let align = self.part_of(start, size).align;
+        let address = self.builder.ptr_add(start.address, bytes);
+        work(self, Memory { address, align, ..start })?;
+        let next = self.builder.binary_constant(Op::Add, Mode::NSW, done, 1);
+        self.builder.set(counter, next);
+        let has_more = self.builder.compare_constant(Mode::SLT, next, count as i64);
+        self.builder.branch(has_more, header, exit);
+        self.builder.seal(header);
+        self.builder.seal_and_switch_to(exit);
+        Ok(())
+    }
+}

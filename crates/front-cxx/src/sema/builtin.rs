@@ -1,0 +1,202 @@
+//! The variables and functions that the front end itself provides.
+
+use smallvec::SmallVec;
+use warpsmith_base::Symbol;
+use warpsmith_preprocess::TokenKind as T;
+
+use super::lookup::Want;
+use super::{Checked, Sema, fail};
+use crate::entity::{Entity, ScopeId};
+use crate::names;
+use crate::syntax::{self, Name, Pos};
+use crate::tree::{Category, Element, Intrinsic, Kind, Node};
+use crate::types::Type;
+
+/// In CUDA source a warp has this many lanes on every target.
+const WARP_SIZE: i128 = 32;
+
+fn is_geometry(name: Symbol) -> bool {
+    (names::THREAD_INDEX..=names::GRID_SIZE).contains(&name)
+}
+
+impl<'a> Sema<'a> {
+    /// `threadIdx.x` and its like, without the library's `uint3`.
+    #[inline]
+    pub(super) fn geometry_member(
+        &mut self,
+        access: T,
+        object: &'a syntax::Expr<'a>,
+        member: &Name<'a>,
+    ) -> Option<Node<'a>> {
+        let syntax::Kind::Name(name) = object.kind else { return None };
+        if access != T::Dot || !is_geometry(name.symbol) || !(names::X..=names::Z).contains(&member.symbol) {
+            return None;
+        }
+        let is_builtin = self.quietly(|sema| sema.resolve(name, Want::Any)) == Some(Entity::Builtin(name.symbol));
+        is_builtin.then(|| self.geometry(name.symbol, (member.symbol.0 - names::X.0) as u8, name.pos))
+    }
+
+    fn geometry(&self, name: Symbol, axis: u8, pos: Pos) -> Node<'a> {
+        self.value(Kind::Intrinsic(Intrinsic::Geometry(name, axis), &[]), Type::UNSIGNED, pos)
+    }
+
+    pub(super) fn builtin_name(&mut self, name: Symbol, pos: Pos) -> Checked<Node<'a>> {
+        Ok(match name {
+            names::WARP_SIZE => self.int(WARP_SIZE, Type::INT, pos),
+            names::ARCH => self.int(self.options.arch.into(), Type::INT, pos),
+            names::FAST_MATH => self.boolean(self.options.float.fast_math, pos),
+            names::FLUSH_DENORMALS => self.boolean(self.options.float.flush_denormals, pos),
+            names::FUNC | names::FUNCTION | names::PRETTY_FUNCTION => {
+                let text = match self.current_function() {
+                    Some(id) if name == names::PRETTY_FUNCTION => self.show_function(id),
+                    Some(id) => self.show_function_name(id),
+                    None => String::new(),
+                };
+                self.string_of(self.list(format!("{text}\0").as_bytes()), Type::CHAR, pos)
+            }
+            _ if is_geometry(name) => {
+                let class =
+                    if matches!(name, names::THREAD_INDEX | names::BLOCK_INDEX) { names::UINT3 } else { names::DIM3 };
+                let Some(Entity::Tag(ty) | Entity::Type(ty)) =
+                    self.lookup_in(ScopeId::GLOBAL, class, self.library_start, Want::Any)?
+                else {
+                    fail!(self, pos, "`{}` is not declared", self.text(class))
+                };
+                self.layout(ty, pos)?;
+                let axes = [0, 1, 2].map(|axis| Element::at(4 * u64::from(axis), self.geometry(name, axis, pos)));
+                let value = self.value(Kind::Aggregate(self.list(&axes)), ty, pos);
+                self.node(Kind::Temporary(value), ty.as_const(), Category::Lvalue, pos)
+            }
+            _ => fail!(self, pos, "`{}` is built in, and can only be called", self.text(name)),
+        })
+    }
+
+    pub(super) fn builtin_call(&mut self, name: Symbol, syntax: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let arguments = self.check_list(syntax)?;
+        let (bytes, constant_bytes) = (self.types.pointer(Type::VOID), self.types.pointer(Type::VOID.as_const()));
+        let float = |sema: &Self, value: f64, ty| Ok(sema.value(Kind::Float(value), ty, pos));
+        let (intrinsic, result, parameters): (_, _, &[Type]) = match (name, arguments) {
+            (names::PRINTF, [format, values @ ..]) => return self.printf(format, values, pos),
+            (names::MEMCPY | names::BUILTIN_MEMCPY, [_, _, _]) => {
+                (Intrinsic::Memcpy, bytes, &[bytes, constant_bytes, Type::SIZE])
+            }
+            (names::MEMSET | names::BUILTIN_MEMSET, [_, _, _]) => {
+                (Intrinsic::Memset, bytes, &[bytes, Type::INT, Type::SIZE])
+            }
+            (names::ASSUME | names::CUDA_ASSUME, [_]) => return Ok(self.value(Kind::Uninitialized, Type::VOID, pos)),
+            (names::UNREACHABLE, []) => (Intrinsic::Unreachable, Type::VOID, &[]),
+            (names::IS_CONSTANT_EVALUATED, []) => (Intrinsic::IsConstantEvaluated, Type::BOOL, &[]),
+            (names::EXPECT, &[value, _]) => return self.copy_initialize(Type::LONG, value),
+            (names::ASSUME_ALIGNED, &[pointer, _] | &[pointer, _, _]) => {
+                return self.cast(T::OpenParen, bytes, pointer, pos);
+            }
+            (names::LAUNDER, &[pointer]) => return self.load(pointer),
+            (names::ADDRESS_OF, &[object]) => return self.builtin_prefix(T::Amp, object, pos),
+            (names::CONSTANT_P, &[value]) => {
+                let is_constant =
+                    matches!(value.kind, Kind::Float(_)) || self.quietly(|sema| sema.integer_value(value)).is_some();
+                return Ok(self.int(is_constant.into(), Type::INT, pos));
+            }
+            (names::HUGE_VAL | names::INF, []) => return float(self, f64::INFINITY, Type::DOUBLE),
+            (names::HUGE_VALF | names::INFF, []) => return float(self, f64::INFINITY, Type::FLOAT),
+            (names::HUGE_VALL, []) => return float(self, f64::INFINITY, Type::LONG_DOUBLE),
+            (names::NAN, [_]) => return float(self, f64::NAN, Type::DOUBLE),
+            (names::NANF, [_]) => return float(self, f64::NAN, Type::FLOAT),
+            (names::NANL, [_]) => return float(self, f64::NAN, Type::LONG_DOUBLE),
+            (names::NANS, [_]) => return float(self, SIGNALLING_NAN, Type::DOUBLE),
+            (names::NANSF, [_]) => return float(self, SIGNALLING_NAN, Type::FLOAT),
+            (names::NANSL, [_]) => return float(self, SIGNALLING_NAN, Type::LONG_DOUBLE),
+            _ => fail!(self, pos, "`{}` cannot be called with {}", self.text(name), self.show_operands(arguments)),
+        };
+        let converted: SmallVec<[Node; 3]> = arguments
+            .iter()
+            .zip(parameters)
+            .map(|(argument, &ty)| self.copy_initialize(ty, argument))
+            .collect::<Checked<_>>()?;
+        Ok(self.value(Kind::Intrinsic(intrinsic, self.list(&converted)), result, pos))
+    }
+
+    fn printf(&mut self, format: Node<'a>, values: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
+        let text = self.types.pointer(Type::CHAR.as_const());
+        let mut arguments = SmallVec::<[Node; 8]>::from_slice(&[self.copy_initialize(text, format)?]);
+        for &value in values {
+            let value = self.load(value)?;
+            let ty = match self.integer_type(value.ty) {
+                Some(integer) => self.promoted(integer),
+                None if value.ty.is_float() => Type::DOUBLE,
+                None if self.types.is_pointer(value.ty) || value.ty == Type::NULLPTR => value.ty,
+                None => fail!(self, value.pos, "`printf` cannot print a `{}`", self.show(value.ty)),
+            };
+            arguments.push(self.convert(value, ty));
+        }
+        Ok(self.value(Kind::Intrinsic(Intrinsic::Printf, self.list(&arguments)), Type::INT, pos))
+    }
+
+    /// A builtin whose operands may be types.
+    pub(super) fn type_builtin(&mut self, name: Symbol, operands: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
+        match (name, operands) {
+            (names::OFFSET_OF, &[designator]) => {
+                let offset = self.designated_member(designator)?.1;
+                Ok(self.int(offset, Type::SIZE, pos))
+            }
+            (names::BIT_CAST, &[ty, value]) => {
+                let (ty, value) = (self.named_type(ty)?, self.check(value)?);
+                self.bit_cast(ty.unqualified(), value, pos)
+            }
+            _ => {
+                let mut types = SmallVec::<[Type; 4]>::new();
+                self.for_each_element(operands, |sema, operand| sema.named_type(operand).map(|ty| types.push(ty)))?;
+                let holds = self.type_trait(name, &types, pos)?;
+                Ok(self.boolean(holds, pos))
+            }
+        }
+    }
+
+    /// The type and offset of the member in `offsetof`.
+    fn designated_member(&mut self, designator: &'a syntax::Expr<'a>) -> Checked<(Type, i128)> {
+        let (offset, mut part) = match designator.kind {
+            syntax::Kind::Type(ty) => return Ok((self.type_of(ty)?, 0)),
+            syntax::Kind::Index(array, index) => {
+                let ((array, offset), index) = (self.designated_member(array)?, self.integer_constant(index)?);
+                (offset, self.array_element(self.invented_object(array, designator.pos), index as u64)?)
+            }
+            syntax::Kind::Member(T::Dot, object, name) => {
+                let (class, offset) = self.designated_member(object)?;
+                let object = self.invented_object(class, name.pos);
+                let member = self.member_named(object, name)?;
+                (offset, self.member_of(object, member, name)?)
+            }
+            _ => fail!(self, designator.pos, "`offsetof` needs the name of a member"),
+        };
+        let (ty, mut offset) = (part.ty, offset);
+        while let Kind::Member(outer, inner_offset) = part.kind {
+            (part, offset) = (outer, offset + i128::from(inner_offset));
+        }
+        if !matches!(part.kind, Kind::Uninitialized) {
+            fail!(self, designator.pos, "this member has no offset in bytes");
+        }
+        Ok((ty, offset))
+    }
+
+    fn invented_object(&self, ty: Type, pos: Pos) -> Node<'a> {
+        self.node(Kind::Uninitialized, ty, Category::Lvalue, pos)
+    }
+
+    fn bit_cast(&mut self, ty: Type, value: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let (wanted, given) = (self.layout(ty, pos)?, self.layout(value.ty, pos)?);
+        if wanted.size != given.size {
+            fail!(self, pos, "`{}` and `{}` differ in size", self.show(value.ty), self.show(ty));
+        }
+        let is_plain = |ty: Type| ty.is_arithmetic() && !ty.is(Type::BOOL);
+        if is_plain(ty) && is_plain(value.ty) {
+            let value = self.load_scalar(value);
+            return Ok(self.value(Kind::BitCast(value), ty, pos));
+        }
+        // As a member, the new view keeps the alignment of the old object.
+        let address = self.address_of(value);
+        let view = self.node(Kind::Member(self.deref(address, Category::Lvalue), 0), ty, Category::Lvalue, pos);
+        Ok(self.value(Kind::Load(view), ty, pos))
+    }
+}
+
+const SIGNALLING_NAN: f64 = f64::from_bits(0x7ff4_0000_0000_0000);

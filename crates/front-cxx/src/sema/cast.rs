@@ -1,0 +1,264 @@
+//! Explicit conversions, and `new` and `delete`.
+
+use warpsmith_base::Symbol;
+use warpsmith_preprocess::TokenKind as T;
+
+use super::conversion::Style;
+use super::initialize::Arguments;
+use super::lookup::Want;
+use super::{Checked, Sema, fail};
+use crate::entity::{Entity, Flags, ScopeId};
+use crate::names;
+use crate::syntax::{self, New, Part, Pos};
+use crate::tree::{BinaryOp, Category, Kind, Node};
+use crate::types::Type;
+
+impl<'a> Sema<'a> {
+    /// `T(arguments...)`.
+    pub(super) fn functional_cast(&mut self, ty: Type, arguments: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
+        if let [only] = *arguments {
+            return self.cast(T::OpenParen, ty, only, pos);
+        }
+        self.check_destructible(ty, pos)?;
+        self.direct_initialize(ty, arguments, pos)
+    }
+
+    /// `T{...}`.
+    pub(super) fn braced_cast(&mut self, ty: &'a syntax::Expr<'a>, list: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let ty = match ty.kind {
+            syntax::Kind::Name(name) => match self.resolve(name, Want::Any)? {
+                Entity::Template(template) if name.arguments.is_none() => {
+                    self.deduce_class(template, &Arguments::Braces(list), pos)?
+                }
+                entity => self.entity_type(entity, name)?,
+            },
+            _ => self.named_type(ty)?,
+        };
+        self.check_destructible(ty, pos)?;
+        let value = self.list_initialize(ty, list, Style::Direct)?;
+        Ok(self.initialized_as(ty, value))
+    }
+
+    /// The expression for something of type `ty` that `value` has initialised.
+    fn initialized_as(&self, ty: Type, value: Node<'a>) -> Node<'a> {
+        if self.types.is_reference(ty) { self.deref(value, self.category_of(ty)) } else { value }
+    }
+
+    /// A named cast by its keyword, or a C-style one as `OpenParen`.
+    pub(super) fn cast(&mut self, keyword: T, ty: Type, operand: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let is_numeric = ty.is_arithmetic() && operand.ty.is_arithmetic();
+        let result = match keyword {
+            T::OpenParen | T::StaticCast if is_numeric => Some(self.copy_initialize(ty, operand)?),
+            T::StaticCast => self.static_cast(ty, operand, false)?,
+            T::ConstCast => self.const_cast(ty, operand)?,
+            T::ReinterpretCast => self.reinterpret_cast(ty, operand)?,
+            T::DynamicCast => fail!(self, pos, "device code has no run-time type information for `dynamic_cast`"),
+            _ => match self.static_cast(ty, operand, true)? {
+                Some(result) => Some(result),
+                None => self.reinterpret_cast(ty, operand)?,
+            },
+        };
+        match result {
+            Some(result) => Ok(result),
+            None => fail!(self, pos, "`{}` cannot be cast to `{}`", self.show(operand.ty), self.show(ty)),
+        }
+    }
+
+    /// With `is_c_style`, qualifiers may be dropped and access is not checked.
+    fn static_cast(&mut self, ty: Type, operand: Node<'a>, is_c_style: bool) -> Checked<Option<Node<'a>>> {
+        let pos = operand.pos;
+        if ty.is(Type::VOID) {
+            let operand = self.discarded(operand)?;
+            return Ok(Some(self.value(Kind::Convert(operand), Type::VOID, pos)));
+        }
+        if let Some(referent) = self.types.referent(ty) {
+            let category = self.category_of(ty);
+            let suits = (is_c_style || referent.qualifiers().contains(operand.ty.qualifiers()))
+                && (operand.is_lvalue() || category == Category::Xvalue)
+                && !matches!(operand.kind, Kind::BitField(..));
+            if suits && operand.ty.is(referent) {
+                return Ok(Some(self.viewed_as(operand, referent, category)));
+            }
+            if suits && let Some(offset) = self.cast_offset(operand.ty, referent, is_c_style, pos)? {
+                let (address, pointer) = (self.address_of(operand), self.types.pointer(referent));
+                let moved =
+                    self.value(Kind::Offset(address, self.int(offset.into(), Type::LONG, pos), 1), pointer, pos);
+                return Ok(Some(self.deref(moved, category)));
+            }
+        }
+        if self.types.is_class(ty)
+            || (!self.types.is_reference(ty) && self.types.is_class(operand.ty))
+            || operand.ty == Type::UNRESOLVED
+        {
+            self.check_destructible(ty, pos)?;
+            let value = self.direct_initialize(ty, &[operand], pos)?;
+            return Ok(Some(self.initialized_as(ty, value)));
+        }
+        let decayed = self.types.decayed(operand.ty);
+        if let Some((have, want)) = self.types.pointee(decayed).zip(self.types.pointee(ty)) {
+            let is_void = have.is(Type::VOID) != want.is(Type::VOID)
+                && !self.types.is_function(have)
+                && !self.types.is_function(want);
+            let offset = if is_void || self.only_adds_qualifiers(have, want) {
+                Some(0)
+            } else {
+                self.cast_offset(have, want, is_c_style, pos)?
+            };
+            let Some(offset) = offset.filter(|_| is_c_style || want.qualifiers().contains(have.qualifiers())) else {
+                return Ok(None);
+            };
+            let pointer = self.load(operand)?;
+            return Ok(Some(self.rebased(pointer, offset, ty.unqualified())));
+        }
+        let is_number = |ty: Type| ty.is_arithmetic() || self.types.is_enum(ty);
+        if is_number(ty) && is_number(operand.ty) {
+            let value = self.load_scalar(operand);
+            return Ok(Some(self.convert(value, ty)));
+        }
+        let value = self.quietly(|sema| sema.direct_initialize(ty, &[operand], pos));
+        Ok(value.map(|value| self.initialized_as(ty, value)))
+    }
+
+    /// What to add to the address of a `from` to get that of a `to`, if one class is a base of the other.
+    fn cast_offset(&mut self, from: Type, to: Type, is_c_style: bool, pos: Pos) -> Checked<Option<i64>> {
+        let Some((from_class, to_class)) = self.types.class(from).zip(self.types.class(to)) else { return Ok(None) };
+        if self.is_related(from, to, pos) {
+            return Ok(Some(self.base_offset(from_class, to_class, !is_c_style, pos)? as i64));
+        }
+        if self.is_related(to, from, pos) {
+            return Ok(Some(-(self.base_offset(to_class, from_class, !is_c_style, pos)? as i64)));
+        }
+        Ok(None)
+    }
+
+    fn const_cast(&mut self, ty: Type, operand: Node<'a>) -> Checked<Option<Node<'a>>> {
+        let operand = if self.types.is_reference(ty) { operand } else { self.load(operand)? };
+        let (mut have, mut want) = (operand.ty, self.types.without_reference(ty));
+        while let Some(inner) = self.types.pointee(have).zip(self.types.pointee(want)) {
+            (have, want) = inner;
+        }
+        let is_indirect = self.types.is_reference(ty) || self.types.is_pointer(ty);
+        if have.is(want) && is_indirect { self.reinterpret_cast(ty, operand) } else { Ok(None) }
+    }
+
+    /// Like NVIDIA's compiler, this lets qualifiers be dropped.
+    fn reinterpret_cast(&mut self, ty: Type, operand: Node<'a>) -> Checked<Option<Node<'a>>> {
+        let operand = self.resolved(operand)?;
+        if let Some(referent) = self.types.referent(ty) {
+            let is_object = (!operand.is_prvalue() || self.types.is_class(operand.ty))
+                && !matches!(operand.kind, Kind::BitField(..));
+            return Ok(is_object.then(|| self.viewed_as(operand, referent, self.category_of(ty))));
+        }
+        let value = self.load(operand)?;
+        let is_address = self.types.is_pointer(value.ty) || value.ty == Type::NULLPTR;
+        Ok(match (is_address, self.types.is_pointer(ty)) {
+            (true, true) => Some(self.retyped(value, ty.unqualified())),
+            (true, false) if ty.is_integer() => Some(self.value(Kind::Convert(value), ty.unqualified(), value.pos)),
+            (false, true) if self.integer_type(value.ty).is_some() => Some(self.convert(value, ty)),
+            _ => (value.ty.is(ty) && !self.types.is_class(ty) && !ty.is_float()).then_some(value),
+        })
+    }
+
+    pub(super) fn new_expression(&mut self, new: &'a New<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let (count, parts) = match new.ty.parts.split_last() {
+            Some((Part::Array(Some(count)), parts)) => (Some(count.expr), parts),
+            _ => (None, new.ty.parts),
+        };
+        let mut ty = self.type_of(&syntax::TypeId { parts, ..*new.ty })?;
+        let arguments = self.check_initializer(new.initializer)?;
+        if self.types.has_auto(ty) {
+            ty = self.deduce_from_initializer(ty, new.initializer, &arguments, pos)?;
+        }
+        let pointer = self.types.pointer(ty);
+        let layout = self.layout(ty, pos)?;
+        let mut size = self.int(layout.size.into(), Type::SIZE, pos);
+        if let Some(count) = count {
+            if self.needs_destruction(ty) && new.placement.is_empty() {
+                fail!(self, pos, "`new[]` is not supported for a class that has a destructor");
+            }
+            let count = self.check(count)?;
+            let known = self.quietly(|sema| sema.integer_value(count));
+            match known {
+                Some(known) if known > 0 => ty = self.types.array(ty, Some(known as u64)),
+                _ if matches!(self.initialize(ty, &arguments, pos)?.kind, Kind::Uninitialized) => {}
+                _ => fail!(self, pos, "`new[]` with a length that is not constant cannot initialise its elements"),
+            }
+            let count = self.copy_initialize(Type::SIZE, count)?;
+            size = self.value(Kind::Binary(BinaryOp::Multiply, size, count), Type::SIZE, pos);
+        }
+        let storage = self.allocate(ty, size, new.placement, pos)?;
+        let value = self.initialize(ty, &arguments, pos)?;
+        Ok(self.value(Kind::Initialize(self.retyped(storage, pointer), value), pointer, pos))
+    }
+
+    fn allocate(&mut self, ty: Type, size: Node<'a>, placement: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let placement = self.check_list(placement)?;
+        let storage = self.types.pointer(Type::VOID);
+        if let [address] = *placement
+            && self.standard_conversion(address, storage).is_some()
+        {
+            return self.copy_initialize(storage, address);
+        }
+        let arguments: Vec<_> = [size].iter().chain(placement).copied().collect();
+        self.call_allocator(ty, names::OPERATOR_NEW, names::MALLOC, &arguments, pos)
+    }
+
+    /// Calls the class's or the program's own operator if there is one, and else the library's function.
+    fn call_allocator(
+        &mut self,
+        ty: Type,
+        operator: Symbol,
+        fallback: Symbol,
+        arguments: &[Node<'a>],
+        pos: Pos,
+    ) -> Checked<Node<'a>> {
+        let scopes = self.types.class(ty).map(|class| self.classes[class].scope).into_iter().chain([ScopeId::GLOBAL]);
+        let request = super::overload::Request::new(arguments, pos);
+        for (scope, name) in scopes.map(|scope| (scope, operator)).chain([(ScopeId::GLOBAL, fallback)]) {
+            if let Some(Entity::Functions(functions)) = self.lookup_in(scope, name, Pos::ANYWHERE, Want::Any)?
+                && let Some(function) = self.quietly(|sema| sema.select(name, functions, &request))
+            {
+                return self.call_function(function, None, arguments, pos);
+            }
+        }
+        fail!(self, pos, "no `{}` takes {}", self.text(operator), self.show_operands(arguments))
+    }
+
+    pub(super) fn delete_expression(
+        &mut self,
+        operand: &'a syntax::Expr<'a>,
+        is_array: bool,
+        pos: Pos,
+    ) -> Checked<Node<'a>> {
+        let operand = self.check(operand)?;
+        let mut pointer = self.load(operand)?;
+        let Some(ty) = self.types.pointee(pointer.ty) else {
+            fail!(self, pos, "`delete` needs a pointer, not `{}`", self.show(pointer.ty))
+        };
+        if self.types.is_class(ty) {
+            self.layout(ty, pos)?;
+        }
+        let storage = self.types.pointer(Type::VOID);
+        if !self.needs_destruction(ty) {
+            return self.call_allocator(
+                ty,
+                names::OPERATOR_DELETE,
+                names::FREE,
+                &[self.retyped(pointer, storage)],
+                pos,
+            );
+        }
+        if is_array {
+            fail!(self, pos, "`delete[]` is not supported for a class that has a destructor");
+        }
+        let (variable, value) = (self.new_variable(names::UNNAMED, pointer.ty, Flags::AUTOMATIC, pos), pointer);
+        pointer = self.load_scalar(self.node(Kind::Variable(variable), pointer.ty, Category::Lvalue, pos));
+        let destroyed = self.destroy(self.deref(pointer, Category::Lvalue), true, pos)?;
+        let freed =
+            self.call_allocator(ty, names::OPERATOR_DELETE, names::FREE, &[self.retyped(pointer, storage)], pos)?;
+        let both = self.value(Kind::Comma(destroyed, freed), Type::VOID, pos);
+        let nothing = self.value(Kind::Uninitialized, Type::VOID, pos);
+        let guarded = self.value(Kind::Conditional(self.convert(pointer, Type::BOOL), both, nothing), Type::VOID, pos);
+        Ok(self.value(Kind::Let(variable, value, guarded), Type::VOID, pos))
+    }
+}

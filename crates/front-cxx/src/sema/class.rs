@@ -1,0 +1,416 @@
+//! Declaring classes and their members, and completing them on demand.
+
+use smallvec::SmallVec;
+use warpsmith_base::Symbol;
+
+use super::lookup::{Qualified, Want};
+use super::{Checked, Failed, Sema, Task, fail};
+use crate::entity::*;
+use crate::names;
+use crate::parse::{Header, Parser};
+use crate::syntax::{self, Attributes, BaseType, Declarator, Initializer, Name, Operand, Pos, Specifiers};
+use crate::tree::Statement;
+use crate::types::{Type, TypeKind};
+
+/// What stands before a class's bases and body.
+pub struct ClassHead<'a> {
+    pub key: ClassKey,
+    pub name: Option<&'a Name<'a>>,
+    pub pos: Pos,
+    pub attributes: Attributes<'a>,
+    /// Where the base clause or the body starts.
+    pub definition: Option<Pos>,
+}
+
+/// What a class takes over from each base and member.
+const INHERITED: Traits = Traits::REUSABLE_PADDING
+    .union(Traits::NOT_STANDARD_LAYOUT)
+    .union(Traits::COMPLEX_DEFAULT)
+    .union(Traits::COMPLEX_COPY)
+    .union(Traits::COMPLEX_ASSIGNMENT)
+    .union(Traits::NEEDS_DESTRUCTION)
+    .union(Traits::RESTRICTED_DESTRUCTOR)
+    .union(Traits::NOT_TRIVIALLY_COPYABLE)
+    .union(Traits::HAS_MUTABLE);
+
+impl<'a> Sema<'a> {
+    pub(super) fn new_class(&mut self, name: Symbol, key: ClassKey, pos: Pos, parent: ScopeId) -> ClassId {
+        let id = self.classes.next_key();
+        let class = Class {
+            name,
+            key,
+            ty: self.types.add(TypeKind::Class(id)),
+            pos,
+            scope: self.new_scope(ScopeKind::Class(id), parent),
+            state: ClassState::Declared,
+            flags: Flags::empty(),
+            attributes: &[],
+            traits: Traits::empty(),
+            bases: &[],
+            fields: SmallVec::new(),
+            size: 0,
+            data_size: 0,
+            align: 1,
+            packing: None,
+            instance: None,
+            pattern: None,
+            holder: None,
+            extra: None,
+        };
+        self.classes.push(class)
+    }
+
+    /// Puts a class that has no members yet into the scope where its definition is read.
+    pub(super) fn move_class(&mut self, class: ClassId, parent: ScopeId) {
+        let (scope, is_templated) = (self.classes[class].scope, self.scopes[parent].is_templated);
+        let scope = &mut self.scopes[scope];
+        (scope.parent, scope.is_templated) = (parent, is_templated);
+    }
+
+    /// The class, enumeration or template that a declaration in `owner` would declare again.
+    /// A user's definition takes the place of the library's, but a mere declaration refers to it.
+    pub(super) fn earlier_type(&mut self, owner: ScopeId, name: &Name<'a>, is_definition: bool) -> Option<Entity<'a>> {
+        let is_type = |entity: &Entity| matches!(entity, Entity::Tag(_) | Entity::Template(_));
+        let scopes = if name.is_qualified() { self.inline_set(owner) } else { SmallVec::from_slice(&[owner]) };
+        let own =
+            scopes.iter().find_map(|&scope| self.earlier_declarations(scope, name.symbol, name.pos).find(is_type));
+        if own.is_some() || is_definition || !self.is_namespace(owner) {
+            return own;
+        }
+        self.load_library(name.symbol);
+        self.bindings(owner, name.symbol).filter(|it| self.is_library(it.pos)).map(|it| it.entity).find(is_type)
+    }
+
+    /// Declares a class or class template, and notes where its definition is. Gives the class, if it is one.
+    pub fn declare_class(&mut self, head: &ClassHead<'a>, header: Option<Header<'a>>) -> Checked<Option<ClassId>> {
+        let (mut owner, mut parent) = (self.owner_scope(self.scope), self.scope);
+        let class = match head.name {
+            None => self.new_class(names::UNNAMED, head.key, head.pos, parent),
+            Some(name) => {
+                match self.qualified_scope(name)? {
+                    Some(Qualified::Dependent(_)) => return self.declare_outside_member(name, header).map(|()| None),
+                    Some(Qualified::Scope(scope)) => (owner, parent) = (scope, self.moved_into(parent, scope)),
+                    None => {}
+                }
+                if let Some(header) = header.filter(|header| !header.is_specialization()) {
+                    return self.declare_class_template(head, name, header, owner).map(|_| None);
+                }
+                let class = self.named_class(head, name, owner)?;
+                if header.is_some() {
+                    self.classes[class].flags |= Flags::SPECIALIZED;
+                    parent = self.scopes[self.classes[class].scope].parent;
+                }
+                class
+            }
+        };
+        if let Some(start) = head.definition {
+            match self.classes[class].state {
+                ClassState::Declared => {}
+                ClassState::Pending(_) if header.is_some() => {}
+                _ if header.is_some() && self.classes[class].pattern.is_some() => {
+                    fail!(self, head.pos, "`{}` is specialised after its first use", self.show(self.classes[class].ty))
+                }
+                _ => fail!(self, head.pos, "`{}` is already defined", self.show(self.classes[class].ty)),
+            }
+            self.move_class(class, parent);
+            let class = &mut self.classes[class];
+            (class.state, class.key, class.pos) = (ClassState::Pending(start), head.key, head.pos);
+            (class.attributes, class.packing) = (head.attributes.list, self.packings.last().copied().flatten());
+            class.flags |= head.attributes.flags;
+        }
+        Ok(Some(class))
+    }
+
+    fn named_class(&mut self, head: &ClassHead<'a>, name: &Name<'a>, owner: ScopeId) -> Checked<ClassId> {
+        let earlier = match name.arguments {
+            Some(_) => Some(Entity::Tag(self.type_named(name, Want::TypeOrNamespace)?)),
+            None => self.earlier_type(owner, name, head.definition.is_some()),
+        };
+        match earlier {
+            Some(Entity::Tag(ty)) if self.types.is_class(ty) => self.types.class(ty).ok_or(Failed),
+            None if !name.is_qualified() => Ok(self.bind_new_class(head, name, owner)),
+            _ => fail!(self, name.pos, "`{}` is not declared as a class here", self.text(name.symbol)),
+        }
+    }
+
+    fn bind_new_class(&mut self, head: &ClassHead<'a>, name: &Name<'a>, owner: ScopeId) -> ClassId {
+        let class = self.new_class(name.symbol, head.key, name.pos, owner);
+        self.bind(owner, name.symbol, name.pos, Entity::Tag(self.classes[class].ty));
+        class
+    }
+
+    /// `struct Name` where it declares nothing by itself. An unknown name is declared outside any class.
+    pub fn elaborated_class(&mut self, head: &ClassHead<'a>, name: &'a Name<'a>) -> Checked<BaseType<'a>> {
+        if name.is_qualified() || self.lookup(name.symbol, name.pos, Want::TypeOrNamespace)?.is_some() {
+            return Ok(BaseType::Elaborated(name));
+        }
+        let owner = self.scope_outside_classes();
+        let class = match self.earlier_type(owner, name, false) {
+            Some(Entity::Tag(ty)) => return Ok(BaseType::Known(ty)),
+            _ => self.bind_new_class(head, name, owner),
+        };
+        Ok(BaseType::Known(self.classes[class].ty))
+    }
+
+    fn scope_outside_classes(&self) -> ScopeId {
+        let is_outside =
+            |&scope: &ScopeId| matches!(self.scopes[scope].kind, ScopeKind::Namespace { .. } | ScopeKind::Block);
+        self.enclosing(self.scope).find(is_outside).unwrap_or(ScopeId::GLOBAL)
+    }
+
+    pub fn declare_friend_class(
+        &mut self,
+        head: &ClassHead<'a>,
+        name: &'a Name<'a>,
+        header: Option<Header<'a>>,
+    ) -> Checked<()> {
+        let Some(class) = self.class_being_declared() else { fail!(self, head.pos, "only a class can have friends") };
+        let friend = match header {
+            None => {
+                let base = self.elaborated_class(head, name)?;
+                let ty = self.specified_type(&Specifiers::of(base, head.pos))?;
+                self.types.class(ty).map(Friend::Class)
+            }
+            Some(header) => match self.quietly(|sema| sema.template_named(name)) {
+                None if !name.is_qualified() => {
+                    let owner = self.enclosing_namespace(self.scope);
+                    Some(Friend::Template(self.declare_class_template(
+                        head,
+                        name,
+                        Header { scope: owner, ..header },
+                        owner,
+                    )?))
+                }
+                known => known.map(Friend::Template),
+            },
+        };
+        self.classes[class].extra().friends.extend(friend);
+        Ok(())
+    }
+
+    /// A declaration with no declarator, which matters if it is a friend or an anonymous union.
+    pub fn declare_nothing(&mut self, specifiers: &Specifiers<'a>) -> Checked<Option<Statement<'a>>> {
+        let flags = specifiers.attributes.flags;
+        let outer = self.class_being_declared();
+        if let (true, Some(outer), false) = (flags.contains(Flags::FRIEND), outer, self.is_dependent_context()) {
+            let ty = self.specified_type(specifiers)?;
+            let friend = self.types.class(ty).map(Friend::Class);
+            self.classes[outer].extra().friends.extend(friend);
+            return Ok(None);
+        }
+        let BaseType::Known(ty) = specifiers.base else { return Ok(None) };
+        let Some(class) = self.types.class(ty).filter(|&id| self.classes[id].name == names::UNNAMED) else {
+            return Ok(None);
+        };
+        let declarator = Declarator {
+            ty: syntax::TypeId { specifiers: *specifiers, parts: &[] },
+            name: None,
+            pos: specifiers.pos,
+            is_pack: false,
+        };
+        let mut statement = None;
+        self.classes[class].holder = Some(if outer.is_some() {
+            Entity::Field(self.declare_field(&declarator, ty, None, Initializer::None)?)
+        } else {
+            let variable = self.declare_variable(&declarator, ty, false)?;
+            statement = self.initialize_variable(variable, Initializer::None, &declarator)?;
+            Entity::Variable(variable)
+        });
+        self.expose_members(class, specifiers.pos)?;
+        Ok(statement)
+    }
+
+    fn expose_members(&mut self, anonymous: ClassId, pos: Pos) -> Checked<()> {
+        for id in self.classes[anonymous].fields.clone() {
+            let field = self.fields[id];
+            match self.anonymous_class(id) {
+                Some(inner) => self.expose_members(inner, pos)?,
+                None => self.bind_once(self.scope, field.name, pos, Entity::Field(id))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The anonymous union or struct that a field holds.
+    pub(super) fn anonymous_class(&self, field: FieldId) -> Option<ClassId> {
+        self.types
+            .class(self.fields[field].ty)
+            .filter(|&class| self.classes[class].holder == Some(Entity::Field(field)))
+    }
+
+    pub fn add_bases(&mut self, class: ClassId, written: &Operand<'a>, is_public: bool) -> Checked<()> {
+        let is_dependent = self.free_names(written).any(|(name, pos)| self.parameter_named(name, pos).is_some());
+        self.for_each_element(self.list(&[written.expr]), |sema, name| {
+            let ty = sema.named_type(name)?;
+            let Some(base) = sema.types.class(ty).filter(|&base| sema.classes[base].key != ClassKey::Union) else {
+                fail!(sema, name.pos, "`{}` cannot be a base class", sema.show(ty))
+            };
+            sema.complete_class(base, name.pos)?;
+            if sema.classes[base].flags.contains(Flags::FINAL) {
+                fail!(sema, name.pos, "`{}` is `final`", sema.show(ty));
+            }
+            let mut bases = SmallVec::<[Base; 4]>::from_slice(sema.classes[class].bases);
+            bases.push(Base { class: base, offset: 0, is_dependent, is_public });
+            let kept = INHERITED | Traits::NOT_EMPTY | Traits::POLYMORPHIC | Traits::HAS_CONVERSIONS;
+            let mut traits = (sema.classes[base].traits & kept) | Traits::REUSABLE_PADDING;
+            traits.set(Traits::NOT_AGGREGATE, !is_public || traits.contains(Traits::POLYMORPHIC));
+            if traits.contains(Traits::NOT_EMPTY) && sema.classes[class].traits.contains(Traits::NOT_EMPTY) {
+                traits |= Traits::NOT_STANDARD_LAYOUT;
+            }
+            sema.classes[class].bases = sema.list(&bases);
+            sema.classes[class].traits |= traits;
+            Ok(())
+        })
+    }
+
+    pub fn declare_field(
+        &mut self,
+        declarator: &Declarator<'a>,
+        ty: Type,
+        width: Option<&'a syntax::Expr<'a>>,
+        initializer: Initializer<'a>,
+    ) -> Checked<FieldId> {
+        let class = self.class_being_declared().ok_or(Failed)?;
+        let (name, pos) = (declarator.name.map_or(names::UNNAMED, |name| name.symbol), declarator.pos);
+        if self.types.has_auto(ty) {
+            fail!(self, pos, "a data member cannot be `auto`");
+        }
+        let align = self.requested_alignment(declarator.ty.specifiers.attributes.list)?;
+        let mut bits = None;
+        if let Some(width) = width {
+            let Some(integer) = self.integer_type(ty).filter(|integer| integer.bits() <= 64) else {
+                fail!(self, pos, "a bit-field cannot have the type `{}`", self.show(ty))
+            };
+            let width = self.integer_constant(width)?;
+            if !(i128::from(name != names::UNNAMED)..=i128::from(integer.bits())).contains(&width) {
+                fail!(self, pos, "a bit-field of type `{}` cannot be {width} bits wide", self.show(ty));
+            }
+            bits = Some(BitRange { start: 0, width: width as u8 });
+        }
+        let field = Field { name, ty, class, pos, flags: declarator.flags(), align, offset: 0, bits, initializer };
+        let id = self.add_field(field).inspect_err(|_| self.poison_declarator(declarator))?;
+        self.bind_once(self.classes[class].scope, name, pos, Entity::Field(id))?;
+        Ok(id)
+    }
+
+    pub(super) fn add_field(&mut self, field: Field<'a>) -> Checked<FieldId> {
+        let element = self.types.innermost_element(field.ty).0;
+        self.layout(element, field.pos)?;
+        let mut traits = Traits::NOT_EMPTY;
+        if let Some(inner) = self.types.class(element) {
+            traits |= self.classes[inner].traits & INHERITED;
+        }
+        if element.is_const() || self.types.is_reference(element) {
+            traits |= Traits::COMPLEX_ASSIGNMENT | Traits::COMPLEX_DEFAULT;
+        }
+        if self.types.is_reference(element) {
+            traits |= Traits::NOT_STANDARD_LAYOUT | Traits::REUSABLE_PADDING;
+        }
+        if !field.initializer.is_none() || self.types.member_pointer(element).is_some() {
+            traits |= Traits::COMPLEX_DEFAULT;
+        }
+        if !field.initializer.is_none() {
+            traits |= Traits::REUSABLE_PADDING;
+        }
+        if field.flags.intersects(Flags::ACCESS) {
+            traits |= Traits::NOT_AGGREGATE | Traits::REUSABLE_PADDING;
+        }
+        traits.set(Traits::HAS_MUTABLE, traits.contains(Traits::HAS_MUTABLE) || field.flags.contains(Flags::MUTABLE));
+        let class = &self.classes[field.class];
+        let is_uniform = match class.fields.first() {
+            Some(&first) => self.fields[first].flags & Flags::ACCESS == field.flags & Flags::ACCESS,
+            None => !class.traits.contains(Traits::NOT_EMPTY),
+        };
+        if !is_uniform {
+            traits |= Traits::NOT_STANDARD_LAYOUT;
+        }
+        let id = self.fields.push(field);
+        self.classes[field.class].traits |= traits;
+        self.classes[field.class].fields.push(id);
+        Ok(id)
+    }
+
+    /// Reads a class's definition if it has one that is still unread, and says whether the class is complete.
+    #[inline]
+    pub(super) fn try_to_complete(&mut self, class: ClassId, pos: Pos) -> Checked<bool> {
+        match self.classes[class].state {
+            ClassState::Complete => Ok(true),
+            ClassState::Defining => Ok(false),
+            ClassState::Failed => Err(Failed),
+            _ => self.define_class(class, pos),
+        }
+    }
+
+    fn define_class(&mut self, class: ClassId, pos: Pos) -> Checked<bool> {
+        let Class { state, flags, name, scope, instance, .. } = self.classes[class];
+        if state == ClassState::Declared && !flags.contains(Flags::SPECIALIZED) {
+            let found = match (instance, self.class_of_scope(self.scopes[scope].parent)) {
+                (Some(_), _) => self.select_definition(class, pos),
+                (None, Some(outer)) => self.load_outside_members(outer, name, pos),
+                (None, None) => Ok(()),
+            };
+            found.inspect_err(|_| self.classes[class].state = ClassState::Failed)?;
+        }
+        let ClassState::Pending(start) = self.classes[class].state else {
+            return Ok(self.classes[class].state == ClassState::Complete);
+        };
+        self.classes[class].state = ClassState::Defining;
+        if name != names::UNNAMED {
+            self.bind(scope, name, start, Entity::Tag(self.classes[class].ty));
+        }
+        let result = self.run_task(Task::Class(class), scope, pos, |sema| {
+            Parser::new(sema, start).class_definition(class)?;
+            sema.finish_class(class)
+        });
+        self.classes[class].state = if result.is_ok() { ClassState::Complete } else { ClassState::Failed };
+        result.map(|()| true)
+    }
+
+    pub(super) fn finish_class(&mut self, class: ClassId) -> Checked<()> {
+        self.finish_special_members(class)?;
+        self.lay_out(class)
+    }
+
+    #[inline]
+    pub fn complete_class(&mut self, class: ClassId, pos: Pos) -> Checked<()> {
+        if !self.try_to_complete(class, pos)? {
+            fail!(self, pos, "the type `{}` is incomplete here", self.show(self.classes[class].ty));
+        }
+        Ok(())
+    }
+
+    /// Makes sure that names can be looked up in a class, which they can while it is being defined.
+    pub(super) fn enter_class(&mut self, class: ClassId, pos: Pos) -> Checked<()> {
+        if self.classes[class].state == ClassState::Defining { Ok(()) } else { self.complete_class(class, pos) }
+    }
+
+    /// Fails if a member of `class` with these flags may not be named in the current scope.
+    #[inline]
+    pub(super) fn check_access(&mut self, flags: Flags, class: ClassId, name: Symbol, pos: Pos) -> Checked<()> {
+        if !flags.intersects(Flags::ACCESS) || self.has_access(class, flags.contains(Flags::PROTECTED)) {
+            return Ok(());
+        }
+        let access = if flags.contains(Flags::PRIVATE) { "private" } else { "protected" };
+        fail!(self, pos, "`{}` is {access} in `{}`", self.show_name(name), self.show(self.classes[class].ty))
+    }
+
+    pub(super) fn has_access(&self, class: ClassId, is_protected: bool) -> bool {
+        let is_friend_of = |of: ClassId, scope: ScopeId| {
+            let friends = self.classes[of].extra.as_ref().map_or(&[][..], |extra| &extra.friends);
+            match self.scopes[scope].kind {
+                ScopeKind::Class(inner) => {
+                    friends.contains(&Friend::Class(inner))
+                        || self.classes[inner].instance.is_some_and(|(id, _)| friends.contains(&Friend::Template(id)))
+                }
+                ScopeKind::Function(function) => friends.contains(&Friend::Function(self.functions[function].name)),
+                _ => false,
+            }
+        };
+        let inherits = |inner: ClassId| inner == class || (is_protected && self.base_path(inner, class).is_some());
+        self.enclosing(self.scope).any(|scope| {
+            matches!(self.scopes[scope].kind, ScopeKind::Class(inner) if inherits(inner))
+                || is_friend_of(class, scope)
+                || (is_protected && self.classes.keys().any(|other| is_friend_of(other, scope) && inherits(other)))
+        })
+    }
+}

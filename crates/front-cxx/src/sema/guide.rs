@@ -1,0 +1,112 @@
+//! Class template argument deduction, from deduction guides and from the template's constructors.
+
+use super::initialize::Arguments;
+use super::overload::Request;
+use super::{Checked, Declared, Failed, Sema, fail};
+use crate::entity::*;
+use crate::parse::Parser;
+use crate::syntax::{Declarator, Name, Pos, TemplateParameter};
+use crate::tree::{Kind, Written};
+use crate::types::{Argument, Type};
+
+impl<'a> Sema<'a> {
+    pub(super) fn declare_guide(&mut self, declared: &Declared<'a>, name: &Name<'a>, ty: Type) -> Checked<()> {
+        if declared.declarator.ty.function().is_none_or(|function| function.trailing_result.is_none()) {
+            fail!(self, name.pos, "`{}` needs a result type", self.text(name.symbol));
+        }
+        let template = self.template_named(name)?;
+        let (parameters, scope) =
+            declared.header.map_or((&[][..], self.scope), |header| (header.parameters, header.scope));
+        self.add_guide(template, &declared.declarator, ty, parameters, scope, Flags::empty());
+        Ok(())
+    }
+
+    fn add_guide(
+        &mut self,
+        template: TemplateId,
+        declarator: &Declarator<'a>,
+        ty: Type,
+        parameters: &'a [TemplateParameter<'a>],
+        scope: ScopeId,
+        flags: Flags,
+    ) {
+        let id = self.new_function(
+            self.templates[template].name,
+            ty,
+            flags | Flags::DEVICE,
+            declarator.pos,
+            ScopeId::GLOBAL,
+        );
+        let (required, declaration) = (
+            self.required_arguments(ty, declarator.ty.function()),
+            self.alloc(Declaration { ty: declarator.ty, conversion: None }),
+        );
+        let guide = &mut self.functions[id];
+        (guide.scope, guide.required, guide.declaration) = (scope, required, Some(declaration));
+        guide.template_parameters = Some(parameters).filter(|all| !all.is_empty());
+        self.templates[template].guides.push(id);
+    }
+
+    /// A constructor gives a guide if its parameters can be read without the rest of the class.
+    fn add_implicit_guides(&mut self, template: TemplateId) {
+        let Template {
+            kind: TemplateKind::Class { definition: Some(start), .. },
+            name,
+            scope,
+            parameters,
+            has_implicit_guides: false,
+            ..
+        } = self.templates[template]
+        else {
+            return;
+        };
+        self.templates[template].has_implicit_guides = true;
+        let inner = self.dependent_scope(scope, parameters);
+        let constructors =
+            self.in_scope(inner, |sema| sema.quietly(|sema| Parser::new(sema, start).constructors_of(name)));
+        for (own_parameters, declarator) in constructors.unwrap_or_default() {
+            let all = self.list(&[parameters, own_parameters].concat());
+            let inner = self.dependent_scope(scope, all);
+            let declaration = Declaration { ty: declarator.ty, conversion: None };
+            if let Some(ty) = self.in_scope(inner, |sema| sema.quietly(|sema| sema.declaration_type(&declaration))) {
+                self.add_guide(template, &declarator, ty, all, scope, Flags::IMPLICIT);
+            }
+        }
+    }
+
+    pub(super) fn deduce_class(
+        &mut self,
+        template: TemplateId,
+        initializer: &Arguments<'a>,
+        pos: Pos,
+    ) -> Checked<Type> {
+        let (arguments, list) = match *initializer {
+            Arguments::None => (&[][..], None),
+            Arguments::Direct(values) => (values, None),
+            Arguments::Copy(value) | Arguments::Braces(value) => match value.kind {
+                Kind::List(values) => (values, Some(value)),
+                _ => (self.list(&[value]), None),
+            },
+        };
+        match *arguments {
+            [only] if self.template_of(only.ty) == Some(template) => return Ok(only.ty.unqualified()),
+            [] => return self.specialize_type(template, &[], pos),
+            _ => {}
+        }
+        self.add_implicit_guides(template);
+        let (name, guides) = (self.templates[template].name, self.templates[template].guides.clone());
+        let takes_list =
+            |&id: &FunctionId| self.signature(id).parameters.first().is_some_and(|&ty| self.is_list_parameter(ty));
+        let list_guides: Vec<_> = guides.iter().copied().filter(takes_list).collect();
+        let from_list =
+            list.and_then(|list| self.quietly(|sema| sema.select(name, &list_guides, &Request::new(&[list], pos))));
+        let guide = from_list.map_or_else(|| self.select(name, &guides, &Request::new(arguments, pos)), Ok)?;
+        if !self.functions[guide].flags.contains(Flags::IMPLICIT) {
+            return Ok(self.signature(guide).result);
+        }
+        let (_, deduced) = self.functions[guide].instance.ok_or(Failed)?;
+        let own = self.flattened(&deduced[..self.templates[template].parameters.len()]);
+        let written: Vec<_> = own.iter().map(|argument: &Argument<'a>| Written::Argument(*argument)).collect();
+        self.specialize_type(template, &written, pos)
+    }
+}

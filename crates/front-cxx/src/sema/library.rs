@@ -1,0 +1,129 @@
+//! Declares the built-in names, each when it is first looked up: the front end's own, the IR's and the library's.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use warpsmith_base::{Symbol, Text};
+use warpsmith_ir::builtins::{self, CType};
+
+use super::lookup::Want;
+use super::{Checked, Sema, Task, fail};
+use crate::entity::{Definition, Entity, Flags, FunctionId, ScopeId};
+use crate::names;
+use crate::parse::Parser;
+use crate::syntax::Pos;
+use crate::types::{Qualifiers, Signature, Type};
+
+pub type IrBuiltin = &'static builtins::Builtin;
+
+pub(super) struct Library {
+    /// The built-in headers that the program includes. `None` where the library itself is compiled.
+    headers: Option<Vec<String>>,
+    /// The declarations that have been read.
+    loaded: FxHashSet<u32>,
+}
+
+impl Library {
+    pub fn new(headers: Vec<String>) -> Library {
+        Library { headers: Some(headers), loaded: FxHashSet::default() }
+    }
+}
+
+impl<'a> Sema<'a> {
+    /// Says that the user's tokens are all there, and that any more are the library's.
+    pub fn begin_library(&mut self) {
+        self.library_start = Pos(self.tokens.len() as u32);
+    }
+
+    #[inline]
+    pub(super) fn load_library(&mut self, name: Symbol) {
+        if !self.bindings.marks(name).is_loaded {
+            self.load_name(name);
+        }
+    }
+
+    fn load_name(&mut self, name: Symbol) {
+        self.bindings.marks_mut(name).is_loaded = true;
+        if names::is_builtin(name) {
+            let entity = match name {
+                names::INT128 => Entity::Type(Type::INT128),
+                names::UINT128 => Entity::Type(Type::UNSIGNED_INT128),
+                _ => Entity::Builtin(name),
+            };
+            return self.bind(ScopeId::GLOBAL, name, self.library_start, entity);
+        }
+        if let Some(builtin) = Some(self.text(name)).filter(|text| text.starts_with("__")).and_then(builtins::lookup) {
+            self.declare_ir_builtin(name, builtin);
+        }
+        for declaration in warpsmith_devlib::declarations(self.text(name)) {
+            let is_included =
+                |header| self.library.headers.as_ref().is_none_or(|all| all.iter().any(|included| included == header));
+            if declaration.header.is_none_or(is_included) && self.library.loaded.insert(declaration.id) {
+                // An error here has been reported, and leaves the name undeclared.
+                let _ = self.read_declaration(declaration);
+            }
+        }
+    }
+
+    /// Adds the tokens of some text after all others, and gives the position of the first.
+    pub fn append_tokens(&mut self, name: Text, text: Text) -> Pos {
+        let (file, start) = (self.sources.add(name, text), Pos(self.tokens.len() as u32));
+        warpsmith_preprocess::tokenize(file, self.sources, &mut self.interner, &mut self.tokens);
+        start
+    }
+
+    fn read_declaration(&mut self, declaration: &'static warpsmith_devlib::Declaration) -> Checked<()> {
+        let start = self
+            .append_tokens(Text::Static(declaration.header.unwrap_or("<built-in>")), Text::Static(declaration.text));
+        let packings = std::mem::take(&mut self.packings);
+        let result = self.run_task(Task::Other, ScopeId::GLOBAL, start, |sema| {
+            for part in declaration.namespace.split("::").filter(|part| !part.is_empty()) {
+                let part = sema.interner.intern(part);
+                sema.enter_namespace(part, start, false)?;
+            }
+            Parser::new(sema, start).translation_unit();
+            Ok(())
+        });
+        self.packings = packings;
+        result
+    }
+
+    fn declare_ir_builtin(&mut self, name: Symbol, builtin: IrBuiltin) {
+        let any_object = Type::VOID.with(Qualifiers::CONST | Qualifiers::VOLATILE);
+        let parameters: SmallVec<[Type; 4]> =
+            builtin.params.iter().map(|passed| self.c_type(passed.c_type, any_object)).collect();
+        let result = self.c_type(builtin.result.c_type, Type::VOID);
+        let ty = self.types.function(Signature::new(result, self.list(&parameters)));
+        let id = self.new_function(name, ty, Flags::DEVICE | Flags::C_LINKAGE, self.library_start, ScopeId::GLOBAL);
+        (self.functions[id].definition, self.functions[id].scope) = (Definition::Builtin(builtin), ScopeId::GLOBAL);
+        self.bind_function(ScopeId::GLOBAL, id, self.library_start);
+    }
+
+    fn c_type(&mut self, c_type: CType, pointee: Type) -> Type {
+        match c_type {
+            CType::Void => Type::VOID,
+            CType::Bool => Type::BOOL,
+            CType::Short => Type::SHORT,
+            CType::UShort => Type::UNSIGNED_SHORT,
+            CType::Int => Type::INT,
+            CType::UInt => Type::UNSIGNED,
+            CType::Long => Type::LONG,
+            CType::LongLong => Type::LONG_LONG,
+            CType::ULongLong => Type::UNSIGNED_LONG_LONG,
+            CType::Float => Type::FLOAT,
+            CType::Double => Type::DOUBLE,
+            CType::Pointer => self.types.pointer(pointee),
+        }
+    }
+
+    /// The `[[ws::library]]` function of this name, whatever header declares it.
+    pub fn library_function(&mut self, name: &str) -> Checked<FunctionId> {
+        self.library.headers = None;
+        let symbol = self.interner.intern(name);
+        if let Some(Entity::Functions(all)) = self.lookup_in(ScopeId::GLOBAL, symbol, self.library_start, Want::Any)?
+            && let Some(&id) = all.iter().find(|&&id| self.functions[id].flags.contains(Flags::LIBRARY))
+        {
+            return Ok(id);
+        }
+        fail!(self, Pos::ANYWHERE, "the library has no function `{name}`")
+    }
+}

@@ -1,0 +1,149 @@
+//! Literals.
+
+use rustc_apfloat::ieee::{Double, Single};
+use rustc_apfloat::{Float, Round};
+use warpsmith_preprocess::TokenKind as T;
+use warpsmith_preprocess::literal::{self, Encoding};
+
+use super::lookup::Want;
+use super::overload::Request;
+use super::{Checked, Sema, fail};
+use crate::entity::Entity;
+use crate::syntax::Pos;
+use crate::tree::{Category, Kind, Node, Written};
+use crate::types::{Argument, Type};
+
+fn character_type(encoding: Encoding) -> Type {
+    match encoding {
+        Encoding::Utf8 => Type::CHAR,
+        Encoding::Utf16 => Type::CHAR16,
+        Encoding::Utf32 => Type::CHAR32,
+        Encoding::Wide => Type::WCHAR,
+    }
+}
+
+fn parse_float(spelling: &str) -> Option<(f64, Type)> {
+    let suffixes = [("f", Type::FLOAT), ("F", Type::FLOAT), ("l", Type::LONG_DOUBLE), ("L", Type::LONG_DOUBLE)];
+    let suffixed = suffixes.iter().find_map(|&(suffix, ty)| Some((spelling.strip_suffix(suffix)?, ty)));
+    let (mut digits, ty) = suffixed.unwrap_or((spelling, Type::DOUBLE));
+    let without_separators;
+    if digits.contains('\'') {
+        without_separators = digits.replace('\'', "");
+        digits = &without_separators;
+    }
+    let rounding = Round::NearestTiesToEven;
+    let value = match (digits.starts_with("0x") || digits.starts_with("0X"), ty) {
+        (false, Type::FLOAT) => digits.parse::<f32>().ok()?.into(),
+        (false, _) => digits.parse().ok()?,
+        (true, Type::FLOAT) => f32::from_bits(Single::from_str_r(digits, rounding).ok()?.value.to_bits() as u32).into(),
+        (true, _) => f64::from_bits(Double::from_str_r(digits, rounding).ok()?.value.to_bits() as u64),
+    };
+    Some((value, ty))
+}
+
+impl<'a> Sema<'a> {
+    pub(super) fn literal(&mut self, pos: Pos) -> Checked<Node<'a>> {
+        let token = self.tokens[pos.index()];
+        match token.kind {
+            T::Number => self.number(pos),
+            T::Character => match literal::parse_character(self.text(token.symbol())) {
+                Ok(it) => Ok(self.int(
+                    it.value.into(),
+                    if it.is_multiple { Type::INT } else { character_type(it.encoding) },
+                    pos,
+                )),
+                Err(cause) => fail!(self, pos, "{cause}"),
+            },
+            T::Nullptr => Ok(self.value(Kind::Zero, Type::NULLPTR, pos)),
+            _ => Ok(self.boolean(token.kind == T::True, pos)),
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, pos: Pos) -> Checked<Node<'a>> {
+        let spelling = self.text(self.tokens[pos.index()].symbol());
+        if let [digit @ b'0'..=b'9'] = *spelling.as_bytes() {
+            return Ok(self.int((digit - b'0').into(), Type::INT, pos));
+        }
+        match self.plain_number(spelling, pos) {
+            Ok(number) => Ok(number),
+            Err(_) if spelling.contains('_') => self.user_defined_number(pos),
+            Err(cause) => fail!(self, pos, "{cause}"),
+        }
+    }
+
+    fn plain_number(&self, spelling: &str, pos: Pos) -> Result<Node<'a>, String> {
+        if literal::is_float(spelling) {
+            let (value, ty) = parse_float(spelling).ok_or_else(|| format!("`{spelling}` is not a valid number"))?;
+            return Ok(self.value(Kind::Float(value), ty, pos));
+        }
+        let integer = literal::parse_integer(spelling)?;
+        let value = i128::from(integer.value);
+        let signed = [Type::INT, Type::LONG, Type::LONG_LONG].into_iter().skip(integer.longs.into());
+        let is_allowed =
+            |ty: &Type| if ty.is_signed() { !integer.is_unsigned } else { integer.is_unsigned || !integer.is_decimal };
+        let ty = signed.flat_map(|ty| [ty, ty.to_unsigned()]).filter(is_allowed).find(|ty| ty.wrap(value) == value);
+        Ok(self.int(value, ty.unwrap_or(Type::UNSIGNED_LONG_LONG), pos))
+    }
+
+    /// A number with a suffix such as `_km`, which calls the literal operator of that name.
+    fn user_defined_number(&mut self, pos: Pos) -> Checked<Node<'a>> {
+        let spelling = self.text(self.tokens[pos.index()].symbol()).to_string();
+        let (digits, suffix) = spelling.split_at(spelling.find('_').unwrap_or(0));
+        let name = self.interner.intern(&format!("operator\"\"{suffix}"));
+        let (Some(Entity::Functions(operators)), Ok(number)) =
+            (self.lookup(name, pos, Want::Any)?, self.plain_number(digits, pos))
+        else {
+            fail!(self, pos, "`{spelling}` is not a valid number")
+        };
+        let cooked =
+            self.convert(number, if number.ty.is_float() { Type::LONG_DOUBLE } else { Type::UNSIGNED_LONG_LONG });
+        if let Some(&operator) = operators.iter().find(|&&id| self.signature(id).parameters == [cooked.ty]) {
+            return self.call_function(operator, None, &[cooked], pos);
+        }
+        let raw = [self.string_of(self.list(format!("{digits}\0").as_bytes()), Type::CHAR, pos)];
+        let characters: Vec<_> =
+            digits.bytes().map(|byte| Written::Argument(Argument::Value(Type::CHAR, byte.into()))).collect();
+        let request = match operators.iter().any(|&id| self.functions[id].template_parameters.is_some()) {
+            true => Request { template_arguments: Some(&characters), ..Request::new(&[], pos) },
+            false => Request::new(&raw, pos),
+        };
+        let operator = self.select(name, operators, &request)?;
+        self.call_function(operator, None, request.arguments, pos)
+    }
+
+    /// The code units of adjacent string literals, with no terminator.
+    fn string_units(&mut self, start: Pos, count: u32) -> Checked<(Vec<u32>, Type)> {
+        let (mut units, mut ty) = (Vec::new(), Type::CHAR);
+        for pos in (0..count).map(|index| start.after(index)) {
+            match literal::parse_string(self.text(self.tokens[pos.index()].symbol())) {
+                Ok(part) if part.encoding == Encoding::Utf8 => units.extend(part.units),
+                Ok(part) => {
+                    ty = character_type(part.encoding);
+                    units.extend(part.units);
+                }
+                Err(cause) => fail!(self, pos, "{cause}"),
+            }
+        }
+        Ok((units, ty))
+    }
+
+    pub(super) fn string_literal(&mut self, start: Pos, count: u32) -> Checked<Node<'a>> {
+        let (units, ty) = self.string_units(start, count)?;
+        let width = ty.bits() as usize / 8;
+        let bytes: Vec<u8> =
+            units.iter().chain(&[0]).flat_map(|unit| unit.to_le_bytes().into_iter().take(width)).collect();
+        Ok(self.string_of(self.list(&bytes), ty, start))
+    }
+
+    /// `bytes` include the terminator.
+    pub(super) fn string_of(&mut self, bytes: &'a [u8], unit: Type, pos: Pos) -> Node<'a> {
+        let ty = self.types.array(unit.as_const(), Some(bytes.len() as u64 * 8 / u64::from(unit.bits())));
+        self.node(Kind::String(bytes), ty, Category::Lvalue, pos)
+    }
+
+    pub fn string_text(&mut self, start: Pos, count: u32) -> Checked<&'a str> {
+        let bytes: Vec<u8> = self.string_units(start, count)?.0.into_iter().map(|unit| unit as u8).collect();
+        Ok(self.arena.alloc_str(&String::from_utf8_lossy(&bytes)))
+    }
+}

@@ -1,0 +1,336 @@
+//! Semantic analysis: gives syntax its meaning, as entities and typed trees.
+//!
+//! Nothing here works on a dependent expression. A template's signature is turned into patterns for deduction, and
+//! everything else waits until the arguments are known, when the same syntax is checked in a scope that binds them.
+
+mod body;
+mod builtin;
+mod call;
+mod cast;
+mod class;
+mod class_template;
+mod conversion;
+mod deduce;
+mod display;
+mod enumeration;
+mod expression;
+mod function;
+mod guide;
+mod initialize;
+mod lambda;
+mod layout;
+mod library;
+mod list;
+mod literal;
+mod lookup;
+mod member;
+mod namespace;
+mod node;
+mod operator;
+mod overload;
+mod overloaded_operator;
+mod scope;
+mod special;
+mod statement;
+mod template;
+mod traits;
+mod type_syntax;
+mod unit;
+mod variable;
+
+use bumpalo::Bump;
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+use warpsmith_base::{Diagnostic, Diagnostics, Interner, SourceMap, Span, Symbol, limits};
+use warpsmith_preprocess::{Output, Token};
+
+use crate::constant::Statics;
+use crate::entity::*;
+use crate::options::Options;
+use crate::syntax::Pos;
+use crate::tree::Statement;
+use crate::types::{Arguments, Types};
+
+pub use class::ClassHead;
+pub use enumeration::EnumHead;
+pub use function::{Declared, FunctionTail};
+pub use layout::POINTER_SIZE;
+pub use library::IrBuiltin;
+pub use lookup::NameClass;
+
+/// How many instantiations an error lists.
+const INSTANTIATION_NOTES: usize = 6;
+/// How deep a tree may be. A chain of `+` is as deep as it is long.
+pub const TREE_DEPTH: usize = 64 * limits::NESTING;
+
+/// An error has been reported, or a substitution has quietly failed.
+#[derive(Clone, Copy, Debug)]
+pub struct Failed;
+
+pub type Checked<T> = Result<T, Failed>;
+
+/// Returns with an error. The message is not built where failure is quiet.
+macro_rules! fail {
+    ($sema:expr, $pos:expr, $($message:tt)+) => {{
+        if !$sema.is_quiet {
+            let (pos, message) = ($pos, format!($($message)+));
+            $sema.error(pos, message);
+        }
+        return Err($crate::sema::Failed);
+    }};
+}
+pub(crate) use fail;
+
+/// Runs `work` with enough stack for several more levels of any recursion here.
+pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+    const SPARE: usize = if cfg!(debug_assertions) { 1 << 20 } else { 192 << 10 };
+    stacker::maybe_grow(SPARE, 8 << 20, work)
+}
+
+/// Something that is checked away from the place that needs it.
+#[derive(Clone, Copy)]
+pub enum Task {
+    Class(ClassId),
+    Function(FunctionId),
+    Variable(VariableId),
+    Other,
+}
+
+pub struct Sema<'a> {
+    pub arena: &'a Bump,
+    pub options: &'a Options,
+    pub sources: &'a mut SourceMap,
+    pub diagnostics: &'a mut Diagnostics,
+    pub interner: Interner,
+    /// The user's tokens, then those of library declarations as they are needed.
+    pub tokens: Vec<Token>,
+    pub library_start: Pos,
+
+    pub types: Types<'a>,
+    pub scopes: PrimaryMap<ScopeId, Scope<'a>>,
+    pub classes: PrimaryMap<ClassId, Class<'a>>,
+    pub enums: PrimaryMap<EnumId, Enum>,
+    pub fields: PrimaryMap<FieldId, Field<'a>>,
+    pub functions: PrimaryMap<FunctionId, Function<'a>>,
+    pub variables: PrimaryMap<VariableId, Variable<'a>>,
+    pub templates: PrimaryMap<TemplateId, Template<'a>>,
+    bindings: scope::Bindings<'a>,
+    library: library::Library,
+    instances: FxHashMap<(TemplateId, Arguments<'a>), Entity<'a>>,
+    function_instances: FxHashMap<(FunctionId, Arguments<'a>), FunctionId>,
+    pub statics: Statics<'a>,
+
+    pub scope: ScopeId,
+    /// Whether an error is only a failed substitution.
+    pub is_quiet: bool,
+    /// Whether the expression being checked is an operand of `sizeof`, `decltype` or their like.
+    is_unevaluated: bool,
+    /// Whether an initialisation is tried only to rank a candidate, which narrowing does not affect.
+    is_ranking: bool,
+    /// The open tasks, with the place that needed each.
+    tasks: Vec<(Task, Pos)>,
+    instantiation_depth: usize,
+    /// Set once the limit on instantiation is passed, after which nothing more is instantiated.
+    has_run_away: bool,
+    expression_depth: usize,
+    /// The stack of `#pragma pack`.
+    pub packings: Vec<Option<u32>>,
+    /// Functions of the main file whose bodies are checked once their declaration ends.
+    pending_bodies: Vec<FunctionId>,
+    pub spare_statements: Vec<Vec<Statement<'a>>>,
+    /// The result types of functions as they were declared, where an `auto` in them has since been replaced.
+    deduced_results: FxHashMap<FunctionId, crate::types::Type>,
+    /// Whether any class so far needs its objects destroyed.
+    pub has_destructors: bool,
+}
+
+impl<'a> Sema<'a> {
+    pub fn new(
+        arena: &'a Bump,
+        options: &'a Options,
+        preprocessed: Output,
+        interner: Interner,
+        sources: &'a mut SourceMap,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Sema<'a> {
+        let Output { mut tokens, builtin_headers } = preprocessed;
+        tokens.reserve(512);
+        let mut scopes = PrimaryMap::with_capacity(128);
+        scopes.push(Scope {
+            kind: ScopeKind::Namespace { name: crate::names::UNNAMED, is_inline: false },
+            parent: ScopeId::GLOBAL,
+            filter: 0,
+            function: None,
+            dependent_depth: 0,
+            is_templated: false,
+        });
+        Sema {
+            arena,
+            options,
+            sources,
+            diagnostics,
+            bindings: scope::Bindings::new(interner.count()),
+            interner,
+            library_start: Pos::ANYWHERE,
+            tokens,
+            types: Types::new(),
+            scopes,
+            classes: PrimaryMap::new(),
+            enums: PrimaryMap::new(),
+            fields: PrimaryMap::new(),
+            functions: PrimaryMap::with_capacity(32),
+            variables: PrimaryMap::with_capacity(96),
+            templates: PrimaryMap::new(),
+            library: library::Library::new(builtin_headers),
+            instances: FxHashMap::default(),
+            function_instances: FxHashMap::default(),
+            statics: Statics::default(),
+            scope: ScopeId::GLOBAL,
+            is_quiet: false,
+            is_unevaluated: false,
+            is_ranking: false,
+            tasks: Vec::new(),
+            instantiation_depth: 0,
+            has_run_away: false,
+            expression_depth: 0,
+            packings: Vec::new(),
+            pending_bodies: Vec::new(),
+            spare_statements: Vec::new(),
+            deduced_results: FxHashMap::default(),
+            has_destructors: false,
+        }
+    }
+
+    #[inline]
+    pub fn alloc<V>(&self, value: V) -> &'a V {
+        self.arena.alloc(value)
+    }
+
+    #[inline]
+    pub fn list<V: Copy>(&self, values: &[V]) -> &'a [V] {
+        match values {
+            [] => &[],
+            [one] => std::slice::from_ref(self.arena.alloc(*one)),
+            _ => self.arena.alloc_slice_copy(values),
+        }
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.interner.text(symbol)
+    }
+
+    pub fn span(&self, pos: Pos) -> Span {
+        self.tokens.get(pos.index()).map_or(Span::NONE, |token| token.span)
+    }
+
+    pub fn is_library(&self, pos: Pos) -> bool {
+        pos >= self.library_start
+    }
+
+    fn is_in_main_file(&self, pos: Pos) -> bool {
+        !self.is_library(pos) && self.tokens[pos.index()].flags.has(warpsmith_preprocess::TokenFlags::MAIN_FILE)
+    }
+
+    #[cold]
+    pub fn error(&mut self, pos: Pos, message: String) -> Failed {
+        self.report(Diagnostic::error(self.span(pos), message))
+    }
+
+    /// Records a diagnostic with the chain of instantiations that led to it.
+    #[cold]
+    pub fn report(&mut self, mut diagnostic: Diagnostic) -> Failed {
+        if self.is_quiet {
+            return Failed;
+        }
+        let mut chain: Vec<_> = self.tasks.iter().rev().copied().collect();
+        if let Some(&(Task::Function(outermost), _)) = chain.last() {
+            let mut user = self.functions[outermost].first_use.and_then(|(_, user)| user);
+            while let Some(function) = user.filter(|_| chain.len() < 2 * INSTANTIATION_NOTES) {
+                let Some((pos, next)) = self.functions[function].first_use else { break };
+                chain.push((Task::Function(function), pos));
+                user = next;
+            }
+        }
+        let notes = chain.into_iter().filter_map(|(task, pos)| Some((self.span(pos), self.describe_task(task)?)));
+        let notes: Vec<_> = notes.take(INSTANTIATION_NOTES).collect();
+        diagnostic.notes.extend(notes);
+        self.diagnostics.push(diagnostic);
+        Failed
+    }
+
+    fn describe_task(&self, task: Task) -> Option<String> {
+        let (scope, name) = match task {
+            Task::Class(class) => (self.classes[class].scope, self.show(self.classes[class].ty)),
+            Task::Function(function) => (self.functions[function].scope, self.show_function(function)),
+            Task::Variable(variable) => {
+                (self.variables[variable].scope, self.text(self.variables[variable].name).into())
+            }
+            Task::Other => return None,
+        };
+        let is_library = matches!(task, Task::Function(function) if self.is_library(self.functions[function].pos));
+        (self.scopes[scope].is_templated || is_library).then(|| format!("in `{name}`, which is needed here"))
+    }
+
+    #[inline]
+    fn in_scope<R>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = work(self);
+        self.scope = outer;
+        result
+    }
+
+    /// Tries something whose failure is no error.
+    #[inline]
+    pub fn quietly<R>(&mut self, work: impl FnOnce(&mut Self) -> Checked<R>) -> Option<R> {
+        let was_quiet = std::mem::replace(&mut self.is_quiet, true);
+        let result = work(self);
+        self.is_quiet = was_quiet;
+        result.ok()
+    }
+
+    fn unevaluated<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let was_unevaluated = std::mem::replace(&mut self.is_unevaluated, true);
+        let result = work(self);
+        self.is_unevaluated = was_unevaluated;
+        result
+    }
+
+    /// Checks a template's syntax in a scope that binds its parameters. Errors stay as loud or quiet as they were.
+    fn substituting<R>(&mut self, scope: ScopeId, pos: Pos, work: impl FnOnce(&mut Self) -> Checked<R>) -> Checked<R> {
+        if self.has_run_away {
+            return Err(Failed);
+        }
+        if self.instantiation_depth >= limits::INSTANTIATION_DEPTH {
+            self.has_run_away = true;
+            let was_quiet = std::mem::replace(&mut self.is_quiet, false);
+            self.error(pos, format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH));
+            self.is_quiet = was_quiet;
+            return Err(Failed);
+        }
+        self.instantiation_depth += 1;
+        let result = if self.instantiation_depth.is_multiple_of(4) {
+            with_stack(|| self.in_scope(scope, work))
+        } else {
+            self.in_scope(scope, work)
+        };
+        self.instantiation_depth -= 1;
+        result
+    }
+
+    /// Checks something apart from the place at `pos` that needs it. Its errors are real ones.
+    fn run_task<R>(
+        &mut self,
+        task: Task,
+        scope: ScopeId,
+        pos: Pos,
+        work: impl FnOnce(&mut Self) -> Checked<R>,
+    ) -> Checked<R> {
+        let outer = (self.is_quiet, self.is_unevaluated);
+        (self.is_quiet, self.is_unevaluated) = (false, false);
+        self.tasks.push((task, pos));
+        let result = self.substituting(scope, pos, work);
+        self.tasks.pop();
+        (self.is_quiet, self.is_unevaluated) = outer;
+        result
+    }
+}

@@ -1,0 +1,357 @@
+//! Declaring and initialising variables, and structured bindings.
+
+use smallvec::SmallVec;
+use warpsmith_base::Symbol;
+
+use super::initialize::Arguments;
+use super::lookup::Want;
+use super::{Checked, Failed, Sema, Task, fail};
+use crate::entity::*;
+use crate::names;
+use crate::syntax::{BaseType, Declarator, Initializer, Pos};
+use crate::tree::{Category, Kind, Node, Statement, Written};
+use crate::types::{Argument, Qualifiers, Type};
+
+impl<'a> Sema<'a> {
+    pub(super) fn new_variable(&mut self, name: Symbol, ty: Type, flags: Flags, pos: Pos) -> VariableId {
+        self.variables.push(Variable {
+            name,
+            ty,
+            flags,
+            pos,
+            scope: self.scope,
+            align: 0,
+            initializer: VariableInitializer::None,
+            value: Progress::Unchecked,
+            instance: None,
+        })
+    }
+
+    pub fn declare_variable(
+        &mut self,
+        declarator: &Declarator<'a>,
+        mut ty: Type,
+        has_initializer: bool,
+    ) -> Checked<VariableId> {
+        let (name, pos) = (declarator.name.map_or(names::UNNAMED, |name| name.symbol), declarator.pos);
+        let (scope, mut flags) = (self.owner_scope(self.scope), declarator.flags());
+        if flags.contains(Flags::CONSTEXPR) {
+            ty = self.types.qualified(ty, Qualifiers::CONST);
+        }
+        if ty.is(Type::VOID) {
+            fail!(self, pos, "a variable cannot have the type `void`");
+        }
+        if flags.contains(Flags::SHARED) && has_initializer {
+            fail!(self, pos, "a `__shared__` variable cannot have an initialiser");
+        }
+        let is_local = self.scopes[scope].function.is_some();
+        let is_qualified = declarator.name.is_some_and(|name| name.is_qualified());
+        let is_in_class = !is_local && !is_qualified && self.class_of_scope(scope).is_some();
+        flags.set(Flags::AUTOMATIC, is_local && !flags.intersects(Flags::STATIC | Flags::EXTERN | Flags::MEMORY_SPACE));
+        flags.set(
+            Flags::DEFINED,
+            has_initializer || flags.contains(Flags::INLINE) || !(flags.contains(Flags::EXTERN) || is_in_class),
+        );
+
+        let is_linked = !is_local || (flags.contains(Flags::EXTERN) && !flags.contains(Flags::SHARED));
+        let home = if is_local { self.enclosing_namespace(scope) } else { scope };
+        let earlier = if is_linked { self.earlier_declarations(home, name, pos).next() } else { None };
+        let id = match earlier {
+            Some(Entity::Variable(earlier)) if name != names::UNNAMED => {
+                self.redeclare_variable(earlier, ty, flags, has_initializer, pos)?;
+                if is_local {
+                    self.bind(scope, name, pos, Entity::Variable(earlier));
+                }
+                earlier
+            }
+            _ if is_qualified => {
+                fail!(self, pos, "`{}` declares no variable `{}`", self.show_scope(scope), self.text(name))
+            }
+            _ => {
+                let id = self.new_variable(name, ty, flags, pos);
+                self.bind_once(scope, name, pos, Entity::Variable(id))?;
+                id
+            }
+        };
+        if !declarator.ty.specifiers.attributes.list.is_empty() {
+            let align = self.requested_alignment(declarator.ty.specifiers.attributes.list)?;
+            self.variables[id].align = self.variables[id].align.max(align);
+        }
+        // The host can ask for such a variable by name, whether or not a kernel uses it.
+        let is_reachable = flags.intersects(Flags::MEMORY_SPACE)
+            && !flags.intersects(Flags::SHARED | Flags::STATIC | Flags::CONSTEXPR);
+        if is_reachable && flags.contains(Flags::DEFINED) && self.is_namespace(scope) && !self.is_library(pos) {
+            self.variables[id].flags |= Flags::ROOT;
+        }
+        Ok(id)
+    }
+
+    fn redeclare_variable(
+        &mut self,
+        id: VariableId,
+        ty: Type,
+        flags: Flags,
+        has_initializer: bool,
+        pos: Pos,
+    ) -> Checked<()> {
+        let earlier = self.variables[id];
+        let element = |ty| self.types.element(ty).map(|(element, _)| element);
+        let is_same = earlier.ty == ty || (element(ty).is_some() && element(ty) == element(earlier.ty));
+        if !is_same && !self.types.has_auto(ty) {
+            fail!(self, pos, "`{}` was declared as `{}`", self.text(earlier.name), self.show(earlier.ty));
+        }
+        let is_member = self.class_of_scope(earlier.scope).is_some();
+        if (flags & earlier.flags).contains(Flags::DEFINED)
+            && (has_initializer || !is_member)
+            && !self.scopes[self.scope].is_templated
+        {
+            fail!(self, pos, "`{}` is already defined", self.text(earlier.name));
+        }
+        if matches!(self.types.element(earlier.ty), Some((_, None))) {
+            self.variables[id].ty = ty;
+        }
+        self.variables[id].flags |= flags - Flags::EXTERN;
+        Ok(())
+    }
+
+    /// Gives the statement that initialises a local variable. Others keep their initialisers until those are needed.
+    pub fn initialize_variable(
+        &mut self,
+        id: VariableId,
+        initializer: Initializer<'a>,
+        declarator: &Declarator<'a>,
+    ) -> Checked<Option<Statement<'a>>> {
+        let Variable { ty, flags, pos, .. } = self.variables[id];
+        if ty.is(Type::AUTO)
+            && let BaseType::Named(name) = declarator.ty.specifiers.base
+        {
+            let template = self.template_named(name)?;
+            let arguments = self.unevaluated(|sema| sema.check_initializer(initializer))?;
+            self.variables[id].ty = self.deduce_class(template, &arguments, pos)?.with(ty.qualifiers());
+        }
+        if flags.contains(Flags::AUTOMATIC) {
+            self.variables[id].initializer = VariableInitializer::Checking;
+            let value = self.initial_value(id, initializer);
+            self.variables[id].initializer = value.map_or(VariableInitializer::Failed, VariableInitializer::Checked);
+            let value = value?;
+            if flags.contains(Flags::CONSTEXPR) {
+                self.require_constant(id, pos)?;
+            }
+            return Ok(Some(Statement::Declare(id, value)));
+        }
+        let keeps_earlier =
+            initializer.is_none() || (flags.contains(Flags::SPECIALIZED) && self.scopes[self.scope].is_templated);
+        if !flags.contains(Flags::DEFINED)
+            || (keeps_earlier && !matches!(self.variables[id].initializer, VariableInitializer::None))
+        {
+            return Ok(None);
+        }
+        self.defer_initializer(id, initializer, pos)?;
+        if self.is_in_main_file(pos) && self.is_namespace(self.scope) {
+            let is_device_data = flags.intersects(Flags::MEMORY_SPACE | Flags::CONSTEXPR);
+            if is_device_data && !flags.contains(Flags::SHARED) {
+                self.require_constant(id, pos)?;
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn defer_initializer(&mut self, id: VariableId, initializer: Initializer<'a>, pos: Pos) -> Checked<()> {
+        self.variables[id].initializer = VariableInitializer::Unchecked(self.alloc((initializer, self.scope)));
+        self.variables[id].value = Progress::Unchecked;
+        let ty = self.variables[id].ty;
+        if self.types.has_auto(ty) || matches!(self.types.element(ty), Some((_, None))) {
+            self.variable_initializer(id, pos)?;
+        }
+        Ok(())
+    }
+
+    /// What initialises a variable, if that is known.
+    pub fn variable_initializer(&mut self, id: VariableId, pos: Pos) -> Checked<Option<Node<'a>>> {
+        let Variable { name, scope, .. } = self.variables[id];
+        if let (VariableInitializer::None, Some(class)) = (self.variables[id].initializer, self.class_of_scope(scope)) {
+            self.load_outside_members(class, name, pos)?;
+        }
+        match self.variables[id].initializer {
+            VariableInitializer::None | VariableInitializer::Checking => Ok(None),
+            VariableInitializer::Checked(value) => Ok(Some(value)),
+            VariableInitializer::Failed => Err(Failed),
+            VariableInitializer::Unchecked(&(initializer, scope)) => {
+                self.variables[id].initializer = VariableInitializer::Checking;
+                let value = self.run_task(Task::Variable(id), scope, pos, |sema| sema.initial_value(id, initializer));
+                self.variables[id].initializer =
+                    value.map_or(VariableInitializer::Failed, VariableInitializer::Checked);
+                value.map(Some)
+            }
+        }
+    }
+
+    /// Checks an initialiser, and completes the variable's type from it.
+    fn initial_value(&mut self, id: VariableId, initializer: Initializer<'a>) -> Checked<Node<'a>> {
+        let Variable { mut ty, pos, name, .. } = self.variables[id];
+        let arguments = self.check_initializer(initializer)?;
+        if self.types.has_auto(ty) {
+            ty = self.deduce_from_initializer(ty, initializer, &arguments, pos)?;
+            self.variables[id].ty = ty;
+        }
+        if initializer.is_none()
+            && (self.types.is_reference(ty) || (ty.is_const() && !self.types.is_composite(ty)))
+            && self.variables[id].flags.intersects(Flags::AUTOMATIC | Flags::CONSTEXPR)
+        {
+            fail!(self, pos, "`{}` needs an initialiser", self.text(name));
+        }
+        let value = self.initialize(ty, &arguments, pos)?;
+        if let Some((_, None)) = self.types.element(ty) {
+            self.variables[id].ty = value.ty.with(ty.qualifiers());
+        }
+        self.check_destructible(ty, pos)?;
+        Ok(value)
+    }
+
+    pub(super) fn deduce_from_initializer(
+        &mut self,
+        ty: Type,
+        syntax: Initializer<'a>,
+        arguments: &Arguments<'a>,
+        pos: Pos,
+    ) -> Checked<Type> {
+        let (value, syntax) = match (arguments, syntax) {
+            (&Arguments::Copy(value), Initializer::Copy(syntax)) => (value, Some(syntax)),
+            (&Arguments::Direct(&[value]), _) => (value, None),
+            (Arguments::Braces(list), _) if matches!(list.kind, Kind::List([_])) => match list.kind {
+                Kind::List(&[value]) => (value, None),
+                _ => return Err(Failed),
+            },
+            _ => fail!(self, pos, "`auto` needs one value to take its type from"),
+        };
+        let ty = self.deduce_auto(ty, value, syntax)?;
+        if ty.is(Type::VOID) {
+            fail!(self, pos, "a variable cannot have the type `void`");
+        }
+        Ok(ty)
+    }
+
+    /// Declares a local variable that the user cannot name. `ty` may hold `auto`.
+    pub(super) fn hidden_variable(
+        &mut self,
+        mut ty: Type,
+        value: Node<'a>,
+        statements: &mut Vec<Statement<'a>>,
+    ) -> Checked<VariableId> {
+        if self.types.has_auto(ty) {
+            ty = self.deduce_auto(ty, value, None)?;
+        }
+        let value = self.copy_initialize(ty, value)?;
+        let id = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::DEFINED, value.pos);
+        statements.push(Statement::Declare(id, value));
+        Ok(id)
+    }
+
+    pub fn declare_bindings(
+        &mut self,
+        declarator: &Declarator<'a>,
+        names: &[(Pos, Symbol)],
+        initializer: Initializer<'a>,
+        statements: &mut Vec<Statement<'a>>,
+    ) -> Checked<()> {
+        let pos = declarator.pos;
+        if self.current_function().is_none() {
+            fail!(self, pos, "structured bindings are supported only inside functions");
+        }
+        let declared = self.type_of(&declarator.ty)?;
+        let arguments = self.check_initializer(initializer)?;
+        let holder = match arguments {
+            Arguments::Copy(array) if declared.is(Type::AUTO) && self.types.is_array(array.ty) => {
+                let id = self.new_variable(names::UNNAMED, array.ty.with(declared.qualifiers()), Flags::AUTOMATIC, pos);
+                statements.push(Statement::Declare(id, self.copy_of_member(array)?));
+                id
+            }
+            _ => {
+                let ty = self.deduce_from_initializer(declared, initializer, &arguments, pos)?;
+                let id = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC, pos);
+                statements.push(Statement::Declare(id, self.initialize(ty, &arguments, pos)?));
+                id
+            }
+        };
+        let ty = self.types.without_reference(self.variables[holder].ty);
+        let mut parts = SmallVec::<[Entity; 4]>::new();
+        if let Some((_, length)) = self.types.element(ty) {
+            parts.extend(
+                (0..length.unwrap_or(0).min(names.len() as u64 + 1) as u32)
+                    .map(|it| Entity::Alias(holder, AliasPart::Element(it))),
+            );
+        } else if let Some(size) = self.tuple_size(ty, pos) {
+            for index in 0..size.min(names.len() as i128 + 1) {
+                parts.push(Entity::Variable(self.tuple_binding(holder, index as i64, pos, statements)?));
+            }
+        } else if let Some(mut class) = self.types.class(ty) {
+            self.complete_class(class, pos)?;
+            while let ([], Some(base)) = (&self.classes[class].fields[..], self.classes[class].bases.first()) {
+                class = base.class;
+            }
+            parts
+                .extend(self.classes[class].fields.iter().map(|&field| Entity::Alias(holder, AliasPart::Field(field))));
+        }
+        if parts.len() != names.len() {
+            fail!(self, pos, "`{}` does not have {} parts to bind", self.show(ty), names.len());
+        }
+        names.iter().zip(parts).try_for_each(|(&(pos, name), part)| self.bind_once(self.scope, name, pos, part))
+    }
+
+    /// A member of `std::Template<arguments...>`.
+    fn standard_trait(
+        &mut self,
+        template: Symbol,
+        arguments: &[Written<'a>],
+        member: Symbol,
+        pos: Pos,
+    ) -> Checked<Entity<'a>> {
+        let template = self.standard_template(template).ok_or(Failed)?;
+        let ty = self.specialize_type(template, arguments, pos)?;
+        let class = self.types.class(ty).ok_or(Failed)?;
+        self.complete_class(class, pos)?;
+        self.lookup_member(class, member, pos)?.ok_or(Failed)
+    }
+
+    pub(super) fn standard_template(&mut self, name: Symbol) -> Option<TemplateId> {
+        let find = |sema: &mut Self, scope, name| {
+            sema.quietly(|sema| sema.lookup_in(scope, name, Pos::ANYWHERE, Want::TypeOrNamespace))?
+        };
+        let Entity::Namespace(standard) = find(self, ScopeId::GLOBAL, names::STD)? else { return None };
+        if let Entity::Template(id) = find(self, standard, name)? { Some(id) } else { None }
+    }
+
+    fn tuple_size(&mut self, ty: Type, pos: Pos) -> Option<i128> {
+        self.quietly(|sema| {
+            let size =
+                sema.standard_trait(names::TUPLE_SIZE, &[Written::Argument(Argument::Type(ty))], names::VALUE, pos)?;
+            let size = sema.entity_expression(size, &crate::syntax::Name::plain(names::VALUE, pos))?;
+            sema.integer_value(size)
+        })
+    }
+
+    fn tuple_binding(
+        &mut self,
+        holder: VariableId,
+        index: i64,
+        pos: Pos,
+        statements: &mut Vec<Statement<'a>>,
+    ) -> Checked<VariableId> {
+        let mut object = self.variable_expression(holder, pos)?;
+        let arguments =
+            [Written::Argument(Argument::Value(Type::SIZE, index)), Written::Argument(Argument::Type(object.ty))];
+        let Some(Entity::Type(element)) =
+            self.quietly(|sema| sema.standard_trait(names::TUPLE_ELEMENT, &arguments, names::TYPE, pos))
+        else {
+            fail!(self, pos, "`std::tuple_element<{index}, {}>` has no `type`", self.show(object.ty))
+        };
+        if !matches!(self.types.kind(self.variables[holder].ty), crate::types::TypeKind::Reference(_)) {
+            object = self.viewed_as(object, object.ty, Category::Xvalue);
+        }
+        let value = self.call_member_or_associated(object, names::GET, Some(self.list(&arguments[..1])), pos)?;
+        let ty = if value.is_lvalue() { self.types.reference(element) } else { self.types.rvalue_reference(element) };
+        let id = self.hidden_variable(ty, value, statements)?;
+        self.variables[id].flags |= Flags::IMPLICIT;
+        Ok(id)
+    }
+}
