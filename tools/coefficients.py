@@ -91,7 +91,9 @@ def solve(fit: Fit, form: Format) -> tuple[list[mpf], mpf]:
     return rounded, max(errors(rounded))
 
 
-def tail(name: str, meaning: str, terms: int, interval: tuple[mpf, mpf], f: Function, head: Function, power: int) -> Fit:
+def tail(
+    name: str, meaning: str, terms: int, interval: tuple[mpf, mpf], f: Function, head: Function, power: int
+) -> Fit:
     """P in f(x) = head(x) + x^power P(x), with the error relative to f."""
     return Fit(name, meaning, terms, interval, lambda x: (f(x) - head(x)) / x**power, lambda x: f(x) / x**power)
 

@@ -17,6 +17,12 @@ ALLOCATION_OPERATORS([])
 long clock() { return (unsigned)__builtin_ptx_read_clock(); }
 long long clock64() { return __builtin_ptx_read_clock64(); }
 
+#define PERFORMANCE_COUNTER(index) unsigned __pm##index() { return __builtin_ptx_read_pm##index(); }
+PERFORMANCE_COUNTER(0)
+PERFORMANCE_COUNTER(1)
+PERFORMANCE_COUNTER(2)
+PERFORMANCE_COUNTER(3)
+
 enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
 
 enum cudaError {
