@@ -51,7 +51,7 @@ impl<'a> Sema<'a> {
             };
             return self.bind(ScopeId::GLOBAL, name, self.library_start, entity);
         }
-        if let Some(builtin) = Some(self.text(name)).filter(|text| text.starts_with("__")).and_then(builtins::lookup) {
+        if let Some(builtin) = builtins::lookup(self.text(name)) {
             self.declare_ir_builtin(name, builtin);
         }
         for declaration in warpsmith_devlib::declarations(self.text(name)) {
@@ -125,5 +125,43 @@ impl<'a> Sema<'a> {
             return Ok(id);
         }
         fail!(self, Pos::ANYWHERE, "the library has no function `{name}`")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bumpalo::Bump;
+    use warpsmith_base::{Diagnostics, SourceMap};
+    use warpsmith_preprocess::Output;
+
+    use super::*;
+    use crate::lower::Lowering;
+
+    /// Each name is tried alone, since the library's declarations may be read in any order.
+    #[test]
+    fn every_library_function_lowers_to_valid_ir() {
+        let options = crate::Options { arch: 900, ..Default::default() };
+        let mut faults = std::collections::BTreeSet::new();
+        for name in warpsmith_devlib::names() {
+            let (mut sources, mut diagnostics, arena) = (SourceMap::default(), Diagnostics::default(), Bump::new());
+            let interner = names::starting_interner();
+            let mut sema = Sema::new(&arena, &options, Output::default(), interner, &mut sources, &mut diagnostics);
+            sema.begin_library();
+            sema.library.headers = None;
+            let symbol = sema.interner.intern(name);
+            sema.load_library(symbol);
+            for class in sema.classes.keys().filter(|&class| sema.classes[class].name == symbol).collect::<Vec<_>>() {
+                let _ = sema.try_to_complete(class, sema.library_start);
+            }
+            for function in sema.functions.values_mut() {
+                let is_plain = function.template_parameters.is_none() && function.instance.is_none();
+                function.flags.set(Flags::ROOT, is_plain && matches!(function.definition, Definition::Source(_)));
+            }
+            let module = Lowering::new(&mut sema).finish();
+            faults.extend(diagnostics.iter().map(|diagnostic| diagnostic.render(&sources)));
+            let defined = module.functions.values().filter(|function| function.is_defined());
+            faults.extend(defined.filter_map(|function| warpsmith_ir::verify(&module, function).err()));
+        }
+        assert!(faults.is_empty(), "{}", Vec::from_iter(faults).join("\n"));
     }
 }
