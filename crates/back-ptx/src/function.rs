@@ -361,7 +361,6 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
                     }
                 }
                 Hook::WarnOfDemotion => self.module.warn_of_demotion(self.span(choice.root)),
-                Hook::InPieces => return self.access_in_pieces(instruction.text, choice, arguments[1], arguments[2]),
                 Hook::TakeAddress => return self.take_address(place),
                 Hook::ReadParameter => return self.read_parameter(place),
                 Hook::CallFunction => return self.call(place),

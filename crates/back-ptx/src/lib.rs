@@ -12,7 +12,6 @@ mod module;
 mod symbols;
 mod target;
 mod text;
-mod unaligned;
 mod variable;
 
 /// The selector and its tables.
@@ -41,6 +40,8 @@ pub struct EmitOptions {
 }
 
 /// The PTX of all that `module` exports, and all that this uses. `None` means that `diagnostics` has an error.
+///
+/// Every access must be aligned to its size, as the optimiser leaves it at any level.
 pub fn emit(
     module: &Module,
     target: &Target,

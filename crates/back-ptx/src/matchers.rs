@@ -6,28 +6,11 @@ use warpsmith_ir::{Op, Type, Value};
 #[inline]
 pub fn address(cx: &Matcher, value: Value) -> Option<Operand> {
     let (base, offset) = cx.body.base_and_offset(value);
-    // With room for the offsets of an access that is made in pieces.
-    let fits = i32::try_from(offset).ok().filter(|offset| offset.checked_add(8).is_some());
-    let (base, offset) = fits.map_or((value, 0), |offset| (base, offset));
+    let (base, offset) = i32::try_from(offset).map_or((value, 0), |offset| (base, offset));
     Some(match (cx.op(base), cx.ty(base)) {
         (Op::SlotAddress | Op::GlobalAddress, _) | (Op::Param, Type::ParamPtr) => Operand::Symbol { base, offset },
         _ => Operand::Address { base, offset },
     })
-}
-
-#[inline]
-fn is_aligned(cx: &Matcher, access: Value) -> bool {
-    let ty = if cx.op(access) == Op::Store { cx.ty(cx.operand(access, 1)) } else { cx.ty(access) };
-    cx.mode(access).alignment() >= ty.bytes()
-}
-
-pub fn aligned_access(cx: &Matcher, access: Value) -> Option<Operand> {
-    is_aligned(cx, access).then_some(Operand::Value(access))
-}
-
-#[inline]
-pub fn unaligned_access(cx: &Matcher, access: Value) -> Option<Operand> {
-    (!is_aligned(cx, access)).then_some(Operand::Value(access))
 }
 
 pub fn raw_bits(cx: &Matcher, value: Value) -> Option<Operand> {

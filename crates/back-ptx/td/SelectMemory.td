@@ -89,11 +89,6 @@ class Unit<int size, RegisterClass registers, list<ValueType> types> {
 defvar Units = [Unit<8, B16, [i8]>, Unit<16, B16, [i16, f16, bf16]>, Unit<32, B32, InB32.Types>,
                 Unit<64, B64, InB64.Types>];
 
-// These match an access whose address is, or is not, known to be a multiple of its size.
-def aligned : PatLeaf<"aligned_access">;
-def unaligned : PatLeaf<"unaligned_access">;
-def InPieces : Hook;
-
 // Within braces, integer and float constants do not mix. This gives any constant as an integer.
 def raw : PatLeaf<"raw_bits">;
 
@@ -121,19 +116,11 @@ foreach m = Memories in {
   foreach n = [Byte, Short, Int] in {
     foreach s = Signs in
       foreach to = !filter(wider, Integers, !gt(wider.Size, n.Size)) in
-        def : Pat<(to.Type (s.Extend (aligned (n.Type (load m.Address:$p))))),
+        def : Pat<(to.Type (s.Extend (n.Type (load m.Address:$p)))),
                   (Text<to.Registers, m.Load # "." # s.Letter # n.Size # " $0, [$1]" # m.After> $p)>;
     if m.IsWritable then
-      def : Pat<(aligned (store m.Address:$p, (n.Type (trunc $a)))),
+      def : Pat<(store m.Address:$p, (n.Type (trunc $a))),
                 (Statement<m.Store # ".b" # n.Size # " [$1], $2"> $p, $a)>;
-  }
-
-  // The hook repeats the instruction for each byte.
-  let Priority = 1 in {
-    def : Pat<(unaligned (load m.Address:$p)), (Instruction<m.Load # ".u8 $0, [$1];", NoResult, InPieces> $p)>;
-    if m.IsWritable then
-      def : Pat<(unaligned (store m.Address:$p, $a)),
-                (Instruction<m.Store # ".b8 [$1], $2;", NoResult, InPieces> $p, $a)>;
   }
 }
 

@@ -85,9 +85,6 @@ struct Lowering {
 
 impl Lowering {
     fn lower(&mut self, statement: &Statement) {
-        if self.builder.current_block().is_none() {
-            return;
-        }
         let (b, variables) = (&mut self.builder, self.variables);
         let (values, flag) = (variables.map(|variable| b.get(variable)), b.get(self.flag));
         match *statement {
