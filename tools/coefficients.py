@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import mpmath as mp
+import mpmath as mp  # type: ignore[import-untyped]
 from mpmath import mpf
 
 OUTPUT = Path(__file__).resolve().parent.parent / "crates/devlib/library/maths/coefficients.h"
