@@ -1,13 +1,16 @@
 //! The `warpsmith` command. Exit status: 0 fine, 1 the input or its result is wrong, 2 the command line is.
 
+mod compile;
 mod output;
 mod run;
 mod tablegen;
+mod targets;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A GPU kernel compiler
 #[derive(Parser)]
@@ -18,9 +21,16 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
-    /// Run a kernel, on the CPU with checks or on a GPU
-    Run(run::Options),
+    /// Compile source files
+    #[command(after_help = warpsmith::option_help())]
+    Compile(compile::Arguments),
+    /// Run a kernel from a source or PTX file, on the CPU with checks or on a GPU
+    #[command(after_help = warpsmith::option_help())]
+    Run(run::Arguments),
+    /// List the processors and their features
+    Targets,
     /// Evaluate a TableGen description, with the options of llvm-tblgen
     #[command(disable_help_flag = true)]
     Tablegen {
@@ -29,9 +39,38 @@ enum Command {
     },
 }
 
-fn main() -> ExitCode {
-    match Arguments::parse().command {
-        Command::Run(options) => run::main(&options),
-        Command::Tablegen { args } => tablegen::main(args),
-    }
+/// Ends the process with status 2.
+fn refuse_command_line(cause: impl std::fmt::Display) -> ! {
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{cause}\n")).with_cmd(&Arguments::command()).exit()
 }
+
+fn main() -> ExitCode {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    // The compiler's options have their own parser, which the libraries share. The rest are this command's.
+    let takes_options = arguments.get(1).is_some_and(|command| command == "compile" || command == "run");
+    let mixed = if takes_options { arguments.split_off(2) } else { Vec::new() };
+    let mixed = mixed.iter().map(|argument| {
+        argument.to_str().unwrap_or_else(|| refuse_command_line(format!("{} is not valid UTF-8", argument.display())))
+    });
+    let (options, own) = warpsmith::Options::parse_known(mixed).unwrap_or_else(|error| refuse_command_line(error));
+    let command = Arguments::parse_from(arguments.into_iter().chain(own.into_iter().map(OsString::from))).command;
+    if takes_options && !options.names_target() {
+        refuse_command_line("`--target` is needed, such as `--target sm_90`; `warpsmith targets` lists them");
+    }
+    let outcome = match command {
+        Command::Compile(arguments) => compile::main(&arguments, &options),
+        Command::Run(arguments) => run::main(&arguments, &options),
+        Command::Targets => targets::main(),
+        Command::Tablegen { args } => return tablegen::main(args),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// A failure is a finished message.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;

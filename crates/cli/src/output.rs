@@ -43,3 +43,8 @@ pub fn write(
     }
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
+
+pub fn write_text(path: &Path, text: &str) -> crate::Outcome {
+    write(path, IfUnchanged::Replace, |out| out.write_all(text.as_bytes()))
+        .map_err(|cause| format!("error: cannot write {}: {cause}", path.display()).into())
+}

@@ -2,20 +2,18 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use warpsmith_isa_ptx::Processor;
-use warpsmith_launch::{Error, Launch, Statistics, cuda};
-use warpsmith_sim::ptx;
+use warpsmith::launch::{Error, Launch, Statistics, cuda};
+use warpsmith::sim::{self, ptx};
+use warpsmith::{Emit, Options, Processor, Program};
+
+use crate::{Outcome, compile, refuse_command_line};
 
 #[derive(Args)]
-pub struct Options {
-    /// The PTX file
+pub struct Arguments {
+    /// A CUDA C++ or PTX file
     file: PathBuf,
-    /// The processor to run as, such as sm_90
-    #[arg(long, value_parser = parse_processor)]
-    target: Processor,
     /// The launch file: the grid, buffers, arguments and expected results
     #[arg(long, value_name = "FILE")]
     launch: PathBuf,
@@ -25,7 +23,7 @@ pub struct Options {
     #[arg(long, value_enum, default_value_t = Device::Cpu)]
     device: Device,
     /// On the CPU, stop once this many warp instructions have run without any block finishing
-    #[arg(long, value_name = "N", default_value_t = warpsmith_sim::Options::DEFAULT_INSTRUCTION_BUDGET)]
+    #[arg(long, value_name = "N", default_value_t = sim::Options::DEFAULT_INSTRUCTION_BUDGET)]
     instruction_budget: u64,
 }
 
@@ -37,37 +35,30 @@ enum Device {
     Gpu,
 }
 
-fn parse_processor(name: &str) -> Result<Processor, &'static str> {
-    Processor::from_name(name).ok_or("there is no such processor")
-}
-
-pub fn main(options: &Options) -> ExitCode {
-    match run(options) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
+pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
+    let file = &arguments.file;
+    if file.extension().is_some_and(|extension| extension == "ptx") && !options.names_language() {
+        let program = Program::read(file)?;
+        return Ok(run_ptx(arguments, options.processor(), program.name(), program.text())?);
     }
-}
-
-fn run(options: &Options) -> Result<(), Error> {
-    let name = options.file.display().to_string();
-    let bytes = std::fs::read(&options.file).map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
-    run_ptx(options, &name, &String::from_utf8_lossy(&bytes))
+    if !matches!(options.emit(), Emit::Object | Emit::Assembly) {
+        refuse_command_line("`run` cannot run what this `--emit` gives");
+    }
+    let compiled = compile::compile(file, options)?;
+    eprint!("{}", compiled.log);
+    Ok(run_ptx(arguments, options.processor(), &format!("{} (as PTX)", file.display()), &compiled.text)?)
 }
 
 /// Runs the PTX `text`, which messages call `name`.
-fn run_ptx(options: &Options, name: &str, text: &str) -> Result<(), Error> {
+fn run_ptx(arguments: &Arguments, processor: Processor, name: &str, text: &str) -> Result<(), Error> {
     let module = ptx::Module::parse(name, text)?;
-    let mut launch = Launch::read(&options.launch)?;
+    let mut launch = Launch::read(&arguments.launch)?;
     let mut statistics = Statistics::default();
-    match options.device {
+    match arguments.device {
         Device::Gpu => cuda::run(text, &module.kernels(), &mut launch)?,
         Device::Cpu => {
-            let limits =
-                warpsmith_sim::Options { instruction_budget: options.instruction_budget, ..Default::default() };
-            let report = module.run(options.target, &mut launch, &limits)?;
+            let limits = sim::Options { instruction_budget: arguments.instruction_budget, ..Default::default() };
+            let report = module.run(processor, &mut launch, &limits)?;
             // A reader that has gone away, as `head` does, is no reason to lose the results.
             let _ = std::io::stdout().write_all(report.printed.as_bytes());
             report.fault.map_or(Ok(()), Err)?;
@@ -75,7 +66,7 @@ fn run_ptx(options: &Options, name: &str, text: &str) -> Result<(), Error> {
         }
     }
     // Wrong results are saved too, so that they can be looked at.
-    if let Some(folder) = &options.out {
+    if let Some(folder) = &arguments.out {
         launch.save(folder, statistics)?;
     }
     match launch.check()? {

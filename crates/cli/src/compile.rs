@@ -1,0 +1,71 @@
+//! `warpsmith compile`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use rayon::prelude::*;
+use warpsmith::{Compiled, Emit, Options, Program};
+
+use crate::{Outcome, output, refuse_command_line};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// CUDA C++ files. `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Where to write; `-` is standard output. The default is the file's stem with `.ptx`, in the current folder,
+    /// or standard output for IR and preprocessed text
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
+    if arguments.output.is_some() && arguments.files.len() > 1 {
+        refuse_command_line("`-o` names one file, but there are several inputs");
+    }
+    let output_of = |file: &PathBuf| arguments.output.clone().unwrap_or_else(|| default_output(file, options));
+    let mut taken: HashSet<PathBuf> = arguments.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+    for output in arguments.files.iter().map(output_of).filter(|output| !is_standard_stream(output)) {
+        if !taken.insert(output.canonicalize().unwrap_or_else(|_| output.clone())) {
+            refuse_command_line(format!("writing {} would overwrite an input or another output", output.display()));
+        }
+    }
+    let results: Vec<Outcome<Compiled>> = match &arguments.files[..] {
+        [only] => vec![compile(only, options)],
+        several => several.par_iter().map(|file| compile(file, options)).collect(),
+    };
+    let finish = |(file, result): (&PathBuf, Outcome<Compiled>)| {
+        let compiled = result?;
+        eprint!("{}", compiled.log);
+        output::write_text(&output_of(file), &compiled.text)
+    };
+    let failures: Vec<String> =
+        arguments.files.iter().zip(results).filter_map(|each| Some(finish(each).err()?.to_string())).collect();
+    if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn default_output(file: &Path, options: &Options) -> PathBuf {
+    match (options.emit(), file.file_name()) {
+        (Emit::Object | Emit::Assembly, Some(name)) if !is_standard_stream(file) => {
+            Path::new(name).with_extension("ptx")
+        }
+        _ => PathBuf::from("-"),
+    }
+}
+
+pub fn compile(file: &Path, options: &Options) -> Outcome<Compiled> {
+    let is_cuda = file.extension().is_some_and(|extension| extension == "cu" || extension == "cuh");
+    if !is_cuda && !options.names_language() {
+        let name = file.display();
+        return Err(
+            format!("error: {name} is not CUDA C++ by its name: use the extension .cu, or pass `-x cuda`").into()
+        );
+    }
+    let program = Program::read(if is_standard_stream(file) { Path::new("/dev/stdin") } else { file })?;
+    Ok(program.compile(options)?)
+}

@@ -1,0 +1,46 @@
+//! The maths library as IR. Each function is compiled once a process for each set of options, and never changes.
+
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+use warpsmith_front_cxx::{self as front, FloatOptions};
+use warpsmith_ir::{Linkage, Module};
+use warpsmith_isa_ptx::Features;
+use warpsmith_opt::Level;
+
+use crate::{Options, pipeline};
+
+/// All that a library function's IR depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    name: String,
+    arch: u32,
+    features: Features,
+    float: FloatOptions,
+}
+
+static COMPILED: LazyLock<RwLock<FxHashMap<Key, Arc<Module>>>> = LazyLock::new(RwLock::default);
+
+/// Gives every `Library` declaration its body.
+pub fn import_all(module: &mut Module, options: &Options) {
+    for id in module.functions.keys() {
+        if module.functions[id].linkage == Linkage::Library {
+            let library = compiled(&module.functions[id].name, options);
+            warpsmith_opt::import(module, &library);
+        }
+    }
+}
+
+fn compiled(name: &str, options: &Options) -> Arc<Module> {
+    let (arch, float) = (options.front.arch, options.front.float);
+    let key = Key { name: name.to_owned(), arch, features: options.target.features(), float };
+    if let Some(module) = COMPILED.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        return module.clone();
+    }
+    // No lock is held while compiling. Threads that race get equal modules, and keep the first.
+    let compiled = front::compile_library_function(name, &front::Options { arch, float, ..Default::default() });
+    let mut module = compiled.unwrap_or_else(|log| panic!("the library's `{name}` does not compile: {log}"));
+    let optimizer = warpsmith_opt::Options { level: Level::O2, ..options.optimizer() };
+    pipeline::optimize(&mut module, options, optimizer, &mut String::new());
+    COMPILED.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(Arc::new(module)).clone()
+}

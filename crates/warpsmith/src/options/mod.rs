@@ -1,0 +1,231 @@
+//! A compile's options. One parser serves the command line and the libraries.
+
+mod table;
+
+use std::fmt;
+
+use warpsmith_back_ptx::Target;
+use warpsmith_base::Severity;
+use warpsmith_front_cxx as front;
+use warpsmith_ir::{Function, Type};
+use warpsmith_isa_ptx::{Feature, Processor};
+use warpsmith_opt::{Level, Machine};
+
+pub use self::table::option_help;
+use self::table::{Argument, SPELLINGS, Spelling};
+
+/// What a compile gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Emit {
+    /// The form that the target's driver loads.
+    #[default]
+    Object,
+    Assembly,
+    Ir,
+    Preprocessed,
+}
+
+/// Made by [`Options::parse`], from the spellings that NVRTC and clang take. [`option_help`] lists them.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) target: Target,
+    pub(crate) front: front::Options,
+    pub(crate) emit: Emit,
+    pub(crate) line_info: bool,
+    pub(crate) verifies: bool,
+    pub(crate) prints_passes: bool,
+    level: Level,
+    names_target: bool,
+    names_language: bool,
+    features: Vec<String>,
+    hides_warnings: bool,
+    restricts_pointers: bool,
+    max_registers: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OptionError(String);
+
+impl fmt::Display for OptionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for OptionError {}
+
+impl Options {
+    /// NVRTC 13's default, and ours.
+    const DEFAULT_PROCESSOR: Processor = Processor::Sm75;
+
+    /// Every argument must be an option.
+    pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, OptionError> {
+        let (options, others) = Options::parse_known(arguments)?;
+        others.first().map_or(Ok(options), |other| Err(OptionError(format!("`{other}` is not a known option"))))
+    }
+
+    /// Gives the options, and the arguments that are not among them.
+    pub fn parse_known(
+        arguments: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(Options, Vec<String>), OptionError> {
+        let mut options = Options {
+            target: Options::DEFAULT_PROCESSOR.into(),
+            front: front::Options::default(),
+            emit: Emit::default(),
+            line_info: false,
+            verifies: false,
+            prints_passes: false,
+            level: Level::default(),
+            names_target: false,
+            names_language: false,
+            features: Vec::new(),
+            hides_warnings: false,
+            restricts_pointers: false,
+            max_registers: None,
+        };
+        let (mut arguments, mut others) = (arguments.into_iter(), Vec::new());
+        while let Some(argument) = arguments.next() {
+            let argument = argument.as_ref().trim_start();
+            let Some((spelling, attached)) = find_spelling(argument) else {
+                others.push(argument.to_owned());
+                continue;
+            };
+            let next = if attached.is_none() && spelling.argument.is_needed() { arguments.next() } else { None };
+            let outcome = match attached.or(next.as_ref().map(AsRef::as_ref)) {
+                None if spelling.argument.is_needed() => Err("it needs a value".to_owned()),
+                value => (spelling.apply)(&mut options, value.unwrap_or("")),
+            };
+            outcome.map_err(|cause| OptionError(format!("option `{argument}`: {cause}")))?;
+        }
+        options.settle_target()?;
+        Ok((options, others))
+    }
+
+    fn settle_target(&mut self) -> Result<(), OptionError> {
+        if !self.features.is_empty() {
+            let target = Target::parse(self.target.name(), &self.features.join(","));
+            self.target = target.map_err(|cause| OptionError(cause.to_string()))?;
+        }
+        self.front.arch = 10 * self.processor().capability();
+        self.front.arch_specific = self.processor().name().ends_with('a');
+        Ok(())
+    }
+
+    pub fn processor(&self) -> Processor {
+        self.target.processor()
+    }
+
+    pub fn emit(&self) -> Emit {
+        self.emit
+    }
+
+    /// Whether an option chose the target.
+    pub fn names_target(&self) -> bool {
+        self.names_target
+    }
+
+    /// Whether an option chose the language, so that the file's extension need not.
+    pub fn names_language(&self) -> bool {
+        self.names_language
+    }
+
+    /// Asks for a template to be instantiated and named, as `--instantiate` does.
+    pub fn add_name_expression(&mut self, expression: &str) {
+        self.front.name_expressions.push(expression.to_owned());
+    }
+
+    pub fn name_expressions(&self) -> &[String] {
+        &self.front.name_expressions
+    }
+
+    pub(crate) fn shows(&self, severity: Severity) -> bool {
+        severity == Severity::Error || !self.hides_warnings
+    }
+
+    pub(crate) fn optimizer(&self) -> warpsmith_opt::Options {
+        let features = self.target.features();
+        // Where a type is computed by way of f32, fusing would change how it rounds to no gain.
+        let fused_types: &[Type] = match () {
+            () if features.has(Feature::Sm80) => {
+                &[Type::F32, Type::F64, Type::F16, Type::F16x2, Type::BF16, Type::BF16x2]
+            }
+            () if features.has(Feature::Sm53) => &[Type::F32, Type::F64, Type::F16, Type::F16x2],
+            () if features.has(Feature::Sm20) => &[Type::F32, Type::F64],
+            () => &[],
+        };
+        let machine = Machine { vector_bytes: 16, has_calls: features.has(Feature::Sm20), fused_types };
+        warpsmith_opt::Options { level: self.level, machine }
+    }
+
+    pub(crate) fn apply_to_kernel(&self, kernel: &mut Function) {
+        let attributes = &mut kernel.attributes;
+        if attributes.max_threads.is_none() {
+            attributes.max_registers = attributes.max_registers.or(self.max_registers);
+        }
+        for param in kernel.signature.params.iter_mut().filter(|param| param.ty == Type::Ptr) {
+            param.no_alias |= self.restricts_pointers;
+        }
+    }
+}
+
+/// The option that an argument spells, and the value that is attached to it.
+fn find_spelling(argument: &str) -> Option<(&'static Spelling, Option<&str>)> {
+    let (name, value) =
+        argument.split_once(['=', ' ']).map_or((argument, None), |(name, value)| (name, Some(value.trim())));
+    let named = SPELLINGS.iter().find(|spelling| spelling.names.contains(&name));
+    let named = named.filter(|spelling| value.is_none() || spelling.argument != Argument::None);
+    named.map(|spelling| (spelling, value)).or_else(|| {
+        let mut joinable = SPELLINGS.iter().filter(|spelling| matches!(spelling.argument, Argument::Joined(_)));
+        joinable.find_map(|spelling| Some((spelling, Some(argument.strip_prefix(spelling.names[0])?))))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use warpsmith_front_cxx::MacroOption;
+
+    use super::*;
+
+    #[test]
+    fn values_may_be_joined_attached_or_separate() {
+        let options = Options::parse([
+            "-DA=1",
+            "-D",
+            "B",
+            "-D C=x y",
+            "--define-macro=D",
+            "-Ia=b",
+            "-I",
+            "c d",
+            "-arch",
+            "compute_90a",
+        ]);
+        let front = options.unwrap().front;
+        assert_eq!(front.macros, ["A=1", "B", "C=x y", "D"].map(|text| MacroOption::Define(text.into())));
+        assert_eq!(
+            (front.include_folders, front.arch, front.arch_specific),
+            (vec!["a=b".into(), "c d".into()], 900, true)
+        );
+    }
+
+    #[test]
+    fn later_options_refine_fast_math() {
+        let float = Options::parse(["--use_fast_math", "--prec-div=true", "-ftz=0"]).unwrap().front.float;
+        assert!(
+            float.fast_math && float.approximate_square_root && !float.approximate_division && !float.flush_denormals
+        );
+    }
+
+    #[test]
+    fn faults_name_the_option() {
+        for (argument, cause) in [
+            ("--frobnicate", "`--frobnicate` is not a known option"),
+            ("--ftz=maybe", "option `--ftz=maybe`: expected true or false"),
+            ("--std", "option `--std`: it needs a value"),
+            ("-O7", "option `-O7`: expected 0, 1, 2 or 3"),
+            ("-dlto", "option `-dlto`: warpsmith emits PTX only"),
+        ] {
+            assert_eq!(Options::parse([argument]).unwrap_err().to_string(), cause);
+        }
+    }
+}

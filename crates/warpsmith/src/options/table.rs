@@ -1,0 +1,261 @@
+//! Every option: its spellings, what it does, and its line of help.
+
+use warpsmith_back_ptx::Target;
+use warpsmith_front_cxx::{ExecutionSpace, FloatOptions, MacroOption, Standard};
+use warpsmith_opt::Level;
+
+use super::{Emit, Options};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    None,
+    /// After `=`, or as the next argument. The text names it in the help.
+    Value(&'static str),
+    /// Like `Value`, or straight after the first spelling: `-DNAME`.
+    Joined(&'static str),
+}
+
+impl Argument {
+    pub fn is_needed(self) -> bool {
+        self != Argument::None
+    }
+}
+
+type Outcome = Result<(), String>;
+
+pub struct Spelling {
+    pub names: &'static [&'static str],
+    pub argument: Argument,
+    help: &'static str,
+    pub apply: fn(&mut Options, &str) -> Outcome,
+}
+
+const fn option(
+    names: &'static [&'static str],
+    argument: Argument,
+    help: &'static str,
+    apply: fn(&mut Options, &str) -> Outcome,
+) -> Spelling {
+    Spelling { names, argument, help, apply }
+}
+
+fn set<T>(field: &mut T, value: T) -> Outcome {
+    *field = value;
+    Ok(())
+}
+
+fn add<T>(list: &mut Vec<T>, item: T) -> Outcome {
+    list.push(item);
+    Ok(())
+}
+
+fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1).ok_or_else(|| {
+        let names: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
+        let (last, others) = names.split_last().expect("there are choices");
+        if others.is_empty() { format!("expected {last}") } else { format!("expected {} or {last}", others.join(", ")) }
+    })
+}
+
+fn truth(value: &str) -> Result<bool, String> {
+    choose(value, &[("1", true), ("0", false)]).or_else(|_| choose(value, &[("true", true), ("false", false)]))
+}
+
+fn one_line(value: &str) -> Result<String, String> {
+    if value.contains(['\n', '\r']) { Err("its value must be one line".to_owned()) } else { Ok(value.to_owned()) }
+}
+
+fn set_target(options: &mut Options, name: &str) -> Outcome {
+    options.names_target = true;
+    set(&mut options.target, Target::parse(name, "").map_err(|cause| cause.to_string())?)
+}
+
+fn set_level(options: &mut Options, level: &str) -> Outcome {
+    set(&mut options.level, choose(level, &[("0", Level::O0), ("1", Level::O1), ("2", Level::O2), ("3", Level::O3)])?)
+}
+
+fn set_standard(options: &mut Options, name: &str) -> Outcome {
+    use Standard::*;
+    let standards = [("c++03", Cxx11), ("c++11", Cxx11), ("c++14", Cxx14), ("c++17", Cxx17), ("c++20", Cxx20)];
+    set(&mut options.front.standard, choose(&name.replace("gnu", "c"), &standards)?)
+}
+
+fn set_emit(options: &mut Options, form: &str) -> Outcome {
+    let forms =
+        [("asm", Emit::Assembly), ("object", Emit::Object), ("ir", Emit::Ir), ("preprocessed", Emit::Preprocessed)];
+    set(&mut options.emit, choose(form, &forms)?)
+}
+
+const FAST_MATH: FloatOptions = FloatOptions {
+    flush_denormals: true,
+    contract: true,
+    approximate_division: true,
+    approximate_square_root: true,
+    fast_math: true,
+};
+
+const BOOLEAN: Argument = Argument::Value("true|false");
+const IGNORED: &str = "Accepted, and changes nothing";
+
+pub static SPELLINGS: &[Spelling] = &[
+    option(
+        &["--target", "--gpu-architecture", "-arch", "--offload-arch", "-mcpu"],
+        Argument::Value("T"),
+        "The processor, such as sm_90 or compute_90",
+        set_target,
+    ),
+    option(&["--features", "-mattr"], Argument::Value("+A,-B"), "Add or remove target features", |options, list| {
+        add(&mut options.features, list.to_owned())
+    }),
+    option(
+        &["--emit"],
+        Argument::Value("asm|object|ir|preprocessed"),
+        "What to write; the default is loadable",
+        set_emit,
+    ),
+    option(&["-x"], Argument::Value("cuda"), "The language, whatever the file's extension", |options, language| {
+        set(&mut options.names_language, choose(language, &[("cuda", true)])?)
+    }),
+    option(&["--instantiate"], Argument::Value("EXPR"), "Instantiate a kernel template", |options, expression| {
+        add(&mut options.front.name_expressions, expression.to_owned())
+    }),
+    option(&["-D", "--define-macro"], Argument::Joined("NAME[=VALUE]"), "Define a macro", |options, definition| {
+        add(&mut options.front.macros, MacroOption::Define(one_line(definition)?))
+    }),
+    option(&["-U", "--undefine-macro"], Argument::Joined("NAME"), "Undefine a macro", |options, name| {
+        add(&mut options.front.macros, MacroOption::Undefine(one_line(name)?))
+    }),
+    option(
+        &["-I", "--include-path", "-isystem"],
+        Argument::Joined("DIR"),
+        "Look for headers here",
+        |options, folder| add(&mut options.front.include_folders, folder.to_owned()),
+    ),
+    option(&["--pre-include", "-include"], Argument::Value("HEADER"), "Include a header first", |options, header| {
+        add(&mut options.front.pre_includes, one_line(header)?)
+    }),
+    option(&["--std", "-std"], Argument::Value("c++NN"), "The C++ standard; the default is c++17", set_standard),
+    option(
+        &["--device-as-default-execution-space", "-default-device"],
+        Argument::None,
+        "Functions with no annotation are device functions",
+        |options, _| set(&mut options.front.default_execution_space, ExecutionSpace::Device),
+    ),
+    option(
+        &["--relocatable-device-code", "-rdc"],
+        BOOLEAN,
+        "Keep external device functions, and allow undefined ones",
+        |options, value| set(&mut options.front.relocatable, truth(value)?),
+    ),
+    option(&["--device-c", "-dc"], Argument::None, "The same as -rdc=true", |options, _| {
+        set(&mut options.front.relocatable, true)
+    }),
+    option(&["--device-w", "-dw"], Argument::None, "The same as -rdc=false", |options, _| {
+        set(&mut options.front.relocatable, false)
+    }),
+    option(&["-O", "-opt"], Argument::Joined("0|1|2|3"), "How much to optimise; the default is 3", set_level),
+    option(
+        &["--use_fast_math", "-use_fast_math", "-ffast-math"],
+        Argument::None,
+        "Fast, less accurate maths",
+        |options, _| set(&mut options.front.float, FAST_MATH),
+    ),
+    option(&["--ftz", "-ftz"], BOOLEAN, "Flush single-precision denormals to zero", |options, value| {
+        set(&mut options.front.float.flush_denormals, truth(value)?)
+    }),
+    option(&["--prec-div", "-prec-div"], BOOLEAN, "IEEE single-precision division", |options, value| {
+        set(&mut options.front.float.approximate_division, !truth(value)?)
+    }),
+    option(&["--prec-sqrt", "-prec-sqrt"], BOOLEAN, "IEEE single-precision square root", |options, value| {
+        set(&mut options.front.float.approximate_square_root, !truth(value)?)
+    }),
+    option(&["--fmad", "-fmad", "-fma"], BOOLEAN, "Fuse multiplies and adds", |options, value| {
+        set(&mut options.front.float.contract, truth(value)?)
+    }),
+    option(
+        &["-ffp-contract", "-fp-contract"],
+        Argument::Value("fast|on|off"),
+        "The same as --fmad",
+        |options, value| {
+            set(&mut options.front.float.contract, choose(value, &[("fast", true), ("on", true), ("off", false)])?)
+        },
+    ),
+    option(&["--restrict", "-restrict"], Argument::None, "Every kernel's pointers are __restrict__", |options, _| {
+        set(&mut options.restricts_pointers, true)
+    }),
+    option(
+        &["--maxrregcount", "-maxrregcount"],
+        Argument::Value("N"),
+        "Limit a thread's registers",
+        |options, count| {
+            set(
+                &mut options.max_registers,
+                Some(count.parse().map_err(|_| "expected a number")?).filter(|&count| count > 0),
+            )
+        },
+    ),
+    option(
+        &["--generate-line-info", "-lineinfo", "--device-debug", "-G"],
+        Argument::None,
+        "Record source lines in the output",
+        |options, _| set(&mut options.line_info, true),
+    ),
+    option(&["--disable-warnings", "-w"], Argument::None, "Show no warnings", |options, _| {
+        set(&mut options.hides_warnings, true)
+    }),
+    option(&["--verify-ir"], Argument::None, "Check the IR after each pass", |options, _| {
+        set(&mut options.verifies, true)
+    }),
+    option(&["--print-passes"], Argument::None, "Log the IR after each pass", |options, _| {
+        set(&mut options.prints_passes, true)
+    }),
+    option(
+        &["--dlink-time-opt", "-dlto", "--gen-opt-lto", "-gen-opt-lto", "--optix-ir", "-optix-ir"],
+        Argument::None,
+        "Refused",
+        |_, _| Err("warpsmith emits PTX only".to_owned()),
+    ),
+    option(FLAGS_WITH_NO_EFFECT, Argument::None, IGNORED, |_, _| Ok(())),
+    option(VALUES_WITH_NO_EFFECT, Argument::Value("VALUE"), IGNORED, |_, _| Ok(())),
+    option(&["-W"], Argument::Joined("WARNING"), IGNORED, |_, _| Ok(())),
+];
+
+#[rustfmt::skip]
+const FLAGS_WITH_NO_EFFECT: &[&str] = &[
+    "--minimal", "-minimal", "--no-cache", "-no-cache", "--device-int128", "-device-int128",
+    "--extra-device-vectorization", "-extra-device-vectorization", "--extensible-whole-program", "-ewp",
+    "--no-source-include", "-no-source-include", "--pch", "-pch", "--expt-relaxed-constexpr",
+    "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
+    "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
+];
+
+#[rustfmt::skip]
+const VALUES_WITH_NO_EFFECT: &[&str] = &[
+    "--ptxas-options", "-Xptxas", "--dopt", "-dopt", "--Ofast-compile", "-Ofc", "--split-compile", "-split-compile",
+    "--diag-suppress", "-diag-suppress", "--diag-warn", "-diag-warn", "--diag-error", "-diag-error",
+    "--brief-diagnostics", "-brief-diag", "--optimization-info", "-opt-info", "--jump-table-density", "-jtd",
+    "--builtin-move-forward", "-builtin-move-forward", "--builtin-initializer-list", "-builtin-initializer-list",
+    "--modify-stack-limit", "-modify-stack-limit", "--frandom-seed", "-frandom-seed", "--pch-dir", "-pch-dir",
+    "-Xclang", "-mtriple", "--hip-version",
+];
+
+/// A description of every option, for a terminal.
+pub fn option_help() -> String {
+    const WIDTH: usize = 110;
+    let mut help = String::from("Compiler options:\n");
+    for spelling in SPELLINGS {
+        let mut line = String::from(" ");
+        for (index, name) in spelling.names.iter().enumerate() {
+            line += if index > 0 { "," } else { "" };
+            if line.len() + name.len() > WIDTH {
+                help += &(std::mem::replace(&mut line, String::from(" ")) + "\n");
+            }
+            line += &format!(" {name}");
+        }
+        if let Argument::Value(value) | Argument::Joined(value) = spelling.argument {
+            line += &format!(" <{value}>");
+        }
+        help += &format!("{line}\n          {}\n", spelling.help);
+    }
+    help
+}

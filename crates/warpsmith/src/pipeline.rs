@@ -1,0 +1,56 @@
+//! The way from source text to PTX.
+
+use warpsmith_back_ptx::EmitOptions;
+use warpsmith_base::{Diagnostics, SourceMap};
+use warpsmith_front_cxx as front;
+use warpsmith_ir::{Function, Module, text, verify};
+
+use crate::{Compiled, Emit, Options, Program, library};
+
+/// `None` if an error has been reported.
+pub fn compile(
+    program: &Program,
+    options: &Options,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Option<Compiled> {
+    let (name, source) = (&program.name, program.text.clone());
+    if options.emit == Emit::Preprocessed {
+        let text = front::preprocess_to_text(name, source, &options.front, program, sources, diagnostics)?;
+        return Some(Compiled { text, log: String::new(), lowered_names: Vec::new() });
+    }
+    let front::Compiled { mut module, lowered_names } =
+        front::compile(name, source, &options.front, program, sources, diagnostics)?;
+    for kernel in module.functions.values_mut().filter(|function| function.attributes.is_kernel) {
+        options.apply_to_kernel(kernel);
+    }
+    let mut log = String::new();
+    optimize(&mut module, options, options.optimizer(), &mut log);
+    let text = match options.emit {
+        Emit::Ir => text::print(&module),
+        _ => {
+            let emit_options = EmitOptions { line_info: options.line_info };
+            warpsmith_back_ptx::emit(&module, &options.target, &emit_options, sources, diagnostics)?
+        }
+    };
+    Some(Compiled { text, log, lowered_names })
+}
+
+/// Imports the library functions that a module calls, and optimises it.
+pub fn optimize(module: &mut Module, options: &Options, optimizer: warpsmith_opt::Options, log: &mut String) {
+    library::import_all(module, options);
+    let mut observe = |pass: &'static str, module: &Module, function: &Function| {
+        if options.prints_passes {
+            *log += &format!("; after {pass}\n{}", text::print_function(module, function));
+        }
+        if options.verifies
+            && let Err(fault) = verify(module, function)
+        {
+            panic!("the IR is malformed after {pass}: {fault}");
+        }
+    };
+    for function in module.functions.values().filter(|function| function.is_defined()) {
+        observe("lowering", module, function);
+    }
+    warpsmith_opt::optimize(module, &optimizer, &mut observe);
+}

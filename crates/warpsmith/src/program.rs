@@ -1,0 +1,127 @@
+//! A source with its headers, and what compiling it gives.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{fmt, path};
+
+use warpsmith_base::{Diagnostics, SourceMap, Text, limits};
+use warpsmith_preprocess::Files;
+
+use crate::{Options, pipeline};
+
+/// One source file. Its `#include`s find the headers added here first, and then files on disk.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub(crate) name: String,
+    pub(crate) text: Text,
+    headers: Vec<(String, Text)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// PTX, or whatever else the options ask to emit.
+    pub text: String,
+    /// Warnings, as they would be shown.
+    pub log: String,
+    /// The symbol for each of the options' name expressions, in order.
+    pub lowered_names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The source is wrong, unreadable or past a limit, or uses what the target lacks.
+    Input,
+    /// A fault in the compiler.
+    Internal,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: ErrorKind,
+    /// Every diagnostic, with its file, line, column and source line.
+    pub log: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.log.trim_end())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Program {
+    /// `name` appears in diagnostics and `__FILE__`, and quoted includes are looked for beside it.
+    pub fn new(name: &str, source: &str) -> Program {
+        Program { name: name.to_owned(), text: Text::copy_of(source), headers: Vec::new() }
+    }
+
+    pub fn read(path: impl AsRef<path::Path>) -> Result<Program, Error> {
+        let name = path.as_ref().to_string_lossy().into_owned();
+        match read_text(path.as_ref()) {
+            Ok(text) => Ok(Program { name, text, headers: Vec::new() }),
+            Err(cause) => Err(Error { kind: ErrorKind::Input, log: format!("error: cannot read {name}: {cause}\n") }),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn add_header(&mut self, name: &str, text: &str) {
+        self.headers.push((name.trim_start_matches("./").to_owned(), Text::copy_of(text)));
+    }
+
+    /// The result depends on the source, its headers and the options alone. Any number of threads may call this.
+    pub fn compile(&self, options: &Options) -> Result<Compiled, Error> {
+        let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| pipeline::compile(self, options, &mut sources, &mut diagnostics)));
+        let shown = diagnostics.iter().filter(|diagnostic| options.shows(diagnostic.severity));
+        let mut log: String = shown.map(|diagnostic| diagnostic.render(&sources)).collect();
+        match outcome {
+            Ok(Some(compiled)) => Ok(Compiled { log: log + &compiled.log, ..compiled }),
+            Ok(None) => Err(Error { kind: ErrorKind::Input, log }),
+            Err(panic) => {
+                let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+                log += &format!("{}: error: internal fault in warpsmith: {}\n", self.name, cause.unwrap_or("unknown"));
+                Err(Error { kind: ErrorKind::Internal, log })
+            }
+        }
+    }
+
+    fn header(&self, name: &str) -> Option<&Text> {
+        self.headers.iter().find(|header| header.0 == name).map(|header| &header.1)
+    }
+}
+
+fn read_text(path: &path::Path) -> io::Result<Text> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity((file.metadata()?.len() as usize).min(limits::FILE_BYTES) + 1);
+    // A device such as /dev/zero has no end.
+    if file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::FILE_BYTES {
+        return Err(io::Error::other(format!("it is over the limit of {} bytes", limits::FILE_BYTES)));
+    }
+    Ok(Text::copy_of(&String::from_utf8_lossy(&bytes)))
+}
+
+impl Files for Program {
+    fn read(&self, path: &str) -> Result<Option<Text>, String> {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        match self.header(path).cloned().map_or_else(|| read_text(path.as_ref()), Ok) {
+            Ok(text) => Ok(Some(text)),
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
+            Err(cause) => Err(cause.to_string()),
+        }
+    }
+
+    fn is_given(&self, name: &str) -> bool {
+        self.header(name).is_some()
+    }
+}

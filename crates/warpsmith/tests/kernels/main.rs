@@ -1,0 +1,108 @@
+//! Compiles each file in `tests/kernels` at the repository's root, and does what its comments say.
+//! `docs/testing.md` describes them.
+
+mod run;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use warpsmith::{Compiled, Options, Program};
+
+/// The oldest processor with all of the language, and a recent one.
+const DEFAULT_TARGETS: &str = "sm_50 sm_90";
+const LEVELS: [&str; 2] = ["-O0", "-O3"];
+
+fn main() -> std::process::ExitCode {
+    let root = std::env::var_os("WARPSMITH_KERNELS").map(PathBuf::from);
+    let root = root.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/kernels"));
+    let trial = |path: PathBuf| {
+        let name = path.strip_prefix(&root).unwrap().display().to_string();
+        Trial::test(name, move || check(&path))
+    };
+    libtest_mimic::run(&Arguments::from_args(), sources_in(&root).into_iter().map(trial).collect()).exit_code()
+}
+
+fn sources_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let expand = |path: PathBuf| if path.is_dir() { sources_in(&path) } else { vec![path] };
+    paths
+        .into_iter()
+        .flat_map(expand)
+        .filter(|path| path.extension().is_some_and(|extension| extension == "cu"))
+        .collect()
+}
+
+/// The text of each `// key: text` comment, with its line number.
+fn directives<'a>(source: &'a str, key: &str) -> Vec<(usize, &'a str)> {
+    let marker = format!("// {key}: ");
+    (1..).zip(source.lines()).filter_map(|(number, line)| Some((number, line.split_once(&marker)?.1.trim()))).collect()
+}
+
+fn check(path: &Path) -> Result<(), Failed> {
+    let program = Program::read(path)?;
+    let source = program.text();
+    let checks =
+        ["run", "error", "warning", "ptx", "no-ptx"].iter().map(|key| directives(source, key).len()).sum::<usize>();
+    if checks == 0 {
+        return Err("the file checks nothing".into());
+    }
+    let targets = directives(source, "targets").first().map_or(DEFAULT_TARGETS, |targets| targets.1);
+    let last_target = targets.split_whitespace().last();
+    for (target, level) in targets.split_whitespace().flat_map(|target| LEVELS.map(|level| (target, level))) {
+        let own = directives(source, "options").into_iter().flat_map(|(_, options)| options.split_whitespace());
+        let options = Options::parse(["--verify-ir", "--target", target, level].into_iter().chain(own))?;
+        let is_final = Some(target) == last_target && level == "-O3";
+        check_with(&program, &options, is_final).map_err(|fault| format!("{target} {level}: {fault}"))?;
+    }
+    Ok(())
+}
+
+fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<(), String> {
+    let (source, result) = (program.text(), program.compile(options));
+    let log = result.as_ref().map_or_else(|error| &error.log, |compiled| &compiled.log);
+    for severity in ["error", "warning"] {
+        check_diagnostics(program, severity, log)?;
+    }
+    let Ok(Compiled { text: ptx, .. }) = &result else { return Ok(()) };
+    let mut printed = String::new();
+    for (line, launch) in directives(source, "run") {
+        printed += &run::run(launch, ptx, options.processor()).map_err(|fault| format!("line {line}: {fault}"))?;
+    }
+    let expected: String = directives(source, "prints").iter().map(|(_, line)| format!("{line}\n")).collect();
+    if printed != expected && !run::is_on_gpu() {
+        return Err(format!("it printed {printed:?}, not {expected:?}"));
+    }
+    if is_final { check_ptx(source, ptx) } else { Ok(()) }
+}
+
+fn check_diagnostics(program: &Program, severity: &str, log: &str) -> Result<(), String> {
+    let (expected, label) = (directives(program.text(), severity), format!("{severity}: "));
+    let reported: Vec<&str> = log.lines().filter(|line| !line.starts_with(' ') && line.contains(&label)).collect();
+    let is_match = |report: &str, &(line, text): &(usize, &str)| {
+        report.starts_with(&format!("{}:{line}:", program.name())) && report.contains(text)
+    };
+    if let Some((line, text)) = expected.iter().find(|wanted| !reported.iter().any(|report| is_match(report, wanted))) {
+        return Err(format!("line {line} has no {severity} with `{text}`:\n{log}"));
+    }
+    match reported.iter().find(|report| !expected.iter().any(|wanted| is_match(report, wanted))) {
+        Some(report) => Err(format!("unexpected: {report}\n{log}")),
+        None => Ok(()),
+    }
+}
+
+fn check_ptx(source: &str, ptx: &str) -> Result<(), String> {
+    let forbidden = directives(source, "no-ptx").into_iter().map(|(line, text)| (line, text, Some(0)));
+    let wanted = directives(source, "ptx").into_iter().map(|(line, text)| {
+        let counted = text.split_once("x ").and_then(|(count, text)| Some((text, count.parse().ok()?)));
+        counted.map_or((line, text, None), |(text, count)| (line, text, Some(count)))
+    });
+    for (line, text, count) in wanted.chain(forbidden) {
+        let found = ptx.matches(text).count();
+        if count.map_or(found == 0, |count| found != count) {
+            return Err(format!("line {line}: the PTX has `{text}` {found} times:\n{ptx}"));
+        }
+    }
+    Ok(())
+}
