@@ -43,12 +43,21 @@ impl OpenBrackets {
     }
 }
 
-/// Appends the tokens of a file that has no directives or macros, and then `End`.
+/// Appends the tokens of a file that has no macros and no directives but `#pragma`, as `print` gives, and then `End`.
 pub fn tokenize(file: FileId, sources: &SourceMap, interner: &mut Interner, tokens: &mut Vec<Token>) {
     let mut lexer = Lexer::new(sources.text(file).clone(), sources.start(file), TokenFlags::default());
     let mut brackets = OpenBrackets::default();
+    let mut is_in_pragma = false;
     loop {
-        let token = lexer.next(interner);
+        let mut token = lexer.next(interner);
+        if is_in_pragma && (token.flags.has(TokenFlags::LINE_START) || token.kind == TokenKind::End) {
+            tokens.push(Token { kind: TokenKind::PragmaEnd, ..token });
+            is_in_pragma = false;
+        }
+        if token.kind == TokenKind::Hash {
+            lexer.next(interner);
+            (token.kind, is_in_pragma) = (TokenKind::Pragma, true);
+        }
         brackets.append(tokens, token);
         if token.kind == TokenKind::End {
             return;

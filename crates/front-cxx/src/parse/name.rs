@@ -190,8 +190,10 @@ impl<'a> Parser<'_, 'a> {
             (T::String, _) => {
                 let mut spelling = format!("operator{}", self.token.spelling(&self.sema.interner));
                 self.advance();
-                if let Some(suffix) = self.optional_identifier() {
-                    spelling.push_str(self.sema.text(suffix));
+                // The suffix may be a keyword, as in `operator""if`.
+                if self.at(T::Identifier) || self.token.kind.is_keyword() {
+                    spelling.push_str(self.token.spelling(&self.sema.interner));
+                    self.advance();
                 }
                 self.sema.interner.intern(&spelling)
             }
