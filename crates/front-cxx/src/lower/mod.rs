@@ -141,6 +141,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
         if let Some(known) = self.functions[id] {
             return Ok(known);
         }
+        self.sema.require_device_function(id, pos)?;
         let definition = self.sema.definition(id, pos)?;
         if let Definition::Library(library) = definition {
             return self.function(library, pos);

@@ -340,18 +340,21 @@ impl<'a> Sema<'a> {
             self.check_access(flags, class, name, pos)?;
         }
         if !self.is_unevaluated {
-            if !self.is_device_function(id) && self.current_function().is_some() {
-                fail!(
-                    self,
-                    pos,
-                    "`{}` is a host function; mark it `__device__` to call it here",
-                    self.show_function(id)
-                );
-            }
+            // A function that may also run on the host is checked only if a kernel turns out to reach it.
             let user = self.current_function();
+            if user.is_some_and(|user| self.runs_only_on_device(user)) {
+                self.require_device_function(id, pos)?;
+            }
             self.functions[id].first_use.get_or_insert((pos, user));
         }
         self.settle_result(id, pos)
+    }
+
+    pub fn require_device_function(&mut self, id: FunctionId, pos: Pos) -> Checked<()> {
+        if !self.is_device_function(id) {
+            fail!(self, pos, "`{}` is a host function; mark it `__device__` to call it here", self.show_function(id));
+        }
+        Ok(())
     }
 
     /// Checks the body of a function whose result type is deduced from it.

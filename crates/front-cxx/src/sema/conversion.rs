@@ -404,7 +404,15 @@ impl<'a> Sema<'a> {
                     Conversion::to_base(self.derivations(expr.ty, referent, expr.pos).unwrap_or(0), referent)
                 }
                 ReferenceBinding::ThroughFunction(function) => Conversion::user(Some(function), referent),
-                ReferenceBinding::Temporary => self.implicit_conversion(expr, referent.unqualified(), user)?,
+                ReferenceBinding::Temporary => {
+                let conversion = self.implicit_conversion(expr, referent.unqualified(), user)?;
+                // An rvalue reference does not bind to the lvalue that a conversion function gives.
+                let result = conversion.function.map(|function| self.types.kind(self.signature(function).result));
+                if self.types.is_rvalue_reference(to) && matches!(result, Some(TypeKind::Reference(ty)) if ty.is(referent)) {
+                    return None;
+                }
+                conversion
+            }
             };
         let is_rvalue = self.types.is_rvalue_reference(to) != self.types.is_function(referent);
         Some(Conversion {

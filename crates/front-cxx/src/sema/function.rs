@@ -94,6 +94,11 @@ impl<'a> Sema<'a> {
             || (!flags.contains(Flags::HOST) && self.options.default_execution_space == ExecutionSpace::Device)
     }
 
+    pub(super) fn runs_only_on_device(&self, function: FunctionId) -> bool {
+        let flags = self.functions[function].flags;
+        flags.intersects(Flags::DEVICE | Flags::KERNEL) && !flags.intersects(Flags::HOST | Flags::CONSTEXPR)
+    }
+
     pub fn declare_function(&mut self, declared: &Declared<'a>, ty: Type, tail: FunctionTail) -> Checked<()> {
         let declarator = &declared.declarator;
         let Some(name) = declarator.name else { fail!(self, declarator.pos, "a function needs a name") };

@@ -49,7 +49,7 @@ impl<'a> Sema<'a> {
                 names::UINT128 => Entity::Type(Type::UNSIGNED_INT128),
                 _ => Entity::Builtin(name),
             };
-            return self.bind(ScopeId::GLOBAL, name, self.library_start, entity);
+            self.bind(ScopeId::GLOBAL, name, self.library_start, entity);
         }
         if let Some(builtin) = builtins::lookup(self.text(name)) {
             self.declare_ir_builtin(name, builtin);

@@ -122,22 +122,16 @@ impl<'a> Sema<'a> {
         declarator: &Declarator<'a>,
     ) -> Checked<Option<Statement<'a>>> {
         let Variable { ty, flags, pos, .. } = self.variables[id];
-        if ty.is(Type::AUTO)
-            && let BaseType::Named(name) = declarator.ty.specifiers.base
-        {
-            let template = self.template_named(name)?;
-            let arguments = self.unevaluated(|sema| sema.check_initializer(initializer))?;
-            self.variables[id].ty = self.deduce_class(template, &arguments, pos)?.with(ty.qualifiers());
-        }
-        if flags.contains(Flags::AUTOMATIC) {
-            self.variables[id].initializer = VariableInitializer::Checking;
-            let value = self.initial_value(id, initializer);
-            self.variables[id].initializer = value.map_or(VariableInitializer::Failed, VariableInitializer::Checked);
-            let value = value?;
+        let template = match declarator.ty.specifiers.base {
+            BaseType::Named(name) if ty.is(Type::AUTO) => Some(self.template_named(name)?),
+            _ => None,
+        };
+        if flags.contains(Flags::AUTOMATIC) || template.is_some() {
+            let value = self.check_variable(id, initializer, template)?;
             if flags.contains(Flags::CONSTEXPR) {
                 self.require_constant(id, pos)?;
             }
-            return Ok(Some(Statement::Declare(id, value)));
+            return Ok(flags.contains(Flags::AUTOMATIC).then_some(Statement::Declare(id, value)));
         }
         let keeps_earlier =
             initializer.is_none() || (flags.contains(Flags::SPECIALIZED) && self.scopes[self.scope].is_templated);
@@ -177,21 +171,28 @@ impl<'a> Sema<'a> {
             VariableInitializer::Checked(value) => Ok(Some(value)),
             VariableInitializer::Failed => Err(Failed),
             VariableInitializer::Unchecked(&(initializer, scope)) => {
-                self.variables[id].initializer = VariableInitializer::Checking;
-                let value = self.run_task(Task::Variable(id), scope, pos, |sema| sema.initial_value(id, initializer));
-                self.variables[id].initializer =
-                    value.map_or(VariableInitializer::Failed, VariableInitializer::Checked);
-                value.map(Some)
+                self.run_task(Task::Variable(id), scope, pos, |sema| sema.check_variable(id, initializer, None)).map(Some)
             }
         }
     }
 
-    /// Checks an initialiser, and completes the variable's type from it.
-    fn initial_value(&mut self, id: VariableId, initializer: Initializer<'a>) -> Checked<Node<'a>> {
+    /// Checks an initialiser. `template` is the class template whose arguments are deduced from it, if any.
+    #[inline]
+    fn check_variable(&mut self, id: VariableId, initializer: Initializer<'a>, template: Option<TemplateId>) -> Checked<Node<'a>> {
+        self.variables[id].initializer = VariableInitializer::Checking;
+        let value = self.initial_value(id, initializer, template);
+        self.variables[id].initializer = value.map_or(VariableInitializer::Failed, VariableInitializer::Checked);
+        value
+    }
+
+    fn initial_value(&mut self, id: VariableId, initializer: Initializer<'a>, template: Option<TemplateId>) -> Checked<Node<'a>> {
         let Variable { mut ty, pos, name, .. } = self.variables[id];
         let arguments = self.check_initializer(initializer)?;
         if self.types.has_auto(ty) {
-            ty = self.deduce_from_initializer(ty, initializer, &arguments, pos)?;
+            ty = match template {
+                Some(template) => self.deduce_class(template, &arguments, pos)?.with(ty.qualifiers()),
+                None => self.deduce_from_initializer(ty, initializer, &arguments, pos)?,
+            };
             self.variables[id].ty = ty;
         }
         if initializer.is_none()

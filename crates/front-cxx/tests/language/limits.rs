@@ -1,0 +1,76 @@
+//! Input that is very long or very deep, or cut off anywhere, gets a result or an error, and never a crash.
+
+use warpsmith_front_cxx::Options;
+
+use super::compile_text;
+
+fn errors_of(text: &str) -> Vec<String> {
+    compile_text(text, &Options::default()).1.into_iter().map(|(_, message)| message).collect()
+}
+
+fn kernel(body: &str) -> String {
+    format!("__global__ void k(int *p, int x) {{ {body} }}")
+}
+
+#[test]
+fn long_chains_compile() {
+    let long = 10_000;
+    let bodies = [
+        format!("*p = x{};", " + x".repeat(long)),
+        format!("*p = x{};", " && p[1]".repeat(long)),
+        format!("x++{};", ", x++".repeat(long)),
+        format!("constexpr int n = 1{}; *p = n;", " + 1".repeat(long)),
+        format!("if (x) *p = 1;{}", " else if (p[1]) *p = 2;".repeat(long / 2)),
+        format!("*p = *(p{});", " + 1".repeat(long)),
+    ];
+    for body in bodies {
+        assert_eq!(errors_of(&kernel(&body)), Vec::<String>::new(), "{}", &body[..40]);
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let deep = 20_000;
+    let nested = |open: &str, middle: &str, close: &str| format!("{}{middle}{}", open.repeat(deep), close.repeat(deep));
+    let programs = [
+        kernel(&format!("*p = {};", nested("(", "x", ")"))),
+        kernel(&format!("*p = {};", nested("-~", "x", ""))),
+        kernel(&format!("*p = {};", nested("x ? 1 : ", "x", ""))),
+        kernel(&nested("{", "", "}")),
+        kernel(&nested("while (x) ", ";", "")),
+        kernel(&nested("[&] {", "", "}();")),
+        format!("int {};", nested("(", "x", ")")),
+        format!("int {};", nested("*", "x", "")),
+        format!("int x{};", nested("[1]", "", "")),
+        nested("namespace a {", "", "}"),
+        nested("struct a { struct b {", "", "}; };"),
+        format!("template <class T> struct A {{}}; {} x;", nested("A<", "int", ">")),
+        format!("struct A {{}}; {} x;", nested("A::", "A", "")),
+    ];
+    for program in programs {
+        let errors = errors_of(&program);
+        assert!(errors.first().is_some_and(|first| first.contains(" deep")), "{}: {:?}", &program[..60], errors.first());
+    }
+}
+
+#[test]
+fn endless_work_is_stopped() {
+    let programs = [
+        ("template <int N> struct A : A<N + 1> {}; A<0> *p; int n = sizeof(*p); constexpr int m = sizeof(A<0>);", " deep"),
+        ("template <int N> __device__ void f() { f<N + 1>(); } __global__ void k() { f<0>(); }", " deep"),
+        ("template <class T> auto f(T t) -> decltype(f(&t)); struct S {}; decltype(f(S())) x;", ""),
+        ("constexpr int f(int n) { return f(n + 1); } constexpr int x = f(0);", "nest deeper"),
+        ("constexpr int f() { char a[1 << 20] = {}; for (;;) { char b[1 << 20] = {}; } } constexpr int x = f();", "more steps"),
+    ];
+    for (program, cause) in programs {
+        assert!(errors_of(program).iter().any(|error| error.contains(cause)), "{program}");
+    }
+}
+
+#[test]
+fn a_program_with_any_word_missing_does_not_crash() {
+    let words: Vec<_> = include_str!("accepted/mixture.cu").split(' ').collect();
+    let without = |index| [&words[..index], &words[index + 1..]].concat().join(" ");
+    let refused = (0..words.len()).filter(|&index| !errors_of(&without(index)).is_empty()).count();
+    assert!(refused > words.len() / 2, "only {refused} of {} were refused", words.len());
+}
