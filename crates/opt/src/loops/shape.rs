@@ -218,13 +218,13 @@ impl Shape {
         }
         let (main, skipped) = (out.create_block(), out.create_block());
         out.branch(enters, main, skipped);
-        out.seal_and_switch_to(skipped);
-        copier.jump(header, initial.clone());
-        copier.out.seal_and_switch_to(main);
+        out.seal_and_switch_to(main);
         let goes_on = |out: &mut Builder, value| counter.has_room(out, value, copies);
-        if let Some(arguments) = self.main_loop(copier, of, counter, initial, copies, goes_on) {
+        if let Some(arguments) = self.main_loop(copier, of, counter, initial.clone(), copies, goes_on) {
             copier.jump(header, arguments);
         }
+        copier.out.seal_and_switch_to(skipped);
+        copier.jump(header, initial);
     }
 
     /// Emits a loop of `copies` untested iterations, and leaves the builder after it. Gives the phis' values there.

@@ -1,0 +1,56 @@
+//! The built-in library: that all of it compiles, and how accurate it is. `docs/maths.md` describes the settings.
+
+mod accuracy;
+mod declarations;
+mod functions;
+mod narrow_floats;
+
+use warpsmith::launch::{Argument, Buffer, Element, Launch, cuda};
+use warpsmith::{Options, Program, sim};
+
+const THREADS_PER_BLOCK: usize = 128;
+
+/// Evaluates `out[i] = expression` with `x` and `y` from two arrays of the type `input`. `output` is a type and its size.
+fn evaluate(expression: &str, input: &str, output: (&str, usize), count: usize, arrays: [Vec<u8>; 2]) -> Vec<u8> {
+    let (output, output_bytes) = output;
+    let source = format!(
+        "#include <cuda_fp8.h>
+        __global__ void evaluate(const {input}* xs, const {input}* ys, {output}* out) {{
+          unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+          if (i >= {count}) return;
+          {input} x = xs[i], y = ys[i];
+          out[i] = {expression};
+        }}"
+    );
+    let options = Options::parse(["--target=sm_90", "--verify-ir"]).unwrap();
+    let compiled = Program::new("evaluate.cu", &source).compile(&options).unwrap_or_else(|error| panic!("{error}"));
+    let [xs, ys] = arrays;
+    let buffers = [("xs", xs), ("ys", ys), ("out", vec![0; count * output_bytes])];
+    let mut launch = Launch {
+        kernel: None,
+        grid: [count.div_ceil(THREADS_PER_BLOCK) as u32, 1, 1],
+        block: [THREADS_PER_BLOCK as u32, 1, 1],
+        dimensions: 1,
+        shared_bytes: 0,
+        buffers: buffers.map(|(name, bytes)| Buffer::new(name, Element::U8, bytes)).into(),
+        arguments: (0..3).map(|index| Argument::buffer(index, 0)).collect(),
+    };
+    let module = sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap();
+    if std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") {
+        cuda::run(&compiled.text, &module.kernels(), &mut launch).unwrap();
+    } else {
+        let report = module.run(options.processor(), &mut launch, &sim::Options::default()).unwrap();
+        assert_eq!(report.fault, None, "{expression}");
+    }
+    launch.buffers.swap_remove(2).bytes
+}
+
+/// Prints each function's line of the error table, and fails if any has a fault.
+fn conclude(results: impl IntoIterator<Item = (String, Option<String>)>) {
+    let mut faults = Vec::new();
+    for (line, fault) in results {
+        println!("{line}");
+        faults.extend(fault);
+    }
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
