@@ -1,6 +1,7 @@
 //! Inline assembly: fills in its operands, and finds the version of the language that it needs.
 
 use smallvec::SmallVec;
+use warpsmith_codegen::Copies;
 use warpsmith_ir::{AsmConstraint, Value};
 use warpsmith_isa_ptx::{Feature, Features, Opcode, RegisterClass, SpecialRegister};
 
@@ -86,15 +87,13 @@ impl FunctionWriter<'_, '_> {
                 (AsmConstraint::Register(_), _) => self.in_register(input).into(),
                 (AsmConstraint::Immediate, constant @ Argument::Constant(_)) => constant,
                 (AsmConstraint::Immediate, _) => return Err("the constraint 'n' needs a constant".to_owned()),
-                (AsmConstraint::Tied(index), value) => match arguments[..asm.outputs.len()].get(index as usize) {
-                    Some(&Argument::Register(output, _)) if output.class == class_of(body.ty(input)) => {
-                        self.write_move(output, value);
-                        output.into()
-                    }
+                (AsmConstraint::Tied(index), _) => match arguments[..asm.outputs.len()].get(index as usize) {
+                    Some(&Argument::Register(output, _)) if output.class == class_of(body.ty(input)) => output.into(),
                     _ => return Err(format!("an input is tied to output {index}, which does not match it")),
                 },
             });
         }
+        self.write_copies(Copies::between(body, &self.plan.selection, &self.plan.coalescing, body.tied_operands(inst)));
         Ok(arguments)
     }
 

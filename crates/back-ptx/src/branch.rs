@@ -16,7 +16,7 @@ impl FunctionWriter<'_, '_> {
         Copies::on_edge((self.body, schedule), selection, coalescing, from, to)
     }
 
-    fn write_copies(&mut self, copies: Copies) {
+    pub fn write_copies(&mut self, copies: Copies) {
         let body = self.body;
         let scratch = |value| Register::scratch(class_of(body.ty(value)));
         copies.in_order(body, |step| {

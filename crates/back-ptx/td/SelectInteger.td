@@ -109,7 +109,8 @@ def : Pat<(Narrow (add (mul $a, $b), $c)), (Plain<B16, "mad.lo.s16"> $a, $b, $c)
 def : Pat<(i64 (add (mul $a, $b), $c)), (Plain<B64, "mad.lo.s64"> $a, $b, $c)>;
 def : Pat<(Pointer64 (ptr_add $p, (mul $a, $b))), (Plain<B64, "mad.lo.s64"> $a, $b, $p)>;
 
-// The hardware multiplies 32 bits by 32 and adds 64 in one instruction, so repeating the product is free.
+// The hardware multiplies 32 bits by 32 and adds 64 in one instruction. ptxas makes that of `mul.wide` and an `add`,
+// but makes several of `mad.wide`.
 foreach s = Signs in {
   defvar fits = ConstantLeaf<"constant_" # s.Letter # "32">;
   let IsFree = true in {
@@ -118,12 +119,7 @@ foreach s = Signs in {
                                                            (shl (s.Extend i32:$a), shift_factor:$b)]>;
   }
   defvar wide = !cast<PatFrag>(s.Letter # "_wide_product");
-  defvar mad = Plain<B64, "mad.wide." # s.Letter # "32">;
   def : Pat<(i64 (wide $a, $b)), (Plain<B64, "mul.wide." # s.Letter # "32"> $a, $b)>;
-  def : Pat<(Pointer64 (ptr_add $p, (wide $a, $b))), (mad $a, $b, $p)>;
-  let Priority = !if(!eq(s, AsSigned), 2, 1) in
-  def : Pat<(i64 (add (wide $a, $b), $c)), (mad $a, $b, $c)>;
-  def : Pat<(Pointer64 (ptr_add $p, (s.Extend i32:$a))), (mad $a, 1, $p)>;
 }
 
 //===--- Bits -----------------------------------------------------------------------------------------------------===//

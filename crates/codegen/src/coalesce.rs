@@ -1,6 +1,7 @@
 //! Gives each phi and its operands one register wherever their lifetimes do not overlap, so that few copies remain.
+//! The same goes for an output of inline assembly and the input that is tied to it.
 //!
-//! Needs: a `Selection`, since folding moves uses. Only phis and their operands are tracked.
+//! Needs: a `Selection`, since folding moves uses. Only those values are tracked.
 //! Cost: for each of those, the blocks that it is live in.
 //!
 //! The instruction at index `i` of the schedule reads at time `2i`, and writes at `2i + 1`.
@@ -8,7 +9,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Body, Op, Schedule, Value};
+use warpsmith_ir::{AsmConstraint, Block, Body, Op, Schedule, Value};
 
 use crate::select::Selection;
 
@@ -71,6 +72,14 @@ impl Coalescing {
                 }
             }
         }
+        let mut tied = Vec::new();
+        for &asm in schedule.all_insts().iter().filter(|&&value| !body.asms.is_empty() && body[value].op == Op::Asm) {
+            for (output, input) in body.tied_operands(asm).map(|(output, input)| (output, selection.resolve(input))) {
+                if selection.choice(asm).is_some() && !body[input].op.info().is_leaf {
+                    tied.push((this.track(body, output), this.track(body, input), body.origin(asm)));
+                }
+            }
+        }
         if this.members.is_empty() {
             return this;
         }
@@ -81,6 +90,7 @@ impl Coalescing {
         this.find_lifetimes(body, schedule, &uses);
 
         // Copies that would be in a loop go first.
+        incoming.extend(tied);
         incoming.sort_by_cached_key(|&(_, _, from)| std::cmp::Reverse(schedule.cfg.loops_around(from).count()));
         incoming.iter().for_each(|&(phi, operand, _)| this.try_to_unite(phi, operand));
         for index in 0..this.members.len() {
@@ -120,11 +130,14 @@ impl Coalescing {
                 if body[place].op == Op::Phi {
                     self.note_write(place, block, start..time + 2);
                 } else if let Some(choice) = selection.choice(place) {
-                    let used = selection.operands(choice).iter().filter_map(|operand| operand.used_value());
-                    let members = used.filter_map(|value| self.index(selection.resolve(value)));
-                    uses.extend(members.map(|member| (member as u32, block, time + 1)));
-                    // Inline assembly may write an output before it has read every input.
-                    let first = if body[place].op == Op::Asm { time } else { time + 1 };
+                    // Inline assembly may write an output before it has read every input, but for the tied ones.
+                    let asm = (body[place].op == Op::Asm).then(|| &body.asms[body[place].immediate() as usize]);
+                    let first = if asm.is_some() { time } else { time + 1 };
+                    for (index, operand) in selection.operands(choice).iter().enumerate() {
+                        let member = operand.used_value().and_then(|value| self.index(selection.resolve(value)));
+                        let is_tied = asm.is_some_and(|asm| matches!(asm.inputs[index], AsmConstraint::Tied(_)));
+                        uses.extend(member.map(|member| (member as u32, block, time + u32::from(!is_tied))));
+                    }
                     body.results(choice.root).for_each(|result| self.note_write(result, block, first..time + 2));
                 }
                 time += 2;

@@ -29,8 +29,18 @@ impl Copies {
             return Copies(SmallVec::new());
         }
         let index = body.blocks[to].predecessors.iter().take_while(|&&each| each != from).count();
+        Copies::between(body, selection, coalescing, phis.iter().map(|&phi| (phi, body.operands(phi)[index])))
+    }
+
+    /// The copies that give the first of each pair the value of the second.
+    pub fn between(
+        body: &Body,
+        selection: &Selection,
+        coalescing: &Coalescing,
+        pairs: impl Iterator<Item = (Value, Value)>,
+    ) -> Copies {
         let register = |value: Value| coalescing.leader(selection.resolve(value));
-        let copies = phis.iter().map(|&phi| (register(phi), register(body.operands(phi)[index])));
+        let copies = pairs.map(|(to, from)| (register(to), register(from)));
         Copies(copies.filter(|&(to, from)| to != from && body[from].op != Op::Undef).collect())
     }
 

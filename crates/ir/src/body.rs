@@ -257,6 +257,16 @@ impl Body {
         self.places[value.0 as usize].block
     }
 
+    /// Each output of an `asm` instruction that has an input tied to it, with that input.
+    pub fn tied_operands(&self, asm: Value) -> impl Iterator<Item = (Value, Value)> {
+        let inputs = self.asms[self[asm].immediate() as usize].inputs.iter().zip(self.operands(asm));
+        let outputs = self.results(asm);
+        inputs.filter_map(move |(constraint, &input)| match *constraint {
+            AsmConstraint::Tied(index) => Some((outputs.clone().nth(index as usize)?, input)),
+            _ => None,
+        })
+    }
+
     /// Whether an instruction must run even if nothing uses its results.
     #[inline]
     pub fn has_effect(&self, value: Value) -> bool {

@@ -1,15 +1,20 @@
 //! The rewrites that hide what a value means, and so come late: addresses, division, and fused multiply-adds.
 
 use rustc_hash::FxHashMap;
-use warpsmith_ir::{Block, Body, Field, Inst, Mode, Op, Type, Value};
+use warpsmith_ir::{Block, Body, Field, Inst, Loop, Mode, Op, Type, Value};
 
+use crate::addresses::Addresses;
 use crate::copier::{self, Copier, Rewrite, Source};
+use crate::division;
 use crate::table::Table;
-use crate::{addresses, division};
 
 pub fn lower_arithmetic(source: Source) -> Option<Body> {
     let body = source.body;
-    let mut pass = Lower { fusable_uses: Table::for_values(body, 0), quotients: FxHashMap::default() };
+    let mut pass = Lower {
+        addresses: Addresses::new(source),
+        fusable_uses: Table::for_values(body, 0),
+        quotients: FxHashMap::default(),
+    };
     for &value in source.schedule.all_insts() {
         let inst = &body[value];
         match inst.op {
@@ -34,6 +39,7 @@ fn can_fuse(source: Source, sum: Value, product: Value) -> bool {
 }
 
 struct Lower {
+    addresses: Addresses,
     /// For each product, how many of its uses could be fused with it.
     fusable_uses: Table<Value, u32>,
     /// Each division of the source by its operands, with its copy and the block of that once it is made.
@@ -43,8 +49,10 @@ struct Lower {
 impl Rewrite for Lower {
     #[inline]
     fn instruction(&mut self, copier: &mut Copier, value: Value) {
+        if let Some(address) = self.addresses.address_of(copier, value) {
+            return copier.copy_access(value, address);
+        }
         let copy = match copier.source.body[value].op {
-            Op::PtrAdd => Some(addresses::rewrite_address(copier, value)),
             Op::FAdd | Op::FSub => self.fuse(copier, value),
             Op::SDiv | Op::UDiv | Op::SRem | Op::URem => Some(self.divide(copier, value)),
             _ => None,
@@ -53,6 +61,10 @@ impl Rewrite for Lower {
             Some(copy) => copier.define(value, copy),
             None => copier.copy_inst(value),
         }
+    }
+
+    fn whole_loop(&mut self, copier: &mut Copier, of: Loop) {
+        Addresses::copy_loop(copier, self, |pass| &mut pass.addresses, of);
     }
 }
 

@@ -55,7 +55,7 @@ pub fn optimize(module: &mut Module, options: &Options, observer: Observer) {
 }
 
 /// How many times scalar replacement may uncover more for itself, through pointers that were kept in slots.
-const REPLACEMENT_ROUNDS: usize = 6;
+const REPLACEMENT_ROUNDS: usize = 8;
 /// How many times scalar replacement may uncover more to inline or to unroll.
 const DISCOVERY_ROUNDS: usize = 3;
 
@@ -98,7 +98,11 @@ impl Runner<'_> {
     }
 
     fn replace_scalars(&mut self) -> bool {
-        (0..REPLACEMENT_ROUNDS).take_while(|_| self.run("replace_scalars", scalars::replace_scalars)).count() > 0
+        let round = |_: &usize| {
+            self.run("replace_scalars", scalars::replace_scalars)
+                || self.run("split_choices", scalars::split_pointer_choices)
+        };
+        (0..REPLACEMENT_ROUNDS).take_while(round).count() > 0
     }
 
     /// Returns whether the pass made a new body.

@@ -25,6 +25,7 @@ impl Builder {
                 Some(self.binary_constant(Op::Add, mode, a, constant.wrapping_neg()))
             }
             (Op::Sub, None) => self.subtract(a, b),
+            (Op::Mul, None) => self.mask_by_truth(a, b).or_else(|| self.mask_by_truth(b, a)),
             (Op::Mul, Some(constant)) => self.scale(inst, constant),
             (Op::Shl, Some(amount)) if (0..inst.ty.bits().into()).contains(&amount) => self.shift_left(inst, amount),
             (Op::Shl, Some(_)) => Some(self.constant(inst.ty, 0)),
@@ -67,6 +68,12 @@ impl Builder {
             Op::Shl => self.funnel_shift(a, b),
             _ => None,
         }
+    }
+
+    // x * (int)truth = truth ? x : 0
+    fn mask_by_truth(&mut self, x: Value, factor: Value) -> Option<Value> {
+        let (truth, zero) = (self.as_truth(factor)?, self.constant(self.ty(x), 0));
+        Some(self.select(truth, x, zero))
     }
 
     fn subtract(&mut self, a: Value, b: Value) -> Option<Value> {

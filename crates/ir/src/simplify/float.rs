@@ -4,7 +4,7 @@ use crate::evaluate::float_value;
 use crate::{Builder, Field, Inst, Mode, Op, Type, Value, float_bits};
 
 impl Builder {
-    fn float_constant(&self, value: Value) -> Option<f64> {
+    pub(super) fn float_constant(&self, value: Value) -> Option<f64> {
         float_value(self.constant_bits(value)?, self.ty(value))
     }
 

@@ -38,6 +38,10 @@ impl Builder {
             return Some(self.zero_extend(truth, inst.ty));
         }
         match test.args {
+            [x, y, _] if test.op == Op::FCmp && (x, y) == (a, b) => self.clamp_float(test.mode, x, y),
+            [x, y, _] if test.op == Op::FCmp && (x, y) == (b, a) => {
+                self.clamp_float(test.mode.inverted(Op::FCmp), x, y)
+            }
             _ if test.op != Op::ICmp => None,
             [x, y, _] if (x, y) == (a, b) => self.select_compared(test.mode, a, b),
             [x, y, _] if (x, y) == (b, a) => self.select_compared(test.mode.swapped(), a, b),
@@ -54,6 +58,19 @@ impl Builder {
             (None, None) => return None,
         };
         Some(self.binary(op, Mode::NONE, first, second))
+    }
+
+    /// `x condition bound ? x : bound`, where that is a minimum or maximum for NaN and for both zeros too.
+    fn clamp_float(&mut self, condition: Mode, x: Value, bound: Value) -> Option<Value> {
+        let limit = self.float_constant(bound).filter(|limit| !limit.is_nan() && self.ty(x).bits() >= 32)?;
+        let op = match condition {
+            Mode::FOGT if limit != 0.0 || limit.is_sign_positive() => Op::FMax,
+            Mode::FOLT if limit != 0.0 || limit.is_sign_negative() => Op::FMin,
+            Mode::FOGE if limit != 0.0 => Op::FMax,
+            Mode::FOLE if limit != 0.0 => Op::FMin,
+            _ => return None,
+        };
+        Some(self.binary(op, Mode::NONE, x, bound))
     }
 
     /// `a condition b ? a : b`

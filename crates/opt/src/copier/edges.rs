@@ -87,7 +87,7 @@ impl Copier<'_, '_> {
         }
     }
 
-    /// Where an edge of the source leads in the copy, and with what. It skips a test whose result it knows.
+    /// Where an edge of the source leads in the copy, and with what. It may go past a block.
     fn leave_for(&mut self, from: Block, to: Block) -> (Block, Arguments) {
         let arguments = self.arguments(from, to);
         if let Some(onward) = self.known_way_through(from, to, &arguments) {
@@ -98,15 +98,18 @@ impl Copier<'_, '_> {
         (to, arguments)
     }
 
-    /// If `block` only branches on its one phi, and that is given a constant: the successor that it picks.
+    /// The successor of a block that only jumps, or only branches on its one phi where that is given a constant.
     fn known_way_through(&self, from: Block, block: Block, arguments: &[Value]) -> Option<Block> {
         let (body, schedule, cfg) = (self.source.body, self.source.schedule, self.source.cfg());
-        let (&[argument], &[phi, terminator]) = (arguments, schedule.insts(block)) else { return None };
-        let is_only_a_test =
-            body[terminator].op == Op::Branch && body[terminator].args[0] == phi && schedule.use_count(phi) == 1;
+        let side = match (arguments, schedule.insts(block)) {
+            (&[], &[only]) if body[only].op == Op::Jump => 0,
+            (&[argument], &[phi, branch]) if body[branch].op == Op::Branch && body[branch].args[0] == phi => {
+                usize::from(self.out.constant_bits(argument).filter(|_| schedule.use_count(phi) == 1)? == 0)
+            }
+            _ => return None,
+        };
         let is_ordinary = cfg.loop_headed_by(block).is_none() && cfg.innermost_loop(block) == cfg.innermost_loop(from);
-        let truth = self.out.constant_bits(argument).filter(|_| is_only_a_test && is_ordinary)?;
-        Some(body.blocks[block].successors()[usize::from(truth == 0)])
+        (is_ordinary && self.skips_empty_blocks).then(|| body.blocks[block].successors()[side])
     }
 
     /// The copies of what an edge of the source gives to its target's phis.

@@ -26,6 +26,17 @@ impl Copier<'_, '_> {
         self.define(value, copy);
     }
 
+    /// Copies a scalar access, with another address.
+    pub fn copy_access(&mut self, access: Value, address: Value) {
+        let mut inst = self.source.body[access];
+        for operand in &mut inst.args[1..inst.op.info().operands.len()] {
+            *operand = self.value(*operand);
+        }
+        inst.args[0] = address;
+        let copy = if inst.op == Op::Load { self.load(inst.ty, address, inst.mode) } else { self.out.add_inst(inst) };
+        self.define(access, copy);
+    }
+
     pub fn operands(&mut self, value: Value) -> SmallVec<[Value; 8]> {
         self.source.body.operands(value).iter().map(|&operand| self.value(operand)).collect()
     }

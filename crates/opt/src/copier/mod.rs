@@ -58,6 +58,9 @@ impl<'a> Source<'a> {
 
 /// A pass's changes. Each method must leave the copy able to go on, as its default does.
 pub trait Rewrite: Sized {
+    /// Whether `terminator` must be called for blocks that only jump. Otherwise edges go past them.
+    const SEES_EMPTY_BLOCKS: bool = false;
+
     /// For each live instruction but phis and terminators.
     #[inline]
     fn instruction(&mut self, copier: &mut Copier, value: Value) {
@@ -96,6 +99,7 @@ pub struct Copier<'a, 'out> {
     /// Branches that are known to go to the successor with this index.
     forced: SmallVec<[(Block, usize); 4]>,
     duplicated: Vec<Duplicated>,
+    skips_empty_blocks: bool,
     /// The type of each generic pointer phi's copy, once it has been asked for.
     phi_spaces: rustc_hash::FxHashMap<Value, Type>,
     /// When a body is copied into a caller: the call's arguments, and the returns so far.
@@ -112,6 +116,7 @@ impl<'a, 'out> Copier<'a, 'out> {
             pending: Table::for_blocks(source.body, SmallVec::new()),
             forced: SmallVec::new(),
             duplicated: Vec::new(),
+            skips_empty_blocks: false,
             phi_spaces: Default::default(),
             call: None,
         }
@@ -131,7 +136,8 @@ impl<'a, 'out> Copier<'a, 'out> {
         copier.merge(returns)
     }
 
-    fn copy_body(&mut self, pass: &mut impl Rewrite) {
+    fn copy_body<R: Rewrite>(&mut self, pass: &mut R) {
+        self.skips_empty_blocks = !R::SEES_EMPTY_BLOCKS;
         self.copy_block_contents(pass, Block::ENTRY);
         self.copy_blocks(pass, 1..self.source.cfg().order.len() as u32);
     }

@@ -6,7 +6,7 @@ use super::{ExitTest, Side};
 use crate::copier::Source;
 
 #[derive(Clone, Copy)]
-pub(super) struct Induction {
+pub struct Induction {
     pub phi: Value,
     /// The phi plus the step.
     pub next: Value,
@@ -25,7 +25,7 @@ pub(super) struct CountedExit {
 }
 
 impl Source<'_> {
-    fn induction(self, of: Loop, phi: Value) -> Option<Induction> {
+    pub fn induction(self, of: Loop, phi: Value) -> Option<Induction> {
         let next = self.incoming(phi, of, Side::Inside)?;
         let step = match self.body[next] {
             Inst { op: Op::Add | Op::PtrAdd, args: [first, step, _], .. } if first == phi => step,

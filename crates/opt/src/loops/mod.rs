@@ -8,7 +8,7 @@ mod shape;
 use warpsmith_ir::{Block, Loop, Op, Unroll, Value};
 
 pub use self::full::unroll_fully;
-pub use self::induction::induction_facts;
+pub use self::induction::{Induction, induction_facts};
 pub use self::shape::shape_loops;
 use crate::copier::{Arguments, Copier, Rewrite, Source};
 use crate::table::Table;

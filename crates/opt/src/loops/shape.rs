@@ -26,6 +26,9 @@ struct Shape {
 }
 
 impl Rewrite for Shape {
+    // An empty block can become the header of a rotated loop.
+    const SEES_EMPTY_BLOCKS: bool = true;
+
     fn whole_loop(&mut self, copier: &mut Copier, of: Loop) {
         let source = copier.source;
         let exported = std::mem::take(&mut self.exported[of]);
@@ -52,7 +55,10 @@ fn can_unroll(source: Source, of: Loop, exit: &CountedExit) -> bool {
     };
     let is_modest = step.is_none_or(|step| (1..1 << 15).contains(&step.unsigned_abs()));
     let has_one_exit = cfg.blocks_of(of).iter().all(|&block| block == exit.test.block || !source.is_exiting(block, of));
-    moves_toward_bound && is_modest && has_one_exit && source.body.ty(exit.variable.phi).bits() >= 32
+    // A run-time step makes each copy compute its addresses, which pays only if their loads can then overlap.
+    let writes = || source.schedule.loop_insts(of).iter().any(|&value| source.body[value].op.info().writes_memory);
+    let can_pay = step.is_some() || source.unroll_hint(of) != Unroll::Default || !writes();
+    moves_toward_bound && is_modest && can_pay && has_one_exit && source.body.ty(exit.variable.phi).bits() >= 32
 }
 
 /// How many copies of the body an unrolled loop should have.

@@ -3,12 +3,14 @@
 //! A slot that is indexed at run time, but only ever holds a copy of a kernel parameter or of constant data, is
 //! replaced by that original.
 
+mod choices;
 mod pieces;
 mod uses;
 
 use smallvec::SmallVec;
 use warpsmith_ir::{Body, Builder, Op, Slot, Type, Value, Variable};
 
+pub use self::choices::split_pointer_choices;
 use self::pieces::{Piece, Pieces};
 use self::uses::{Fate, Place, Uses};
 use crate::copier::{self, Copier, Rewrite, Source};
@@ -44,7 +46,7 @@ impl Rewrite for Replace<'_> {
                     let loaded = self.read(copier.out, place, inst.ty);
                     copier.define(value, loaded);
                 }
-                None => self.copy_access(copier, value),
+                None => self.copy_load(copier, value),
             },
             Op::Store => match self.uses.replaced(inst.args[0]) {
                 Some(place) => {
@@ -91,7 +93,7 @@ impl Replace<'_> {
         }
     }
 
-    fn copy_access(&mut self, copier: &mut Copier, load: Value) {
+    fn copy_load(&mut self, copier: &mut Copier, load: Value) {
         self.redirect(copier, copier.source.body[load].args[0]);
         copier.copy_inst(load);
     }

@@ -258,7 +258,7 @@ impl Generator {
             format!("for ({ty} k = {end}; k--;) {{ const int {i} = k;"),
             format!("for (int {i} = {end}; {i} > 0; {i} >>= 1) {{"),
             format!("for (u32 k = -1u - {end}; k < -1u; k++) {{ const int {i} = k & 31;"),
-            format!("for (u32 *e = {array}; e != {array} + {end} % 17; e++) {{ const int {i} = e - {array}; *e += v0;"),
+            format!("for (u32 *s = {array}, *e = s; e != s + {end} % 17; e++) {{ const int {i} = e - s; *e += v0;"),
         ]);
         self.line(format!("{pragma}\n{head}"));
         self.counters.push(i);
