@@ -300,6 +300,8 @@ bitflags! {
 struct Entry<'a> {
     kind: TypeKind<'a>,
     contents: Contents,
+    /// How many types lie inside one another in it.
+    depth: u16,
 }
 
 pub struct Types<'a> {
@@ -312,7 +314,7 @@ pub struct Types<'a> {
 impl<'a> Types<'a> {
     pub fn new() -> Types<'a> {
         let mut entries = Vec::with_capacity(128);
-        entries.extend(BASICS.iter().map(|_| Entry { kind: TypeKind::Basic, contents: Contents::empty() }));
+        entries.extend(BASICS.iter().map(|_| Entry { kind: TypeKind::Basic, contents: Contents::empty(), depth: 0 }));
         entries[Type::AUTO.index()].contents = Contents::AUTO;
         entries[Type::DECLTYPE_AUTO.index()].contents = Contents::AUTO;
         Types {
@@ -329,21 +331,36 @@ impl<'a> Types<'a> {
 
     /// Adds a type that equals no other, as each class and enumeration does.
     pub fn add(&mut self, kind: TypeKind<'a>) -> Type {
-        let of = |ty: Type| self.entries[ty.index()].contents;
-        let contents = match kind {
-            TypeKind::Basic | TypeKind::Class(_) | TypeKind::Enum(_) => Contents::empty(),
+        let mut entry = Entry { kind, contents: Contents::empty(), depth: 0 };
+        let mut include = |part: Type| {
+            entry.contents |= self.entries[part.index()].contents;
+            entry.depth = entry.depth.max(self.entries[part.index()].depth.saturating_add(1));
+        };
+        match kind {
+            TypeKind::Basic | TypeKind::Class(_) | TypeKind::Enum(_) => {}
             TypeKind::Pointer(inner)
             | TypeKind::Reference(inner)
             | TypeKind::RvalueReference(inner)
-            | TypeKind::Array(inner, _) => of(inner),
+            | TypeKind::Array(inner, _) => include(inner),
             TypeKind::Function(signature) => {
-                signature.parameters.iter().fold(of(signature.result), |all, &parameter| all | of(parameter))
+                signature.parameters.iter().copied().chain([signature.result]).for_each(include)
             }
-            TypeKind::MemberPointer { class, member } => of(class) | of(member),
-            _ => Contents::DEPENDENT,
-        };
-        self.entries.push(Entry { kind, contents });
+            TypeKind::MemberPointer { class, member } => [class, member].into_iter().for_each(include),
+            _ => entry.contents = Contents::DEPENDENT,
+        }
+        self.entries.push(entry);
         Type((self.entries.len() as u32 - 1) << 8)
+    }
+
+    #[inline]
+    pub fn depth(&self, ty: Type) -> usize {
+        self.entries[ty.index()].depth.into()
+    }
+
+    /// Notes that a class has a base, member or template argument of type `part`.
+    pub fn deepen(&mut self, class: Type, part: Type) {
+        let depth = self.entries[part.index()].depth.saturating_add(1);
+        self.entries[class.index()].depth = self.entries[class.index()].depth.max(depth);
     }
 
     pub fn intern(&mut self, kind: TypeKind<'a>) -> Type {

@@ -15,6 +15,7 @@ mod statement;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use warpsmith_base::limits;
 use warpsmith_ir as ir;
 use warpsmith_ir::{FloatRules, Inlining, Linkage, Mode};
 
@@ -34,8 +35,10 @@ pub struct Lowering<'s, 'a> {
     globals: FxHashMap<Static<'a>, ir::GlobalId>,
     /// The functions and variables that are known by name, so that two declarations of one share it.
     symbols: FxHashMap<String, ir::Target>,
-    /// The functions whose bodies are still to be lowered.
-    pending: Vec<(FunctionId, ir::FunctionId)>,
+    /// The functions whose bodies are still to be lowered, each with the instantiations that led to it.
+    pending: Vec<(FunctionId, ir::FunctionId, usize)>,
+    /// How many instantiations led to the function being lowered.
+    depth: usize,
     locals: SecondaryMap<VariableId, function::Local>,
 }
 
@@ -60,6 +63,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             globals: FxHashMap::default(),
             symbols: FxHashMap::default(),
             pending: Vec::new(),
+            depth: 0,
         }
     }
 
@@ -75,7 +79,12 @@ impl<'s, 'a> Lowering<'s, 'a> {
                 let _ = self.function(id, self.sema.functions[id].pos);
             }
         }
-        while let Some((id, target)) = self.pending.pop().filter(|_| !self.sema.diagnostics.is_full()) {
+        while let Some((id, target, depth)) = self.pending.pop().filter(|_| !self.sema.diagnostics.is_full()) {
+            if depth > limits::INSTANTIATION_DEPTH {
+                self.sema.run_away(self.sema.functions[id].pos);
+                break;
+            }
+            self.depth = depth;
             let _ = self.define(id, target);
         }
         self.module
@@ -165,7 +174,8 @@ impl<'s, 'a> Lowering<'s, 'a> {
         };
         self.functions[id] = Some(target);
         if is_defined {
-            self.pending.push((id, target));
+            let is_templated = self.sema.scopes[self.sema.functions[id].scope].is_templated;
+            self.pending.push((id, target, self.depth + usize::from(is_templated)));
         }
         Ok(target)
     }

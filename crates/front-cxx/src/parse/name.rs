@@ -1,7 +1,7 @@
 //! Names, qualified or not, and template argument lists.
 
 use smallvec::SmallVec;
-use warpsmith_base::Symbol;
+use warpsmith_base::{Symbol, limits};
 use warpsmith_preprocess::TokenKind as T;
 
 use super::{Cursor, Parser};
@@ -51,7 +51,7 @@ impl<'a> Parser<'_, 'a> {
             qualifier = Qualifier::Decltype(self.parenthesized(|parser| parser.operand(Self::expression))?);
             self.expect(T::ColonColon)?;
         }
-        loop {
+        for _ in 0..limits::NESTING {
             let name = self.name_part(qualifier, usage, mark)?;
             // `Class::*` is left for the declarator.
             if !self.at(T::ColonColon) || self.peek(1) == T::Star || name.conversion.is_some() {
@@ -60,6 +60,7 @@ impl<'a> Parser<'_, 'a> {
             self.advance();
             qualifier = Qualifier::Name(name);
         }
+        fail!(self.sema, start, "this name is qualified more than {} deep", limits::NESTING)
     }
 
     /// Reads a name as an expression would, and then steps back so that it can be read again for free.

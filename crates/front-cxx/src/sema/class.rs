@@ -259,6 +259,7 @@ impl<'a> Sema<'a> {
             }
             sema.classes[class].bases = sema.list(&bases);
             sema.classes[class].traits |= traits;
+            sema.types.deepen(sema.classes[class].ty, ty);
             Ok(())
         })
     }
@@ -324,6 +325,7 @@ impl<'a> Sema<'a> {
         if !is_uniform {
             traits |= Traits::NOT_STANDARD_LAYOUT;
         }
+        self.types.deepen(class.ty, field.ty);
         let id = self.fields.push(field);
         self.classes[field.class].traits |= traits;
         self.classes[field.class].fields.push(id);
@@ -367,6 +369,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn finish_class(&mut self, class: ClassId) -> Checked<()> {
+        self.limit_depth(self.classes[class].ty, self.classes[class].pos)?;
         self.finish_special_members(class)?;
         self.lay_out(class)
     }

@@ -164,7 +164,13 @@ impl<'a> Sema<'a> {
             TemplateKind::Class { key, .. } => {
                 let class = self.new_class(name, key, declared_at, scope);
                 self.classes[class].instance = Some((template, flat));
-                self.classes[class].ty
+                let ty = self.classes[class].ty;
+                for argument in flat {
+                    if let Argument::Type(part) = *argument {
+                        self.types.deepen(ty, part);
+                    }
+                }
+                self.limit_depth(ty, pos).map(|()| ty)?
             }
             TemplateKind::Variable(..) => fail!(self, pos, "`{}` is not a type", self.text(name)),
         };

@@ -91,6 +91,10 @@ impl Conversion {
         Conversion { form: Form::User, function, ..Conversion::new(Rank::Identity, target) }
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.form == Form::Standard && self.rank == Rank::Identity
+    }
+
     fn to_base(distance: u16, target: Type) -> Conversion {
         Conversion {
             distance,
@@ -405,14 +409,16 @@ impl<'a> Sema<'a> {
                 }
                 ReferenceBinding::ThroughFunction(function) => Conversion::user(Some(function), referent),
                 ReferenceBinding::Temporary => {
-                let conversion = self.implicit_conversion(expr, referent.unqualified(), user)?;
-                // An rvalue reference does not bind to the lvalue that a conversion function gives.
-                let result = conversion.function.map(|function| self.types.kind(self.signature(function).result));
-                if self.types.is_rvalue_reference(to) && matches!(result, Some(TypeKind::Reference(ty)) if ty.is(referent)) {
-                    return None;
+                    let conversion = self.implicit_conversion(expr, referent.unqualified(), user)?;
+                    // An rvalue reference does not bind to the lvalue that a conversion function gives.
+                    let result = conversion.function.map(|function| self.types.kind(self.signature(function).result));
+                    if self.types.is_rvalue_reference(to)
+                        && matches!(result, Some(TypeKind::Reference(ty)) if ty.is(referent))
+                    {
+                        return None;
+                    }
+                    conversion
                 }
-                conversion
-            }
             };
         let is_rvalue = self.types.is_rvalue_reference(to) != self.types.is_function(referent);
         Some(Conversion {

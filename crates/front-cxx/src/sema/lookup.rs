@@ -319,7 +319,7 @@ impl<'a> Sema<'a> {
         }
         let mut found = None;
         for base in bases.iter().filter(|base| !(is_unqualified && base.is_dependent)) {
-            let more = self.lookup_in_class(base.class, name, pos, want, false)?;
+            let more = super::with_stack(|| self.lookup_in_class(base.class, name, pos, want, false))?;
             if found.is_some() && found != more && matches!(more, Some(Entity::Functions(_))) {
                 fail!(self, pos, "`{}` is found in more than one base class", self.text(name));
             }
@@ -334,7 +334,7 @@ impl<'a> Sema<'a> {
             Qualifier::None => return Ok(None),
             Qualifier::Global => return Ok(Some(Qualified::Scope(ScopeId::GLOBAL))),
             Qualifier::Decltype(operand) => self.decltype(operand)?,
-            Qualifier::Name(outer) => match self.resolve(outer, Want::TypeOrNamespace)? {
+            Qualifier::Name(outer) => match super::with_stack(|| self.resolve(outer, Want::TypeOrNamespace))? {
                 Entity::Namespace(scope) => return Ok(Some(Qualified::Scope(scope))),
                 entity => self.entity_type(entity, outer)?,
             },
@@ -468,7 +468,7 @@ impl<'a> Sema<'a> {
                 self.associate_class(class, all);
                 for argument in self.classes[class].instance.map_or(&[][..], |(_, arguments)| arguments) {
                     match *argument {
-                        Argument::Type(ty) => self.associate(ty, pos, all),
+                        Argument::Type(ty) => super::with_stack(|| self.associate(ty, pos, all)),
                         Argument::Template(id) => self.associate_namespace(self.templates[id].scope, all),
                         _ => {}
                     }

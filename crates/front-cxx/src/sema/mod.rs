@@ -83,7 +83,7 @@ pub(crate) use fail;
 
 /// Runs `work` with enough stack for several more levels of any recursion here.
 pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    const SPARE: usize = if cfg!(debug_assertions) { 1 << 20 } else { 192 << 10 };
+    const SPARE: usize = if cfg!(debug_assertions) { 3 << 19 } else { 384 << 10 };
     stacker::maybe_grow(SPARE, 8 << 20, work)
 }
 
@@ -301,11 +301,7 @@ impl<'a> Sema<'a> {
             return Err(Failed);
         }
         if self.instantiation_depth >= limits::INSTANTIATION_DEPTH {
-            self.has_run_away = true;
-            let was_quiet = std::mem::replace(&mut self.is_quiet, false);
-            self.error(pos, format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH));
-            self.is_quiet = was_quiet;
-            return Err(Failed);
+            return Err(self.run_away(pos));
         }
         self.instantiation_depth += 1;
         let result = if self.instantiation_depth.is_multiple_of(4) {
@@ -315,6 +311,25 @@ impl<'a> Sema<'a> {
         };
         self.instantiation_depth -= 1;
         result
+    }
+
+    /// Passing the limit on instantiation is an error even in a substitution.
+    #[cold]
+    pub fn run_away(&mut self, pos: Pos) -> Failed {
+        self.has_run_away = true;
+        let was_quiet = std::mem::replace(&mut self.is_quiet, false);
+        self.error(pos, format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH));
+        self.is_quiet = was_quiet;
+        Failed
+    }
+
+    /// Refuses a type with so many others inside one another that walking it could exhaust the stack.
+    #[inline]
+    fn limit_depth(&mut self, ty: crate::types::Type, pos: Pos) -> Checked<()> {
+        if self.types.depth(ty) > limits::NESTING {
+            fail!(self, pos, "this type is nested more than {} deep", limits::NESTING);
+        }
+        Ok(())
     }
 
     /// Checks something apart from the place at `pos` that needs it. Its errors are real ones.

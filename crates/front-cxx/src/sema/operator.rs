@@ -238,9 +238,12 @@ impl<'a> Sema<'a> {
         if takes_null(self, left.ty) && self.is_null_pointer(right) {
             return Some(left.ty);
         }
-        let (one, other) = (self.types.pointee(left.ty)?, self.types.pointee(right.ty)?);
-        let qualifiers = one.qualifiers() | other.qualifiers();
-        let candidates = [one, other].map(|pointee| self.types.pointer(pointee.with(qualifiers)));
+        let candidates = match (self.types.pointee(left.ty), self.types.pointee(right.ty)) {
+            (Some(one), Some(other)) => {
+                [one, other].map(|pointee| self.types.pointer(pointee.with(one.qualifiers() | other.qualifiers())))
+            }
+            _ => self.types.member_pointer(left.ty).map(|_| [left.ty, right.ty])?,
+        };
         candidates
             .into_iter()
             .find(|&ty| [left, right].iter().all(|value| self.standard_conversion(value, ty).is_some()))

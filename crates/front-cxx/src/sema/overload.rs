@@ -110,23 +110,32 @@ impl<'a> Sema<'a> {
         }
     }
 
-    pub(super) fn add_builtin_candidate(
+    pub(super) fn add_builtin_candidates(
         &mut self,
         candidates: &mut Candidates,
-        form: [Type; 2],
+        forms: &[[Type; 2]],
         operands: &[Node<'a>],
     ) {
-        // A function with the same parameters takes the built-in operator's place.
-        let is_replaced = |candidate: &Candidate| matches!(candidate.callee, Callee::Function(id) if self.functions[id].instance.is_none() && self.signature(id).parameters == form);
-        if candidates.iter().any(is_replaced) {
-            return;
-        }
-        let conversions = operands
-            .iter()
-            .zip(form)
-            .map(|(&operand, ty)| self.implicit_conversion(operand, ty, UserConversions::Allowed));
-        if let Some(conversions) = conversions.collect() {
-            candidates.push(Candidate { callee: Callee::Builtin(form), conversions, result: None });
+        let functions = candidates.len();
+        // The forms are all pairs of a few types, so each conversion is worked out once.
+        let mut known = SmallVec::<[(usize, Type, Option<Conversion>); 16]>::new();
+        for &form in forms {
+            // A function with the same parameters takes the built-in operator's place.
+            let replaces = |candidate: &Candidate| matches!(candidate.callee, Callee::Function(id) if self.functions[id].instance.is_none() && self.signature(id).parameters == form);
+            if candidates[..functions].iter().any(replaces) {
+                continue;
+            }
+            let convert = |(index, &operand): (usize, &Node<'a>)| {
+                if let Some(entry) = known.iter().find(|entry| (entry.0, entry.1) == (index, form[index])) {
+                    return entry.2;
+                }
+                let conversion = self.implicit_conversion(operand, form[index], UserConversions::Allowed);
+                known.push((index, form[index], conversion));
+                conversion
+            };
+            if let Some(conversions) = operands.iter().enumerate().map(convert).collect() {
+                candidates.push(Candidate { callee: Callee::Builtin(form), conversions, result: None });
+            }
         }
     }
 

@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::conversion::Conversion;
 use super::lookup::Want;
 use super::operator::{Operation, operation};
-use super::overload::{Callee, Candidates, Choice, Request};
+use super::overload::{Callee, Candidate, Candidates, Choice, Request};
 use super::{Checked, Sema, fail};
 use crate::entity::{Entity, Flags, FunctionId, Traits};
 use crate::names;
@@ -91,19 +92,20 @@ impl<'a> Sema<'a> {
             let request = Request { object: Some(operands[0]), ..Request::new(&operands[1..], pos) };
             members.iter().for_each(|&member| self.add_candidate(&mut candidates, member, &request));
         }
+        let has_class = operands.iter().any(|operand| self.types.is_class(operand.ty));
         if name != names::OPERATOR_INDEX {
-            let has_class = operands.iter().any(|operand| self.types.is_class(operand.ty));
             for function in self.free_operators(name, operands, pos)? {
                 if has_class || self.takes_enumeration(function, operands) {
                     self.add_candidate(&mut candidates, function, &Request::new(operands, pos));
                 }
             }
         }
-        let has_class = operands.iter().any(|operand| self.types.is_class(operand.ty));
-        if has_class || !candidates.is_empty() {
-            for form in forms(self)? {
-                self.add_builtin_candidate(&mut candidates, form, operands);
-            }
+        // A built-in form must convert each class, so it loses to a function that takes every operand as it is.
+        let is_exact = |candidate: &Candidate| candidate.conversions.iter().all(Conversion::is_exact);
+        let has_rivals = if has_class { !candidates.iter().any(is_exact) } else { !candidates.is_empty() };
+        if has_rivals {
+            let forms = forms(self)?;
+            self.add_builtin_candidates(&mut candidates, &forms, operands);
         }
         Ok(match self.choose(&candidates, operands.len()) {
             Choice::None => Outcome::Builtin(SmallVec::from_slice(operands)),
@@ -248,9 +250,8 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Checked<(Node<'a>, Node<'a>)> {
         let mut candidates = Candidates::new();
-        for form in self.binary_forms(T::EqualEqual, then, otherwise)? {
-            self.add_builtin_candidate(&mut candidates, form, &[then, otherwise]);
-        }
+        let forms = self.binary_forms(T::EqualEqual, then, otherwise)?;
+        self.add_builtin_candidates(&mut candidates, &forms, &[then, otherwise]);
         let Choice::Best(Callee::Builtin([left, right])) = self.choose(&candidates, 2) else {
             fail!(self, pos, "`{}` and `{}` have no common type", self.show(then.ty), self.show(otherwise.ty))
         };

@@ -177,6 +177,7 @@ impl<'a> Sema<'a> {
                     self.types.function(signature)
                 }
             };
+            self.limit_depth(ty, pos)?;
         }
         Ok(ty)
     }

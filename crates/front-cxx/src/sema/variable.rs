@@ -170,22 +170,32 @@ impl<'a> Sema<'a> {
             VariableInitializer::None | VariableInitializer::Checking => Ok(None),
             VariableInitializer::Checked(value) => Ok(Some(value)),
             VariableInitializer::Failed => Err(Failed),
-            VariableInitializer::Unchecked(&(initializer, scope)) => {
-                self.run_task(Task::Variable(id), scope, pos, |sema| sema.check_variable(id, initializer, None)).map(Some)
-            }
+            VariableInitializer::Unchecked(&(initializer, scope)) => self
+                .run_task(Task::Variable(id), scope, pos, |sema| sema.check_variable(id, initializer, None))
+                .map(Some),
         }
     }
 
     /// Checks an initialiser. `template` is the class template whose arguments are deduced from it, if any.
     #[inline]
-    fn check_variable(&mut self, id: VariableId, initializer: Initializer<'a>, template: Option<TemplateId>) -> Checked<Node<'a>> {
+    fn check_variable(
+        &mut self,
+        id: VariableId,
+        initializer: Initializer<'a>,
+        template: Option<TemplateId>,
+    ) -> Checked<Node<'a>> {
         self.variables[id].initializer = VariableInitializer::Checking;
         let value = self.initial_value(id, initializer, template);
         self.variables[id].initializer = value.map_or(VariableInitializer::Failed, VariableInitializer::Checked);
         value
     }
 
-    fn initial_value(&mut self, id: VariableId, initializer: Initializer<'a>, template: Option<TemplateId>) -> Checked<Node<'a>> {
+    fn initial_value(
+        &mut self,
+        id: VariableId,
+        initializer: Initializer<'a>,
+        template: Option<TemplateId>,
+    ) -> Checked<Node<'a>> {
         let Variable { mut ty, pos, name, .. } = self.variables[id];
         let arguments = self.check_initializer(initializer)?;
         if self.types.has_auto(ty) {

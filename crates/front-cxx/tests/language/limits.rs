@@ -49,18 +49,29 @@ fn deep_nesting_is_refused() {
     ];
     for program in programs {
         let errors = errors_of(&program);
-        assert!(errors.first().is_some_and(|first| first.contains(" deep")), "{}: {:?}", &program[..60], errors.first());
+        assert!(
+            errors.first().is_some_and(|first| first.contains(" deep")),
+            "{}: {:?}",
+            &program[..60],
+            errors.first()
+        );
     }
 }
 
 #[test]
 fn endless_work_is_stopped() {
     let programs = [
-        ("template <int N> struct A : A<N + 1> {}; A<0> *p; int n = sizeof(*p); constexpr int m = sizeof(A<0>);", " deep"),
+        (
+            "template <int N> struct A : A<N + 1> {}; A<0> *p; int n = sizeof(*p); constexpr int m = sizeof(A<0>);",
+            " deep",
+        ),
         ("template <int N> __device__ void f() { f<N + 1>(); } __global__ void k() { f<0>(); }", " deep"),
         ("template <class T> auto f(T t) -> decltype(f(&t)); struct S {}; decltype(f(S())) x;", ""),
         ("constexpr int f(int n) { return f(n + 1); } constexpr int x = f(0);", "nest deeper"),
-        ("constexpr int f() { char a[1 << 20] = {}; for (;;) { char b[1 << 20] = {}; } } constexpr int x = f();", "more steps"),
+        (
+            "constexpr int f() { char a[1 << 20] = {}; for (;;) { char b[1 << 20] = {}; } } constexpr int x = f();",
+            "more steps",
+        ),
     ];
     for (program, cause) in programs {
         assert!(errors_of(program).iter().any(|error| error.contains(cause)), "{program}");

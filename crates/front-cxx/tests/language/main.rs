@@ -36,12 +36,14 @@ fn compile_text(text: &str, options: &Options) -> (Option<Compiled>, Vec<(u32, S
 
 /// Says what is wrong with one file.
 fn faults_of(text: &str) -> Vec<String> {
-    let symbols: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("// symbol: ")?.split_once(" is ")).collect();
+    let symbols: Vec<_> =
+        text.lines().filter_map(|line| line.strip_prefix("// symbol: ")?.split_once(" is ")).collect();
     let name_expressions = symbols.iter().map(|(expression, _)| expression.to_string()).collect();
     let (compiled, errors) = compile_text(text, &Options { name_expressions, ..Options::default() });
     let expected: Vec<_> =
         (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, line.split_once("// error: ")?.1))).collect();
-    let agree = |(line, message): &(u32, String), (number, part): &(u32, &str)| line == number && message.contains(part);
+    let agree =
+        |(line, message): &(u32, String), (number, part): &(u32, &str)| line == number && message.contains(part);
 
     let unexpected = errors.iter().filter(|error| !expected.iter().any(|wanted| agree(error, wanted)));
     let missing = expected.iter().filter(|wanted| !errors.iter().any(|error| agree(error, wanted)));
