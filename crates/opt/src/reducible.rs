@@ -3,12 +3,29 @@
 //! Nothing is duplicated. Values that the entries' phis merge are merged in the new block first.
 
 use rustc_hash::FxHashSet;
-use warpsmith_ir::{Block, Body, Function, Mode, Schedule, Type, Value};
+use warpsmith_ir::{Block, Body, Builder, Cfg, Function, Mode, Schedule, Type, Value};
 
-/// Repairs one irreducible cycle. The cycles inside it are found by the next call.
+/// Repairs irreducible cycles that share no block. The cycles inside those are found by the next call.
 pub fn give_cycles_one_entry(function: &mut Function, schedule: &Schedule) {
-    let entries = entries_of_a_cycle(&function.body, schedule);
-    let mut builder = warpsmith_ir::Builder::reopen(function);
+    let (body, cfg) = (&function.body, &schedule.cfg);
+    let is_stray =
+        |from: Block, to: Block| cfg.is_reachable(from) && cfg.is_back_edge(from, to) && !cfg.dominates(to, from);
+    let (mut taken, mut entry_sets) = (FxHashSet::default(), Vec::new());
+    for &block in &cfg.order {
+        if !taken.contains(&block) && body.blocks[block].predecessors.iter().any(|&from| is_stray(from, block)) {
+            let cycle = cycle_around(body, cfg, block);
+            entry_sets.extend(cycle.is_disjoint(&taken).then(|| entries_of(body, cfg, &cycle)));
+            taken.extend(cycle);
+        }
+    }
+    let mut builder = Builder::reopen(function);
+    for entries in entry_sets {
+        add_dispatch(&mut builder, schedule, &entries);
+    }
+    function.body = builder.finish();
+}
+
+fn add_dispatch(builder: &mut Builder, schedule: &Schedule, entries: &[Block]) {
     let dispatch = builder.create_block();
     // Each edge into an entry, as that entry's index and the edge's index among its predecessors.
     let mut edges = Vec::new();
@@ -20,7 +37,7 @@ pub fn give_cycles_one_entry(function: &mut Function, schedule: &Schedule) {
     }
     builder.switch_to(dispatch);
     for (entry_index, &entry) in entries.iter().enumerate() {
-        for &phi in schedule.phis(&builder, entry) {
+        for &phi in schedule.phis(builder, entry) {
             let undef = builder.undef(builder.ty(phi));
             let operand =
                 |&(to, edge): &(usize, usize)| if to == entry_index { builder.operands(phi)[edge] } else { undef };
@@ -40,24 +57,21 @@ pub fn give_cycles_one_entry(function: &mut Function, schedule: &Schedule) {
         builder.switch_to(next);
     }
     builder.jump(last);
-    function.body = builder.finish();
 }
 
-/// The entries of the largest cycle around the first back edge whose target does not dominate its source.
-fn entries_of_a_cycle(body: &Body, schedule: &Schedule) -> Vec<Block> {
-    let cfg = &schedule.cfg;
-    let is_stray =
-        |from: Block, to: Block| cfg.is_reachable(from) && cfg.is_back_edge(from, to) && !cfg.dominates(to, from);
-    let mut blocks = cfg.order.iter().copied();
-    let start = blocks.find(|&to| body.blocks[to].predecessors.iter().any(|&from| is_stray(from, to)));
-    let start = start.expect("the graph is irreducible");
-    // Paths through a dominator go round an outer loop, which has one entry already.
-    let is_inside = |block: Block| cfg.is_reachable(block) && (block == start || !cfg.dominates(block, start));
-    let ahead = reached(start, is_inside, |block| body.blocks[block].successors());
-    let cycle = reached(start, |block| ahead.contains(&block), |block| &body.blocks[block].predecessors);
+/// The largest cycle through a block. Paths through its dominators go round an outer loop, and do not count.
+fn cycle_around(body: &Body, cfg: &Cfg, start: Block) -> FxHashSet<Block> {
+    let is_inside = |block: Block| cfg.is_reachable(block) && !cfg.dominates(block, start);
+    let behind = reached(start, is_inside, |block| &body.blocks[block].predecessors);
+    reached(start, |block| behind.contains(&block), |block| body.blocks[block].successors())
+}
+
+fn entries_of(body: &Body, cfg: &Cfg, cycle: &FxHashSet<Block>) -> Vec<Block> {
     let is_outside = |from: &Block| cfg.is_reachable(*from) && !cycle.contains(from);
-    let is_entry = |block: &Block| cycle.contains(block) && body.blocks[*block].predecessors.iter().any(is_outside);
-    cfg.order.iter().copied().filter(is_entry).collect()
+    let is_entry = |block: &Block| body.blocks[*block].predecessors.iter().any(is_outside);
+    let mut entries: Vec<Block> = cycle.iter().copied().filter(is_entry).collect();
+    entries.sort_unstable_by_key(|&block| cfg.position(block));
+    entries
 }
 
 fn reached<'a>(

@@ -20,6 +20,7 @@ impl Builder {
     /// Goes on in a block that has no terminator yet. A sealed block that nothing leads to is left empty.
     pub fn switch_to(&mut self, block: Block) {
         let is_dead = block != Block::ENTRY && self.is_sealed(block) && self.blocks[block].predecessors.is_empty();
+        self.variables.ancestry.enter(block);
         self.current = if is_dead { Block::NONE } else { block };
     }
 
@@ -144,6 +145,7 @@ impl Builder {
         let terminator = self.emit(op, Type::Void, Mode::NONE, operands);
         let data = &mut self.body.blocks[block];
         (data.terminator, data.target_count) = (terminator, target_count);
+        self.variables.ancestry.end(block);
         self.leave_block()
     }
 

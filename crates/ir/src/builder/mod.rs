@@ -1,5 +1,6 @@
 //! Builds a body, folding and numbering pure values as they are made.
 
+mod ancestry;
 mod control;
 mod memory;
 mod table;

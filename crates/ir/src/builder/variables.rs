@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::ancestry::Ancestry;
 use crate::{Block, Builder, Op, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ struct VariableData {
     /// The latest definition. It enters the shared table only once another block needs this place.
     block: Block,
     value: Value,
+    /// The ancestry's clock when it was last set.
+    set_at: u32,
 }
 
 #[derive(Default)]
@@ -28,6 +31,7 @@ struct BlockState {
 pub(super) struct Variables {
     list: Vec<VariableData>,
     blocks: Vec<BlockState>,
+    pub ancestry: Ancestry,
     definitions: FxHashMap<(Variable, Block), Value>,
     phis: Vec<Value>,
     /// For each phi that turned out to have one value, that value. Indexed by value, and only as long as needed.
@@ -39,6 +43,7 @@ pub(super) struct Variables {
 impl Variables {
     pub fn add_block(&mut self) {
         self.blocks.push(BlockState::default());
+        self.ancestry.add_block();
     }
 
     pub fn note_phi(&mut self, phi: Value) {
@@ -81,7 +86,7 @@ impl Variables {
 impl Builder {
     /// A variable that reads as `undef` until it is set.
     pub fn declare(&mut self, ty: Type) -> Variable {
-        self.variables.list.push(VariableData { ty, block: Block::NONE, value: Value::NONE });
+        self.variables.list.push(VariableData { ty, block: Block::NONE, value: Value::NONE, set_at: 0 });
         Variable(self.variables.list.len() as u32 - 1)
     }
 
@@ -90,6 +95,7 @@ impl Builder {
         debug_assert_eq!(self.variables.list[variable.0 as usize].ty, self.ty(value));
         if let Some(block) = self.current_block() {
             self.variables.define(variable, block, value);
+            self.variables.list[variable.0 as usize].set_at = self.variables.ancestry.clock;
         }
     }
 
@@ -107,6 +113,7 @@ impl Builder {
 
     /// Says that no more edges will lead to a block.
     pub fn seal(&mut self, block: Block) {
+        self.variables.ancestry.seal(block, &self.body.blocks[block].predecessors);
         let state = &mut self.variables.blocks[block.0 as usize];
         state.is_sealed = true;
         for (variable, phi) in std::mem::take(&mut state.open_phis) {
@@ -125,8 +132,10 @@ impl Builder {
     }
 
     fn value_on_entry(&mut self, variable: Variable, block: Block) -> Value {
-        let ty = self.variables.list[variable.0 as usize].ty;
+        let VariableData { ty, set_at, .. } = self.variables.list[variable.0 as usize];
+        let ancestor = self.variables.ancestry.untouched_since(block, set_at);
         let value = match *self.blocks[block].predecessors {
+            _ if ancestor != block => self.value_in(variable, ancestor),
             _ if !self.is_sealed(block) => {
                 let phi = self.open_phi_in(block, ty);
                 self.variables.blocks[block.0 as usize].open_phis.push((variable, phi));

@@ -31,9 +31,11 @@ impl Rewrite for Shape {
 
     fn whole_loop(&mut self, copier: &mut Copier, of: Loop) {
         let source = copier.source;
-        let exported = std::mem::take(&mut self.exported[of]);
+        let exit = source.counted_exit(of).filter(|exit| can_unroll(source, of, exit));
+        let header = Some(source.cfg().loops[of].header);
+        let is_duplicated = |value: &Value| exit.is_some() || source.schedule.block_of(*value) == header;
+        let exported: Vec<Value> = self.exported[of].iter().copied().filter(is_duplicated).collect();
         copier.duplicating(of, &exported, |copier| {
-            let exit = source.counted_exit(of).filter(|exit| can_unroll(source, of, exit));
             let is_remainder = exit.is_some_and(|exit| self.unroll(copier, of, exit));
             let hint = if is_remainder { Unroll::Times(1) } else { source.unroll_hint(of) };
             match rotated_header(source, of) {
@@ -41,7 +43,6 @@ impl Rewrite for Shape {
                 None => copier.copy_loop(self, of, hint),
             }
         });
-        self.exported[of] = exported;
     }
 }
 

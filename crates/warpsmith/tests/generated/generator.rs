@@ -241,7 +241,7 @@ impl Generator {
     }
 
     fn counted_loop(&mut self, depth: u32) {
-        let (i, step) = (self.fresh("i"), self.rng.u32(1..4));
+        let (i, step) = (self.fresh("at"), self.rng.u32(1..4));
         let (end, start) = (self.fresh("end"), self.rng.u32(..3));
         let bound = match self.rng.u8(..4) {
             0 if !self.counters.is_empty() => format!("({} & 7)", self.pick(&self.counters.clone())),
