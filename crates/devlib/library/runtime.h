@@ -25,6 +25,8 @@ PERFORMANCE_COUNTER(3)
 
 enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
 
+enum cudaSharedMemConfig { cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte };
+
 enum cudaError {
   cudaSuccess = 0,
   cudaErrorInvalidValue = 1,

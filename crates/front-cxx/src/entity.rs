@@ -137,7 +137,8 @@ pub enum ScopeKind<'a> {
     Expansion(&'a [Symbol], u32),
     /// The parameters of a declarator, or the initialiser of a member, with the type of `*this` there.
     Prototype(Option<Type>),
-    Function(FunctionId),
+    /// With where its body starts.
+    Function(FunctionId, Pos),
     Block,
 }
 

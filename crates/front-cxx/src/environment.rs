@@ -12,45 +12,89 @@ use crate::options::{MacroOption, Options, Standard};
 const ALWAYS: &str = "\
 #define __CUDACC__ 1
 #define __CUDACC_RTC__ 1
-#define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 88
+#define __CUDA_API_VER_MAJOR__ 13
+#define __CUDA_API_VER_MINOR__ 0
 #define __WARPSMITH__ 1
 #define __LP64__ 1
+#define __STDC__ 1
+#define __STDC_HOSTED__ 1
+#define __cpp_alias_templates 200704L
+#define __cpp_attributes 200809L
+#define __cpp_decltype 200707L
+#define __cpp_delegating_constructors 200604L
+#define __cpp_inheriting_constructors 201511L
+#define __cpp_initializer_lists 200806L
+#define __cpp_lambdas 200907L
+#define __cpp_nsdmi 200809L
+#define __cpp_ref_qualifiers 200710L
 #define __cpp_rvalue_references 200610L
+#define __cpp_unicode_characters 200704L
+#define __cpp_user_defined_literals 200809L
 #define __cpp_variadic_templates 200704L
 ";
 
+const CXX11: &str = "\
+#define __cplusplus 201103L
+#define __cpp_constexpr 200704L
+";
+
+const CXX14: &str = "\
+#define __cplusplus 201402L
+#define __cpp_constexpr 201304L
+";
+
 const SINCE_CXX14: &str = "\
+#define __cpp_aggregate_nsdmi 201304L
+#define __cpp_binary_literals 201304L
+#define __cpp_decltype_auto 201304L
 #define __cpp_generic_lambdas 201304L
+#define __cpp_init_captures 201304L
+#define __cpp_return_type_deduction 201304L
 #define __cpp_variable_templates 201304L
 ";
 
 const SINCE_CXX17: &str = "\
+#define __cpp_aggregate_bases 201603L
+#define __cpp_capture_star_this 201603L
 #define __cpp_constexpr 201603L
 #define __cpp_deduction_guides 201703L
 #define __cpp_fold_expressions 201603L
+#define __cpp_guaranteed_copy_elision 201606L
+#define __cpp_hex_float 201603L
 #define __cpp_if_constexpr 201606L
 #define __cpp_inline_variables 201606L
 #define __cpp_noexcept_function_type 201510L
+#define __cpp_nontype_template_parameter_auto 201606L
+#define __cpp_range_based_for 201603L
+#define __cpp_static_assert 201411L
 #define __cpp_structured_bindings 201606L
+#define __cpp_variadic_using 201611L
 ";
 
 /// The directives that run before the main file.
 pub fn prologue(options: &Options) -> Text {
-    let (version, features): (_, &[&str]) = match options.standard {
-        Standard::Cxx11 => ("201103L", &[]),
-        Standard::Cxx14 => ("201402L", &[SINCE_CXX14]),
-        Standard::Cxx17 => ("201703L", &[SINCE_CXX14, SINCE_CXX17]),
-        Standard::Cxx20 => ("202002L", &[SINCE_CXX14, SINCE_CXX17]),
+    let features: &[&str] = match options.standard {
+        Standard::Cxx11 => &[CXX11],
+        Standard::Cxx14 => &[CXX14, SINCE_CXX14],
+        Standard::Cxx17 => &["#define __cplusplus 201703L\n", SINCE_CXX14, SINCE_CXX17],
+        Standard::Cxx20 => &["#define __cplusplus 202002L\n", SINCE_CXX14, SINCE_CXX17],
     };
-    let mut text = String::with_capacity(2048);
+    let mut text = String::with_capacity(3072);
     let mut digits = itoa::Buffer::new();
     let arch = digits.format(options.arch);
-    text.extend([ALWAYS, "#define __cplusplus ", version, "\n"]);
-    text.extend(["#define __CUDA_ARCH__ ", arch, "\n#define __CUDA_ARCH_LIST__ ", arch, "\n"]);
+    text.extend([ALWAYS, "#define __CUDA_ARCH__ ", arch, "\n#define __CUDA_ARCH_LIST__ ", arch, "\n"]);
     text.extend(features.iter().copied());
+    let float = options.float;
+    let switches = [
+        ("#define __CUDA_FTZ ", float.flush_denormals),
+        ("#define __CUDA_PREC_DIV ", !float.approximate_division),
+        ("#define __CUDA_PREC_SQRT ", !float.approximate_square_root),
+        ("#define __USE_FAST_MATH__ ", float.fast_math),
+    ];
+    text.extend(switches.into_iter().flat_map(|(start, is_on)| [start, if is_on { "1\n" } else { "0\n" }]));
     // Writing to a string cannot fail.
     if options.arch_specific {
         let _ = writeln!(text, "#define __CUDA_ARCH_SPECIFIC__ {arch}\n#define __CUDA_ARCH_FAMILY_SPECIFIC__ {arch}");

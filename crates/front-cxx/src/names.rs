@@ -37,6 +37,7 @@ fixed_symbols! {
     WARP_SIZE = "warpSize", ARCH = "__ws_arch", FAST_MATH = "__ws_fast_math", FLUSH_DENORMALS = "__ws_ftz",
     FUNC = "__func__", FUNCTION = "__FUNCTION__", PRETTY_FUNCTION = "__PRETTY_FUNCTION__",
     INT128 = "__int128_t", UINT128 = "__uint128_t",
+    VA_LIST = "va_list", VA_START = "va_start", VA_COPY = "va_copy", VA_END = "va_end",
     PRINTF = "printf", MEMCPY = "memcpy", MEMSET = "memset",
     BUILTIN_MEMCPY = "__builtin_memcpy", BUILTIN_MEMSET = "__builtin_memset",
     EXPECT = "__builtin_expect", ASSUME = "__builtin_assume", CUDA_ASSUME = "__assume",
@@ -49,7 +50,7 @@ fixed_symbols! {
 
     // From here on, each name has syntax of its own.
     OFFSET_OF = "__builtin_offsetof", BIT_CAST = "__builtin_bit_cast", UNDERLYING_TYPE = "__underlying_type",
-    INTEGER_PACK = "__integer_pack",
+    INTEGER_PACK = "__integer_pack", VA_ARG = "va_arg",
     IS_SAME = "__is_same", IS_BASE_OF = "__is_base_of", IS_CONVERTIBLE_TO = "__is_convertible_to",
     IS_CLASS = "__is_class", IS_UNION = "__is_union", IS_ENUM = "__is_enum", IS_EMPTY = "__is_empty",
     IS_FINAL = "__is_final", IS_ABSTRACT = "__is_abstract", IS_POLYMORPHIC = "__is_polymorphic",

@@ -106,6 +106,10 @@ pub enum Comparison {
 pub enum Intrinsic {
     /// One axis of `threadIdx`, `blockIdx`, `blockDim` or `gridDim`.
     Geometry(Symbol, u8),
+    /// The address of a buffer that holds the arguments for a `...`, each at its own alignment.
+    PassVariadic,
+    /// That address, in the function which was given it.
+    ReceiveVariadic,
     Printf,
     Memcpy,
     Memset,

@@ -9,6 +9,15 @@ __device__ Point mirrored(Point p) { return {p.y, p.x}; }
 __device__ int with_defaults(int a, int b = 2, Point c = {3, 4}) { return a + b + c.y; }
 __device__ int next() { static int counter = 10; return counter++; }
 
+__device__ double alternating(int pairs, ...) {
+  va_list values;
+  va_start(values, pairs);
+  double sum = 0;
+  while (pairs--) sum += va_arg(values, int), sum += va_arg(values, double);
+  va_end(values);
+  return sum;
+}
+
 template <class F, class... A> __device__ decltype(auto) invoke(F &&f, A &&...a) { return f(static_cast<A &&>(a)...); }
 template <class... A> __device__ int digits(A... a) { int n = 0; ((n = n * 10 + a), ...); return [=] { return n + (a + ...); }(); }
 
@@ -37,6 +46,8 @@ extern "C" __global__ void functions(int one) {
   int (&reference)(int) = negated;
   assert(operations[one](3) == 9 && (**operations)(3) == -3 && chosen(4) == 16 && flip({1, 2}).x == 2 && reference(one) == -1);
   assert(with_defaults(one) == 7 && with_defaults(one, 0) == 5 && next() == 10 && next() == 11);
+
+  assert(alternating(2 * one, 'a', 0.5f, one, 2.0) == 100.5 && alternating(0) == 0);
 
   int value = one, table[2] = {one, 2};
   constexpr int limit = 5;

@@ -4,12 +4,15 @@ use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{BFloat, Double, Half};
 use rustc_apfloat::{Float, FloatConvert};
+use warpsmith_base::Span;
+use warpsmith_ir as ir;
 
 use super::memory::Pointer;
 use super::{Evaluated, Evaluator, Value, stop};
+use crate::sema::IrBuiltin;
 use crate::syntax::Pos;
 use crate::tree::{BinaryOp, Comparison, UnaryOp};
-use crate::types::Type;
+use crate::types::{Signature, Type};
 
 /// How many more bits the fraction of an `f64` has than that of an `f32`.
 const EXTRA_FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
@@ -99,6 +102,22 @@ impl Evaluator<'_, '_> {
         } else {
             Value::Int(to.wrap(bits))
         }
+    }
+
+    /// The result of one of the IR's builtins, if its builder folds it.
+    pub(super) fn fold_builtin(&self, builtin: IrBuiltin, signature: Signature, arguments: &[Value]) -> Option<Value> {
+        let function = ir::Function::new(String::new(), Span::NONE, ir::Linkage::Internal, ir::Signature::default());
+        let (mut builder, mut operands) = (ir::Builder::new(&function), Vec::new());
+        for ((argument, &ty), passed) in arguments.iter().zip(signature.parameters).zip(builtin.params) {
+            let bits = match *argument {
+                Value::Int(value) => value as u64,
+                Value::Float(value) => float_to_bits(value, ty),
+                Value::Pointer(_) => return None,
+            };
+            operands.push(builder.constant(passed.c_type.value_type(), bits));
+        }
+        let result = builder.call_builtin(builtin, &operands, ir::FloatRules::default())?;
+        Some(super::memory::decode(self.sema, &builder.constant_bits(result)?.to_le_bytes(), signature.result))
     }
 
     pub(super) fn unary(&self, op: UnaryOp, value: Value, ty: Type, pos: Pos) -> Evaluated<Value> {

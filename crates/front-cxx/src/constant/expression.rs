@@ -83,6 +83,9 @@ impl<'a> Evaluator<'_, 'a> {
             Kind::Conditional(..) | Kind::Comma(..) => self.chosen(expr).and_then(|chosen| self.value(chosen))?,
             Kind::Call(..) | Kind::CallPointer(..) | Kind::CallVirtual(..) => self.call_expression(expr, None)?,
             Kind::VirtualTable(class) => Value::Pointer(self.sema.statics.pointer_to(Static::Table(class))),
+            Kind::Intrinsic(Intrinsic::PassVariadic, values) => {
+                values.iter().try_for_each(|value| self.discard(value)).map(|()| Value::Pointer(Pointer::NULL))?
+            }
             Kind::Intrinsic(Intrinsic::IsConstantEvaluated, _) => truth(true),
             Kind::Intrinsic(Intrinsic::Memcpy, &[to, from, size]) => {
                 let (to, from, size) = (self.pointer(to)?, self.pointer(from)?, self.integer(size)?);

@@ -186,7 +186,7 @@ impl<'a> Sema<'a> {
     /// A `const` scalar variable as a literal, where that takes no work which might be wasted.
     pub fn folded_variable(&mut self, id: VariableId, pos: Pos) -> Option<Kind<'a>> {
         let Variable { ty, flags, initializer, value, .. } = self.variables[id];
-        if ty.is_volatile() || !(ty.is_arithmetic() || self.types.is_enum(ty)) {
+        if !ty.is_const() || ty.is_volatile() || !(ty.is_arithmetic() || self.types.is_enum(ty)) {
             return None;
         }
         if let VariableInitializer::Checked(&crate::tree::Expr {

@@ -6,7 +6,7 @@ use warpsmith_base::limits;
 use super::expression::NOTHING;
 use super::memory::{Pointer, Static};
 use super::{Evaluated, Evaluator, Frame, Stop, Value, stop};
-use crate::entity::{Flags, FunctionId};
+use crate::entity::{Definition, Flags, FunctionId};
 use crate::syntax::Pos;
 use crate::tree::{Kind, Label, Loop, Node, Nodes, Statement, Switch};
 
@@ -56,6 +56,10 @@ impl<'a> Evaluator<'_, 'a> {
         }
         for &argument in arguments {
             values.push(self.value(argument)?);
+        }
+        if let Definition::Builtin(builtin) = function.definition {
+            let result = self.fold_builtin(builtin, self.sema.signature(id), &values);
+            return result.ok_or(Stop::Because(pos, "it calls `{}`, which needs the device", function.name));
         }
         let Some(body) = self.sema.body(id, pos)? else {
             return Err(Stop::Because(

@@ -89,7 +89,9 @@ impl<'a> Emitter<'_, '_, 'a> {
                 self.builder.special(axes[usize::from(axis)])
             }
             (Intrinsic::IsConstantEvaluated, _) => self.builder.boolean(false),
-            (Intrinsic::Printf, [format, values @ ..]) => self.printf(format, values, pos)?,
+            (Intrinsic::PassVariadic, _) => self.pass_variadic(arguments)?,
+            (Intrinsic::ReceiveVariadic, _) => self.variadic_arguments,
+            (Intrinsic::Printf, &[format, values]) => self.printf(format, values, pos)?,
             (Intrinsic::Memcpy, &[to, from, size]) => {
                 let (to, from, size) = (self.bytes_at(to)?, self.bytes_at(from)?, self.scalar(size)?.low);
                 self.builder.copy(
@@ -123,25 +125,31 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
     }
 
-    /// `vprintf` takes the values in a buffer, each at its own alignment.
-    fn printf(&mut self, format: Node<'a>, values: Nodes<'a>, pos: Pos) -> Checked<Value> {
-        let (format, mut size) = (self.scalar(format)?.low, 0u64);
-        let mut placed = SmallVec::<[(u64, Scalar); 8]>::new();
-        for &value in values {
-            let bytes = self.unit.sema.known_layout(value.ty).size;
-            placed.push((size.next_multiple_of(bytes), self.scalar(value)?));
-            size = size.next_multiple_of(bytes) + bytes;
+    fn pass_variadic(&mut self, values: Nodes<'a>) -> Checked<Value> {
+        let (mut whole, mut offsets) = (ir::Layout { size: 0, align: 8 }, SmallVec::<[u32; 8]>::new());
+        for value in values {
+            let layout = self.unit.layout(value.ty, value.pos)?;
+            let offset = whole.size.next_multiple_of(layout.align);
+            whole = ir::Layout {
+                size: offset.saturating_add(layout.size).min(super::MAX_FRAME_OBJECT),
+                align: whole.align.max(layout.align),
+            };
+            offsets.push(offset);
         }
+        if values.is_empty() {
+            return Ok(self.builder.constant(ir::Type::Ptr, 0));
+        }
+        let buffer = Memory { address: self.builder.create_slot(whole), align: whole.align, is_volatile: false };
+        for (value, offset) in values.iter().zip(offsets) {
+            let part = self.part_of(buffer, offset.into());
+            self.build(value, part)?;
+        }
+        Ok(self.generic(buffer.address))
+    }
+
+    fn printf(&mut self, format: Node<'a>, values: Node<'a>, pos: Pos) -> Checked<Value> {
+        let (format, buffer) = (self.scalar(format)?.low, self.scalar(values)?.low);
         self.locate_at(pos);
-        let mut buffer = self.builder.constant(ir::Type::Ptr, 0);
-        if size > 0 {
-            let address = self.builder.create_slot(ir::Layout { size: size as u32, align: 8 });
-            for (offset, value) in placed {
-                let part = self.part_of(Memory { address, align: 8, is_volatile: false }, offset);
-                self.write(Place::Memory(part), value);
-            }
-            buffer = self.generic(address);
-        }
         let signature =
             ir::Signature { params: vec![ir::Param::scalar(ir::Type::Ptr); 2], results: vec![ir::Type::I32] };
         let vprintf = self

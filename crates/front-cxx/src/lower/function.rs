@@ -1,5 +1,6 @@
 //! The state of lowering one function, with its parameters and local variables.
 
+use smallvec::SmallVec;
 use warpsmith_ir as ir;
 use warpsmith_ir::{Block, Builder, Value};
 
@@ -51,6 +52,7 @@ pub(super) struct Emitter<'e, 's, 'a> {
     pub function: FunctionId,
     pub body: &'a Body<'a>,
     pub this: Value,
+    pub variadic_arguments: Value,
     /// Where a composite result is built.
     pub result: Option<Memory>,
     /// The old value and the right operand of the `Update` being lowered.
@@ -74,6 +76,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             function,
             body,
             this: Value::NONE,
+            variadic_arguments: Value::NONE,
             result: None,
             update: [NOTHING; 2],
             cleanups: Vec::new(),
@@ -105,14 +108,23 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             let value = Scalar { low, high: if is_split { param(&self.builder) } else { Value::NONE } };
             self.receive(id, value)?;
         }
+        if self.unit.sema.signature(self.function).is_variadic {
+            self.variadic_arguments = param(&self.builder);
+        }
         self.labels = self.body.labels.iter().map(|_| self.builder.create_block()).collect();
         self.statement(&self.body.statement)?;
 
-        let types = if self.result.is_some() { Default::default() } else { self.unit.passed_types(result) };
-        let unspecified: smallvec::SmallVec<[Value; 2]> = types.into_iter().map(|ty| self.builder.undef(ty)).collect();
-        self.builder.ret(&unspecified);
+        self.return_nothing();
         self.seal_labels();
         Ok(self.builder.finish())
+    }
+
+    /// Returns with no value, which leaves any scalar result unspecified.
+    pub fn return_nothing(&mut self) {
+        let result = if self.result.is_some() { Type::VOID } else { self.unit.sema.signature(self.function).result };
+        let values: SmallVec<[Value; 2]> =
+            self.unit.passed_types(result).into_iter().map(|ty| self.builder.undef(ty)).collect();
+        self.builder.ret(&values);
     }
 
     /// Runs a step of the walk over a tree.

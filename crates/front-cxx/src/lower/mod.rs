@@ -141,6 +141,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
                 _ => params.extend(self.passed_types(ty).into_iter().map(ir::Param::scalar)),
             }
         }
+        params.extend(signature.is_variadic.then_some(ir::Param::scalar(ir::Type::Ptr)));
         let results = if builds_result { Vec::new() } else { self.passed_types(signature.result).to_vec() };
         Ok(ir::Signature { params, results })
     }
@@ -248,7 +249,8 @@ impl<'s, 'a> Lowering<'s, 'a> {
         let Some(body) = self.sema.body(id, pos)? else {
             fail!(self.sema, pos, "`{}` has no body", self.sema.show_function(id))
         };
-        let mut param = self.module.functions[target].signature.params.len();
+        let mut param =
+            self.module.functions[target].signature.params.len() - usize::from(self.sema.signature(id).is_variadic);
         for &parameter in body.parameters.iter().rev() {
             let ty = self.sema.variables[parameter].ty;
             param -= if is_wide(ty) && !self.sema.functions[id].flags.contains(Flags::KERNEL) { 2 } else { 1 };

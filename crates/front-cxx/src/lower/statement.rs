@@ -166,7 +166,11 @@ impl<'a> Emitter<'_, '_, 'a> {
             _ => {}
         }
         self.run_cleanups(0, |cleanup| named.is_none() || cleanup.variable != named)?;
-        self.builder.ret(&results);
+        if results.is_empty() {
+            self.return_nothing()
+        } else {
+            self.builder.ret(&results)
+        }
         Ok(())
     }
 }

@@ -243,7 +243,7 @@ impl<'a> Parser<'_, 'a> {
                 self.skip_declaration();
                 return Ok(());
             }
-            let is_finished = self.declare(&Declared { declarator, header, lexical }, is_member)?;
+            let is_finished = self.declare(&Declared { declarator, header, lexical, end: self.pos }, is_member)?;
             self.sema.scope = lexical;
             if is_finished {
                 return Ok(());

@@ -250,7 +250,7 @@ impl<'a> Parser<'_, 'a> {
         }
         let specifiers = self.type_specifiers()?;
         let declarator = self.declarator(specifiers, Naming::Required)?;
-        self.declare(&Declared { declarator, header: None, lexical: self.sema.scope }, false)?;
+        self.declare(&Declared { declarator, header: None, lexical: self.sema.scope, end: self.pos }, false)?;
         let name = declarator.name.ok_or_else(|| self.expected("a name"))?;
         Ok(self.expr(syntax::Kind::Name(name), name.pos))
     }

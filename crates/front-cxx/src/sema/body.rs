@@ -56,7 +56,8 @@ impl<'a> Sema<'a> {
             _ => function.owner,
         };
         self.functions[id].body = Progress::Checking;
-        let scope = self.new_scope(ScopeKind::Function(id), outer);
+        let start = if let Definition::Source(source) = definition { source.start } else { Pos(0) };
+        let scope = self.new_scope(ScopeKind::Function(id, start), outer);
         let needed_at = function.first_use.map_or(pos, |(pos, _)| pos);
         let body = self.run_task(Task::Function(id), scope, needed_at, |sema| match definition {
             Definition::Source(source) => sema.source_body(id, source),
@@ -171,7 +172,7 @@ impl<'a> Sema<'a> {
         let member = if name.is_qualified() {
             None
         } else {
-            self.declared_in(self.classes[class].scope, name.symbol, name.pos, Want::Any)
+            self.declared_in(self.classes[class].scope, name.symbol, Pos::ANYWHERE, Want::Any)
         };
         let (part, ty) = match member {
             Some(Entity::Field(field)) => (Subobject::Field(field), self.fields[field].ty),

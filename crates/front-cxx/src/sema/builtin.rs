@@ -83,7 +83,11 @@ impl<'a> Sema<'a> {
             (names::MEMSET | names::BUILTIN_MEMSET, [_, _, _]) => {
                 (Intrinsic::Memset, bytes, &[bytes, Type::INT, Type::SIZE])
             }
-            (names::ASSUME | names::CUDA_ASSUME, [_]) => return Ok(self.value(Kind::Uninitialized, Type::VOID, pos)),
+            (names::ASSUME | names::CUDA_ASSUME | names::VA_END, [_]) => {
+                return Ok(self.value(Kind::Uninitialized, Type::VOID, pos));
+            }
+            (names::VA_START, &[list, _]) => return self.start_variadic(list, pos),
+            (names::VA_COPY, &[to, from]) => return self.binary(T::Equal, to, from, pos),
             (names::UNREACHABLE, []) => (Intrinsic::Unreachable, Type::VOID, &[]),
             (names::IS_CONSTANT_EVALUATED, []) => (Intrinsic::IsConstantEvaluated, Type::BOOL, &[]),
             (names::EXPECT, &[value, _]) => return self.copy_initialize(Type::LONG, value),
@@ -118,18 +122,32 @@ impl<'a> Sema<'a> {
 
     fn printf(&mut self, format: Node<'a>, values: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
         let text = self.types.pointer(Type::CHAR.as_const());
-        let mut arguments = SmallVec::<[Node; 8]>::from_slice(&[self.copy_initialize(text, format)?]);
-        for &value in values {
-            let value = self.load(value)?;
-            let ty = match self.integer_type(value.ty) {
-                Some(integer) => self.promoted(integer),
-                None if value.ty.is_float() => Type::DOUBLE,
-                None if self.types.is_pointer(value.ty) || value.ty == Type::NULLPTR => value.ty,
-                None => fail!(self, value.pos, "`printf` cannot print a `{}`", self.show(value.ty)),
-            };
-            arguments.push(self.convert(value, ty));
+        if let Some(value) = values.iter().find(|value| self.types.is_class(value.ty)) {
+            fail!(self, value.pos, "`printf` cannot print a `{}`", self.show(value.ty));
         }
+        let arguments = [self.copy_initialize(text, format)?, self.variadic_arguments(values, pos)?];
         Ok(self.value(Kind::Intrinsic(Intrinsic::Printf, self.list(&arguments)), Type::INT, pos))
+    }
+
+    fn start_variadic(&mut self, list: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+        if !self.current_function().is_some_and(|function| self.signature(function).is_variadic) {
+            fail!(self, pos, "`va_start` needs a function that takes `...`");
+        }
+        let buffer = self.types.pointer(Type::CHAR);
+        self.binary(T::Equal, list, self.value(Kind::Intrinsic(Intrinsic::ReceiveVariadic, &[]), buffer, pos), pos)
+    }
+
+    /// `va_arg`: aligns the list's pointer, moves it past one `ty`, and gives that.
+    fn next_variadic(&mut self, list: Node<'a>, ty: Type, pos: Pos) -> Checked<Node<'a>> {
+        let (layout, pointer) = (self.layout(ty, pos)?, self.types.pointer(ty));
+        let number = |sema: &Self, value: u64| sema.int(value.into(), Type::SIZE, pos);
+        let address = self.cast(T::ReinterpretCast, Type::SIZE, list, pos)?;
+        let negated = self.prefix(T::Minus, address, pos)?;
+        let padding = self.binary(T::Amp, negated, number(self, u64::from(layout.align) - 1), pos)?;
+        let step = self.binary(T::Plus, padding, number(self, layout.size), pos)?;
+        let end = self.binary(T::PlusEqual, list, step, pos)?;
+        let start = self.binary(T::Minus, end, number(self, layout.size), pos)?;
+        Ok(self.deref(self.retyped(start, pointer), Category::Lvalue))
     }
 
     /// A builtin whose operands may be types.
@@ -138,6 +156,10 @@ impl<'a> Sema<'a> {
             (names::OFFSET_OF, &[designator]) => {
                 let offset = self.designated_member(designator)?.1;
                 Ok(self.int(offset, Type::SIZE, pos))
+            }
+            (names::VA_ARG, &[list, ty]) => {
+                let (list, ty) = (self.check(list)?, self.named_type(ty)?);
+                self.next_variadic(list, ty, pos)
             }
             (names::BIT_CAST, &[ty, value]) => {
                 let (ty, value) = (self.named_type(ty)?, self.check(value)?);
@@ -187,7 +209,7 @@ impl<'a> Sema<'a> {
         if wanted.size != given.size {
             fail!(self, pos, "`{}` and `{}` differ in size", self.show(value.ty), self.show(ty));
         }
-        let is_plain = |ty: Type| ty.is_arithmetic() && !ty.is(Type::BOOL);
+        let is_plain = |ty: Type| ty.is_arithmetic() && !ty.is(Type::BOOL) && !ty.is(Type::LONG_DOUBLE);
         if is_plain(ty) && is_plain(value.ty) {
             let value = self.load_scalar(value);
             return Ok(self.value(Kind::BitCast(value), ty, pos));

@@ -10,7 +10,7 @@ use super::{Checked, Failed, Sema, Task, fail};
 use crate::entity::*;
 use crate::names;
 use crate::syntax::{self, Name, Noexcept, Pos};
-use crate::tree::{Category, Kind, Node, Nodes, Overloads, Written};
+use crate::tree::{Category, Intrinsic, Kind, Node, Nodes, Overloads, Written};
 use crate::types::{RefQualifier, Signature, Type};
 
 type NodeList<'a> = SmallVec<[Node<'a>; 8]>;
@@ -292,14 +292,31 @@ impl<'a> Sema<'a> {
         if arguments.len() < count || (arguments.len() > count && !signature.is_variadic) {
             fail!(self, pos, "this function takes {count} arguments, not {}", arguments.len());
         }
-        if signature.is_variadic && arguments.len() > count && !self.is_unevaluated {
-            fail!(self, pos, "only `printf` can take arguments through `...` in device code");
-        }
         for (&argument, &parameter) in arguments.iter().zip(signature.parameters) {
             let value = self.copy_initialize(parameter, argument)?;
             converted.push(if self.types.is_composite(parameter) { self.address_of(value) } else { value });
         }
+        if signature.is_variadic {
+            converted.push(self.variadic_arguments(&arguments[count..], pos)?);
+        }
         Ok(self.list(&converted))
+    }
+
+    /// The arguments for a `...`, promoted and packed.
+    pub(super) fn variadic_arguments(&mut self, arguments: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
+        let mut values = NodeList::new();
+        for &argument in arguments {
+            let value = self.load(argument)?;
+            values.push(match self.integer_type(value.ty) {
+                Some(integer) => self.convert(value, self.promoted(integer)),
+                None if value.ty.is_float() => self.convert(value, Type::DOUBLE),
+                None if value.ty.is(Type::VOID) => fail!(self, value.pos, "this argument has no value"),
+                None if self.is_unevaluated => value,
+                None => self.copy_initialize(value.ty, value)?,
+            });
+        }
+        let buffer = self.types.pointer(Type::CHAR);
+        Ok(self.value(Kind::Intrinsic(Intrinsic::PassVariadic, self.list(&values)), buffer, pos))
     }
 
     fn default_argument(&mut self, id: FunctionId, index: usize, pos: Pos) -> Checked<Node<'a>> {
@@ -314,6 +331,7 @@ impl<'a> Sema<'a> {
         let Some((default, scope)) = default else {
             fail!(self, pos, "`{}` needs more arguments", self.show_function(id))
         };
+        let scope = self.new_scope(ScopeKind::Block, scope);
         let value = self.substituting(scope, pos, |sema| {
             let value = sema.check(default)?;
             sema.copy_initialize(parameters[index], value)
@@ -424,6 +442,7 @@ impl<'a> Sema<'a> {
                 let scope = self.new_scope(ScopeKind::Prototype(self.object_type(id)), function.scope);
                 self.run_task(Task::Function(id), scope, pos, |sema| {
                     sema.declare_parameters(syntax.parameters)?;
+                    sema.scope = sema.new_scope(ScopeKind::Block, scope);
                     sema.constant_condition(condition)
                 })
             }

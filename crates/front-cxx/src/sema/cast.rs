@@ -41,7 +41,7 @@ impl<'a> Sema<'a> {
 
     /// The expression for something of type `ty` that `value` has initialised.
     fn initialized_as(&self, ty: Type, value: Node<'a>) -> Node<'a> {
-        if self.types.is_reference(ty) { self.deref(value, self.category_of(ty)) } else { value }
+        if self.types.is_reference(ty) { self.deref(value, self.category_of(ty)) } else { self.without_width(value) }
     }
 
     /// A named cast by its keyword, or a C-style one as `OpenParen`.
@@ -59,7 +59,7 @@ impl<'a> Sema<'a> {
             },
         };
         match result {
-            Some(result) => Ok(result),
+            Some(result) => Ok(self.without_width(result)),
             None => fail!(self, pos, "`{}` cannot be cast to `{}`", self.show(operand.ty), self.show(ty)),
         }
     }

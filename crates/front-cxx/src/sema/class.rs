@@ -405,7 +405,7 @@ impl<'a> Sema<'a> {
                     friends.contains(&Friend::Class(inner))
                         || self.classes[inner].instance.is_some_and(|(id, _)| friends.contains(&Friend::Template(id)))
                 }
-                ScopeKind::Function(function) => friends.contains(&Friend::Function(self.functions[function].name)),
+                ScopeKind::Function(function, _) => friends.contains(&Friend::Function(self.functions[function].name)),
                 _ => false,
             }
         };

@@ -19,6 +19,8 @@ pub struct Declared<'a> {
     pub header: Option<Header<'a>>,
     /// The scope in which the declaration is written. A qualified name leads from there to another.
     pub lexical: ScopeId,
+    /// The token after the declarator. A function is not visible in its own signature.
+    pub end: Pos,
 }
 
 /// What follows a function's declarator.
@@ -141,7 +143,7 @@ impl<'a> Sema<'a> {
         } else {
             self.first_declaration(declarator, ty, owner, scope, parameters, tail)?
         };
-        self.make_visible(function, name, is_friend, tail);
+        self.make_visible(function, name, declared.end, is_friend, tail);
         self.define_function(function, declarator, parameters.unwrap_or(Parameters { list: &[], scope }), tail)
     }
 
@@ -181,6 +183,9 @@ impl<'a> Sema<'a> {
             && !self.types.is_dependent(signature.result)
         {
             fail!(self, name.pos, "a `__global__` function must return `void`");
+        }
+        if flags.contains(Flags::KERNEL) && signature.is_variadic {
+            fail!(self, name.pos, "a `__global__` function cannot take `...`");
         }
         if flags.contains(Flags::KERNEL | Flags::METHOD) {
             fail!(self, name.pos, "a `__global__` function cannot be a non-static member");
@@ -239,7 +244,7 @@ impl<'a> Sema<'a> {
         all
     }
 
-    fn make_visible(&mut self, function: FunctionId, name: &Name<'a>, is_friend: bool, tail: FunctionTail) {
+    fn make_visible(&mut self, function: FunctionId, name: &Name<'a>, from: Pos, is_friend: bool, tail: FunctionTail) {
         let Function { owner, pos, instance, .. } = self.functions[function];
         let (is_new, here) = (pos == name.pos, self.owner_scope(self.scope));
         if let (true, Some(class)) = (is_friend, self.class_being_declared()) {
@@ -250,13 +255,13 @@ impl<'a> Sema<'a> {
         }
         if here != owner {
             if !is_friend {
-                self.bind_function(here, function, name.pos);
+                self.bind_function(here, function, from);
             }
             if is_new && tail == FunctionTail::None {
                 self.bind(owner, name.symbol, name.pos, Entity::Hidden(function));
             }
         } else if is_new || !self.functions_in(owner, name.symbol).contains(&function) {
-            self.bind_function(owner, function, name.pos);
+            self.bind_function(owner, function, from);
         }
     }
 
@@ -394,7 +399,7 @@ impl<'a> Sema<'a> {
         self.enclosing(scope).any(|scope| {
             matches!(
                 self.scopes[scope].kind,
-                ScopeKind::Namespace { name: names::ANONYMOUS_NAMESPACE, .. } | ScopeKind::Function(_)
+                ScopeKind::Namespace { name: names::ANONYMOUS_NAMESPACE, .. } | ScopeKind::Function(..)
             )
         })
     }
@@ -449,7 +454,7 @@ impl<'a> Sema<'a> {
 
     pub fn instantiate_explicitly(&mut self, declarator: &Declarator<'a>, lexical: ScopeId) -> Checked<()> {
         let name = declarator.name.ok_or(Failed)?;
-        let ty = self.declarator_type(&Declared { declarator: *declarator, header: None, lexical })?;
+        let ty = self.declarator_type(&Declared { declarator: *declarator, header: None, lexical, end: name.pos })?;
         if self.types.is_function(ty) {
             let id = self.named_instance(name, ty, self.owner_scope(self.scope))?;
             let is_root = self.functions[id].flags.contains(Flags::KERNEL)

@@ -62,6 +62,8 @@ impl<'a> Sema<'a> {
     /// The layout of a type that is complete.
     pub fn known_layout(&self, ty: Type) -> Layout {
         match self.types.kind(ty) {
+            // It holds a `double`, but takes the room that it does on the host.
+            TypeKind::Basic if ty.is(Type::LONG_DOUBLE) => Layout { size: 16, align: 16 },
             TypeKind::Basic => Layout { size: u64::from(ty.bits() / 8), align: (ty.bits() / 8).max(1) },
             TypeKind::Class(class) => Layout { size: self.classes[class].size, align: self.classes[class].align },
             TypeKind::Enum(id) => self.known_layout(self.enums[id].underlying),

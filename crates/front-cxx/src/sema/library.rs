@@ -47,6 +47,7 @@ impl<'a> Sema<'a> {
             let entity = match name {
                 names::INT128 => Entity::Type(Type::INT128),
                 names::UINT128 => Entity::Type(Type::UNSIGNED_INT128),
+                names::VA_LIST => Entity::Type(self.types.pointer(Type::CHAR)),
                 _ => Entity::Builtin(name),
             };
             self.bind(ScopeId::GLOBAL, name, self.library_start, entity);
@@ -54,13 +55,29 @@ impl<'a> Sema<'a> {
         if let Some(builtin) = builtins::lookup(self.text(name)) {
             self.declare_ir_builtin(name, builtin);
         }
-        for declaration in warpsmith_devlib::declarations(self.text(name)) {
+        let declarations = warpsmith_devlib::declarations(self.text(name));
+        if declarations.is_empty() && self.bindings(ScopeId::GLOBAL, name).next().is_none() {
+            self.declare_synonym(name);
+        }
+        for declaration in declarations {
             let is_included =
                 |header| self.library.headers.as_ref().is_none_or(|all| all.iter().any(|included| included == header));
             if declaration.header.is_none_or(is_included) && self.library.loaded.insert(declaration.id) {
                 // An error here has been reported, and leaves the name undeclared.
                 let _ = self.read_declaration(declaration);
             }
+        }
+    }
+
+    /// `__builtin_sqrtf` and its like are other names for the library's functions.
+    fn declare_synonym(&mut self, name: Symbol) {
+        let Some(plain) = self.text(name).strip_prefix("__builtin_").map(str::to_string) else { return };
+        let plain = self.interner.intern(&plain);
+        self.load_library(plain);
+        if let Some(functions @ Entity::Functions(_)) =
+            self.declared_in(ScopeId::GLOBAL, plain, self.library_start, Want::Any)
+        {
+            self.bind(ScopeId::GLOBAL, name, self.library_start, functions);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Name lookup: unqualified, qualified, in classes, and by arguments.
 //!
 //! A name sees the declarations whose tokens come before its own, so a body that is read late sees what it would have
-//! seen in its place. Library code sees only the library.
+//! seen in its place. Only from inside a body or block is the whole of a class visible. Library code sees only the library.
 
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
@@ -61,10 +61,8 @@ impl<'a> Sema<'a> {
         let mut functions = SmallVec::<[FunctionId; 8]>::new();
         let (mut user, mut tag, mut library) = (None, None, None);
         let is_namespace = self.is_namespace(scope);
-        let sees_all = matches!(self.scopes[scope].kind, ScopeKind::Class(_) | ScopeKind::Enum(_));
         for binding in self.bindings(scope, name) {
-            let is_visible =
-                if is_namespace { self.is_visible(binding, from) } else { sees_all || binding.pos <= from };
+            let is_visible = if is_namespace { self.is_visible(binding, from) } else { binding.pos <= from };
             let is_wanted = if want == Want::TypeOrNamespace {
                 can_qualify(binding.entity)
             } else {
@@ -130,7 +128,7 @@ impl<'a> Sema<'a> {
         let (mut scope, bit) = (self.scope, filter_bit(name));
         loop {
             let entry = &self.scopes[scope];
-            if !matches!(entry.kind, ScopeKind::Block | ScopeKind::Function(_)) {
+            if !matches!(entry.kind, ScopeKind::Block | ScopeKind::Function(..)) {
                 return None;
             }
             if entry.filter & bit != 0
@@ -148,15 +146,21 @@ impl<'a> Sema<'a> {
     pub(super) fn lookup(&mut self, name: Symbol, pos: Pos, want: Want) -> Found<'a> {
         let (mut scope, bit) = (self.scope, filter_bit(name));
         let mut nominated = Namespaces::new();
-        let mut pack_index = None;
+        let (mut pack_index, mut sees_whole_class) = (None, false);
         loop {
             let entry = &self.scopes[scope];
             let (parent, may_declare) = (entry.parent, entry.filter & bit != 0);
             if entry.filter & filter_bit(names::USING_DIRECTIVE) != 0 {
                 self.add_nominated(scope, pos, &mut nominated);
             }
-            let found = match self.scopes[scope].kind {
-                ScopeKind::Class(class) => self.lookup_in_class(class, name, pos, want, true)?,
+            let kind = self.scopes[scope].kind;
+            sees_whole_class |=
+                matches!(kind, ScopeKind::Block) || matches!(kind, ScopeKind::Function(_, body) if body <= pos);
+            let found = match kind {
+                ScopeKind::Class(class) => {
+                    let from = if sees_whole_class { Pos::ANYWHERE } else { pos };
+                    self.lookup_in_class(class, name, pos, want, Some(from))?
+                }
                 ScopeKind::Namespace { .. } => self.lookup_in_namespaces(scope, &nominated, name, pos, want)?,
                 _ if !may_declare => None,
                 ScopeKind::Template(parameters, arguments) => template_parameter(parameters, arguments, name),
@@ -253,12 +257,12 @@ impl<'a> Sema<'a> {
     /// Qualified lookup.
     pub(super) fn lookup_in(&mut self, scope: ScopeId, name: Symbol, pos: Pos, want: Want) -> Found<'a> {
         match self.scopes[scope].kind {
-            ScopeKind::Class(class) => self.lookup_in_class(class, name, pos, want, false),
+            ScopeKind::Class(class) => self.lookup_in_class(class, name, pos, want, None),
             ScopeKind::Namespace { .. } => {
                 self.load_library(name);
                 self.lookup_in_namespace(scope, name, pos, want, &mut Namespaces::new())
             }
-            _ => Ok(self.declared_in(scope, name, pos, want)),
+            _ => Ok(self.declared_in(scope, name, Pos::ANYWHERE, want)),
         }
     }
 
@@ -297,29 +301,30 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn lookup_member(&mut self, class: ClassId, name: Symbol, pos: Pos) -> Found<'a> {
-        self.lookup_in_class(class, name, pos, Want::Any, false)
+        self.lookup_in_class(class, name, pos, Want::Any, None)
     }
 
+    /// An unqualified name sees the class's own members from some position, and no dependent base.
     fn lookup_in_class(
         &mut self,
         class: ClassId,
         name: Symbol,
         pos: Pos,
         want: Want,
-        is_unqualified: bool,
+        unqualified: Option<Pos>,
     ) -> Found<'a> {
         if name == names::OPERATOR_ASSIGN {
             self.add_implicit_assignments(class);
         }
         let (scope, bases) = (self.classes[class].scope, self.classes[class].bases);
         if self.scopes[scope].filter & filter_bit(name) != 0
-            && let Some(own) = self.declared_in(scope, name, pos, want)
+            && let Some(own) = self.declared_in(scope, name, unqualified.unwrap_or(Pos::ANYWHERE), want)
         {
             return Ok(Some(own));
         }
         let mut found = None;
-        for base in bases.iter().filter(|base| !(is_unqualified && base.is_dependent)) {
-            let more = super::with_stack(|| self.lookup_in_class(base.class, name, pos, want, false))?;
+        for base in bases.iter().filter(|base| !(unqualified.is_some() && base.is_dependent)) {
+            let more = super::with_stack(|| self.lookup_in_class(base.class, name, pos, want, None))?;
             if found.is_some() && found != more && matches!(more, Some(Entity::Functions(_))) {
                 fail!(self, pos, "`{}` is found in more than one base class", self.text(name));
             }

@@ -178,7 +178,7 @@ impl<'a> Sema<'a> {
         let is_closure = |class: Option<ClassId>| class.is_some_and(|class| self.classes[class].captures().is_some());
         self.enclosing(self.scope).find_map(|scope| match self.scopes[scope].kind {
             ScopeKind::Prototype(Some(ty)) if !is_closure(self.types.class(ty)) => Some(Some(ty)),
-            ScopeKind::Function(function) if !is_closure(self.functions[function].class) => {
+            ScopeKind::Function(function, _) if !is_closure(self.functions[function].class) => {
                 Some(self.object_type(function))
             }
             ScopeKind::Class(class) if !is_closure(Some(class)) => Some(None),

@@ -3,7 +3,7 @@
 use super::{Checked, Sema, fail};
 use crate::entity::{ClassId, Flags};
 use crate::syntax::Pos;
-use crate::tree::{Category, Expr, Integer, Kind, Node};
+use crate::tree::{Category, Expr, Integer, Kind, Node, Update};
 use crate::types::{Type, TypeKind};
 
 impl<'a> Sema<'a> {
@@ -165,14 +165,39 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// Like `promoted`, but a narrow bit-field is an `int` whatever its type.
+    /// Like `promoted`, but a bit-field is an `int` or `unsigned` if one holds its values, whatever its type.
     #[inline]
     pub(super) fn promoted_operand(&self, value: Node<'a>) -> Type {
         match value.kind {
-            Kind::Load(&Expr { kind: Kind::BitField(_, _, bits), .. }) if bits.width < 32 && value.ty.is_integer() => {
-                Type::INT
-            }
+            Kind::Load(object) if object.ty.is_integer() => self.promoted_object(object),
             _ => self.promoted(value.ty),
+        }
+    }
+
+    #[inline]
+    pub(super) fn promoted_object(&self, mut object: Node<'a>) -> Type {
+        let ty = object.ty;
+        if let Kind::Assign(target, _) | Kind::Update(&Update { target, .. }) = object.kind {
+            object = target;
+        }
+        match object.kind {
+            Kind::BitField(_, _, bits) if ty.is_integer() && bits.width <= 32 => {
+                if bits.width < 32 || ty.is_signed() {
+                    Type::INT
+                } else {
+                    Type::UNSIGNED
+                }
+            }
+            _ => self.promoted(ty),
+        }
+    }
+
+    /// The result of a cast has the very type that it names, even if it was read from a bit-field.
+    pub(super) fn without_width(&self, value: Node<'a>) -> Node<'a> {
+        if self.promoted_operand(value) == self.promoted(value.ty) {
+            value
+        } else {
+            self.value(Kind::Convert(value), value.ty, value.pos)
         }
     }
 

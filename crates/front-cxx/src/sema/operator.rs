@@ -276,10 +276,7 @@ impl<'a> Sema<'a> {
     ) -> Checked<Option<Node<'a>>> {
         self.check_assignable(target, pos)?;
         let ty = target.ty.unqualified();
-        let mut previous = self.value(Kind::Previous, ty, pos);
-        if matches!(target.kind, Kind::BitField(_, _, bits) if bits.width < 32) && ty.is_integer() {
-            previous = self.convert(previous, Type::INT);
-        }
+        let previous = self.convert(self.value(Kind::Previous, ty, pos), self.promoted_object(target));
         let operand = self.convert(operand, self.promoted_operand(operand));
         let right =
             if matches!(operand.kind, Kind::Int(_)) { operand } else { self.value(Kind::Operand, operand.ty, pos) };
@@ -403,7 +400,11 @@ impl<'a> Sema<'a> {
             && !is_bit_field(then)
             && !is_bit_field(otherwise)
         {
-            return Ok(self.node(Kind::Conditional(condition, then, otherwise), then.ty, then.category, pos));
+            let chosen = self.node(Kind::Conditional(condition, then, otherwise), then.ty, then.category, pos);
+            if self.types.is_composite(chosen.ty) {
+                self.mark_variables(chosen, Flags::ESCAPES);
+            }
+            return Ok(chosen);
         }
         let (then, otherwise) = (self.load(then)?, self.load(otherwise)?);
         let (left, right) = (self.promoted(then.ty), self.promoted(otherwise.ty));

@@ -65,7 +65,7 @@ impl<'a> Sema<'a> {
     pub fn new_scope(&mut self, kind: ScopeKind<'a>, parent: ScopeId) -> ScopeId {
         let mut scope = Scope { kind, parent, filter: 0, ..self.scopes[parent] };
         match kind {
-            ScopeKind::Function(function) => scope.function = Some(function),
+            ScopeKind::Function(function, _) => scope.function = Some(function),
             ScopeKind::Class(_) => scope.function = None,
             ScopeKind::Template(parameters, arguments) => {
                 scope.filter = parameters.iter().fold(0, |bits, parameter| bits | filter_bit(parameter.name));

@@ -271,7 +271,7 @@ impl<'a> Sema<'a> {
             return;
         }
         self.functions[id].flags |= Flags::SETTLED;
-        let scope = self.new_scope(ScopeKind::Function(id), self.classes[class].scope);
+        let scope = self.new_scope(ScopeKind::Function(id, Pos(0)), self.classes[class].scope);
         let body = self.run_task(Task::Other, scope, pos, |sema| {
             sema.quietly(|sema| sema.defaulted_body(id, class)).ok_or(Failed)
         });
@@ -506,6 +506,7 @@ impl<'a> Sema<'a> {
         let field = self.fields[id];
         let scope =
             self.new_scope(ScopeKind::Prototype(Some(self.classes[field.class].ty)), self.classes[field.class].scope);
+        let scope = self.new_scope(ScopeKind::Block, scope);
         let value = self.run_task(Task::Class(field.class), scope, pos, |sema| {
             let arguments = sema.check_initializer(field.initializer)?;
             sema.initialize(field.ty, &arguments, field.pos)

@@ -1,5 +1,6 @@
 //! The checks that statements need of their expressions.
 
+use warpsmith_base::Diagnostic;
 use warpsmith_preprocess::TokenKind as T;
 
 use super::{Checked, Failed, Sema, fail};
@@ -94,7 +95,12 @@ impl<'a> Sema<'a> {
         let result = self.signature(function).result;
         let expr = match expr {
             None if result.is(Type::VOID) => return Ok((None, None)),
-            None => fail!(self, pos, "this function must return a `{}`", self.show(result)),
+            None => {
+                let message =
+                    format!("this `return` gives no value, and the function's result is `{}`", self.show(result));
+                self.report(Diagnostic::warning(self.span(pos), message));
+                return Ok((None, None));
+            }
             Some(expr) if result.is(Type::VOID) && expr.ty.is(Type::VOID) => return Ok((Some(expr), None)),
             Some(_) if result.is(Type::VOID) => fail!(self, pos, "this function returns no value"),
             Some(expr) => expr,

@@ -82,3 +82,10 @@ constexpr int order() { int i = 0, a[3] = {}; a[i] = ++i; i += i++; return a[1] 
 struct Scaled { int factor; constexpr int times(int x) const { return factor * x; } };
 constexpr int (Scaled::*method)(int) const = &Scaled::times;
 static_assert(order() == 13 && (Scaled{3}.*method)(4) == 12);
+
+constexpr int fallback(...) { return 1; }
+constexpr int seen_as_const() { int x = 1; x = 2; return static_cast<const int &>(x); }
+struct Narrow { unsigned long long few : 3, word : 32; };
+static_assert(fallback(1, Inner()) == 1 && seen_as_const() == 2 && (unsigned long long)Narrow{1}.few << 40 == 1ull << 40);
+HAS_TYPE(+Narrow().few, int); HAS_TYPE(+Narrow().word, unsigned);
+static_assert(__builtin_isfinite(1.0) && __builtin_isinf(__builtin_huge_valf()) && __builtin_copysignf(1, -2) == -1);

@@ -86,3 +86,17 @@ tag<1> member();
 struct HasMember { tag<2> member(); };
 template <class T> struct Inherits : T { auto plain() { return member(); } auto through_this() { return this->member(); } };
 PICKS(1, Inherits<HasMember>().plain()); PICKS(2, Inherits<HasMember>().through_this());
+
+// A member's declaration sees only earlier members, and no function is visible in its own signature.
+struct year { int value; };
+struct Date {
+  constexpr Date(const year &given, int more = later()) : stored(given.value + more) {}
+  template <class T> static tag<1> takes(year, T);
+  constexpr int year() const { return stored; }
+  static constexpr int later() { return 1; }
+  int stored;
+};
+static_assert(Date(year{1}).year() == 2);
+PICKS(1, Date::takes(year{}, 0));
+namespace space { template <class T> auto found(T *pointer) -> decltype(found(*pointer)); tag<8> found(int, ...); }
+PICKS(4, space::found((space::Flag *)0));

@@ -45,7 +45,7 @@ __device__ int g(int x) {
   printf("%d", Point());             // error: cannot print a `Point`
   throw 1;                           // error: cannot throw
   __shared__ int s = 1;              // error: cannot have an initialiser
-  return;                            // error: must return a `int`
+  return;                            // error: gives no value
 }
 
 __device__ void h() {
