@@ -2,9 +2,11 @@
 //!
 //! A target's description includes `Target.td`, which this crate supplies, and uses its classes.
 
+mod encodings;
 mod enumerations;
 mod features;
 mod forms;
+mod instruction_facts;
 pub mod ir_tables;
 mod rust;
 mod selector;
@@ -19,12 +21,21 @@ use warpsmith_tablegen::{Error, Loader, Records};
 pub fn with_common_classes(loader: Loader) -> Loader {
     loader
         .file_in_memory("Target.td", include_str!("../td/Target.td"))
+        .file_in_memory("Encoding.td", include_str!("../td/Encoding.td"))
         .file_in_memory("Selection.td", include_str!("../td/Selection.td"))
 }
 
 /// The enumerations and instruction forms of an instruction set.
 pub fn instruction_set(records: &Records) -> Result<String, Error> {
     Ok(enumerations::generate(records)? + &forms::generate(records)?)
+}
+
+/// The enumerations of an instruction set that is encoded in bits, and a module `tables` that describes its
+/// instructions and their encodings.
+pub fn encoded_instruction_set(records: &Records) -> Result<String, Error> {
+    let names = enumerations::generate(records)? + &encodings::names(records)?;
+    let tables = instruction_facts::generate(records)? + &encodings::tables(records)?;
+    Ok(format!("{names}mod tables {{\nuse super::*;\n{tables}}}\n"))
 }
 
 /// The instruction selector, and the tables that its results are printed from.

@@ -1,0 +1,23 @@
+//! AMD's GCN, CDNA and RDNA as tables, generated from `td/`. The back end and the simulator both get their facts here.
+
+mod decode;
+mod descriptor;
+mod encode;
+mod format;
+mod info;
+mod inst;
+mod operand;
+mod print;
+mod wait;
+
+pub use decode::{Decoded, decode};
+pub use descriptor::{Descriptor, UserSgprs};
+pub use encode::{EncodeError, encode, encode_dual};
+use format::{Format, Piece};
+pub use info::{Features, Info, OperandInfo};
+pub use inst::{Extension, Flags, Inst, Registers, cache};
+pub use operand::Operand;
+pub use print::{print, print_dual, print_registers};
+pub use wait::Wait;
+
+include!(concat!(env!("OUT_DIR"), "/generated.rs"));
