@@ -237,7 +237,8 @@ def DsCdna : Ds<Cdna> { let Middle = {acc, opcode{7-0}, 0b0}; }
 
 // Before RDNA4 a flat offset is not negative, and so lacks the top bit.
 class Segment<list<Generation> generations, Space space, Codec base>
-    : Layout<generations, space, [EitherFile, Absent, !if(!eq(space, ScratchSpace), IfPresent, Register), EitherFile, base]> {
+    : Layout<generations, space,
+             [EitherFile, Absent, !if(!eq(space, ScratchSpace), IfPresent, Register), EitherFile, base]> {
   defvar flat = !eq(space, FlatSpace);
   let SignedFields = !if(flat, []<string>, ["offset"]);
   bits<2> Number = !cond(flat: 0, !eq(space, ScratchSpace): 1, true: 2);

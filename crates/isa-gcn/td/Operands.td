@@ -91,6 +91,7 @@ def Permute : Trait;        // It moves values between lanes
 def ShortOnly : Trait;
 def Packed : Trait;         // It works on both halves of its operands
 def Mix : Trait;            // `op_sel_hi` says which sources are f16
+def DotProduct : Trait;
 def Mfma : Trait;
 def Wmma : Trait;
 def HighHalf : Trait;       // Its data is in the upper 16 bits of the register

@@ -408,7 +408,7 @@ def v_fma_mixlo_f16 : Vop3pInst<[__, 33, 33, 33, 33, 33], Vgpr<F16>, Mixed, [Mix
 def v_fma_mixhi_f16 : Vop3pInst<[__, 34, 34, 34, 34, 34], Vgpr<F16>, Mixed, [Mix, KeepsRest, HighHalf]>;
 
 class Dot<list<int> numbers, Element sum, OperandInfo factor, list<Trait> traits = []>
-    : Vop3pInst<numbers, Vgpr<sum>, [factor, factor, AnySource<sum>], traits>;
+    : Vop3pInst<numbers, Vgpr<sum>, [factor, factor, AnySource<sum>], [DotProduct] # traits>;
 def v_dot2_f32_f16 : Dot<[__, 35, 35, 19, 19, 19], F32, AnySource<F16, 2>, [Packed]>;
 let Needs = [DotBf16] in
 def v_dot2_f32_bf16 : Dot<[__, __, 26, __, 26, 26], F32, AnySource<Bf16, 2>, [Packed]>;
@@ -422,6 +422,6 @@ def v_dot8_u32_u4 : Dot<[__, 43, 43, 25, 25, 25], U32, AnySource<B32>>;
 def v_dot4_i32_iu8 : Dot<[__, __, __, __, 22, 22], I32, AnySource<B32>>;
 def v_dot8_i32_iu4 : Dot<[__, __, __, __, 24, 24], I32, AnySource<B32>>;
 let Tied = 2 in {
-  let Dual = 12 in def v_dot2acc_f32_f16 : Valu<[__, 311, 311, 258, 258, __], F32, [B32, B32, F32], [ShortOnly]>;
-  def v_dot4c_i32_i8 : Valu<[__, 313, 313, 269, __, __], I32, [B32, B32, I32], [ShortOnly]>;
+  let Dual = 12 in def v_dot2acc_f32_f16 : Valu<[__, 311, 311, 258, 258, __], F32, [B32, B32, F32], [ShortOnly, DotProduct]>;
+  def v_dot4c_i32_i8 : Valu<[__, 313, 313, 269, __, __], I32, [B32, B32, I32], [ShortOnly, DotProduct]>;
 }
