@@ -184,7 +184,8 @@ impl Cfg {
         let mut changed = false;
         for position in 1..self.order.len() {
             let block = self.order[position];
-            let predecessors = body.blocks[block].predecessors.iter().copied();
+            // From the last: along a chain of early exits, each step up is then taken once.
+            let predecessors = body.blocks[block].predecessors.iter().rev().copied();
             let known = predecessors.filter(|&from| from == Block::ENTRY || self.dominator(from) != Block::NONE);
             let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(Block::ENTRY);
             changed |= std::mem::replace(&mut self.node_mut(block).dominator, dominator) != dominator;
