@@ -57,16 +57,18 @@ pub struct Location<'a> {
     pub byte_in_line: usize,
 }
 
+#[derive(Clone)]
 struct File {
     name: Text,
     text: Text,
     start: Span,
     /// Worked out on first use, since most compiles never ask for a line.
-    line_starts: OnceLock<Vec<u32>>,
+    line_starts: OnceLock<Arc<[u32]>>,
     renumberings: Vec<Renumbering>,
 }
 
 /// From the line with this index on, lines count from `line` and belong to `name`.
+#[derive(Clone)]
 struct Renumbering {
     line_index: usize,
     line: u32,
@@ -87,7 +89,7 @@ impl File {
 }
 
 /// The files of one compile.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SourceMap {
     files: Vec<File>,
 }
@@ -107,6 +109,15 @@ impl SourceMap {
 
     pub fn name(&self, file: FileId) -> &Text {
         &self.files[file.0 as usize].name
+    }
+
+    pub fn rename(&mut self, file: FileId, name: Text) {
+        self.files[file.0 as usize].name = name;
+    }
+
+    /// Whether a `#line` has been applied to the file.
+    pub fn is_renumbered(&self, file: FileId) -> bool {
+        !self.files[file.0 as usize].renumberings.is_empty()
     }
 
     pub fn text(&self, file: FileId) -> &Text {

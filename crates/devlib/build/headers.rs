@@ -37,12 +37,16 @@ fn files(folder: &str) -> Result<Vec<(String, String)>, Box<dyn Error>> {
     Ok(files)
 }
 
-/// CUDA's headers are taken even where an include folder has the same name. The others are not.
+/// CUDA's headers are taken even where an include folder has the same name. The others are not, and neither are the
+/// cooperative groups, of which a toolkit has more.
 pub fn write(rust: &mut String) -> Result<(), Box<dyn Error>> {
     let mut headers = BTreeMap::new();
     headers.extend(EMPTY_CUDA_HEADERS.iter().map(|&name| (name.to_owned(), (String::new(), true))));
     headers.extend(EMPTY_CXX_HEADERS.iter().map(|&name| (name.to_owned(), (String::new(), false))));
     headers.extend(files("include/cuda")?.into_iter().map(|(name, text)| (name, (text, true))));
+    for name in ["", "/reduce", "/scan"].map(|part| format!("cooperative_groups{part}.h")) {
+        headers.insert(name, (fs::read_to_string("include/cooperative_groups.h")?, false));
+    }
     for (name, text) in files("include/c")? {
         headers.insert(format!("c{}", name.trim_end_matches(".h")), (format!("#include <{name}>\n"), false));
         headers.insert(name, (text, false));

@@ -18,6 +18,7 @@
 #include "packed_integers.h"
 #include "atomics.h"
 #include "warp.h"
+#include "clusters.h"
 #include "memory.h"
 #include "c_headers.h"
 
@@ -26,3 +27,5 @@
 #include "half/half.h"
 #include "fp8.h"
 #include "complex.h"
+#include "matrices.h"
+#include "groups.h"

@@ -17,6 +17,8 @@ const ALWAYS: &str = "\
 #define __CUDACC_VER_BUILD__ 88
 #define __CUDA_API_VER_MAJOR__ 13
 #define __CUDA_API_VER_MINOR__ 0
+#define __NV_BUILTIN_INITIALIZER_LIST 1
+#define __NV_BUILTIN_MOVE_FORWARD 1
 #define __WARPSMITH__ 1
 #define __LP64__ 1
 #define __STDC__ 1

@@ -17,10 +17,12 @@ mod syntax;
 mod tree;
 mod types;
 
+use std::sync::LazyLock;
+
 use bumpalo::Bump;
 use warpsmith_base::{Diagnostics, Interner, SourceMap, Text};
 use warpsmith_ir::Module;
-use warpsmith_preprocess::{Files, Input, Output};
+use warpsmith_preprocess::{Files, Input, Output, Preambles};
 
 use entity::Flags;
 use lower::Lowering;
@@ -49,7 +51,8 @@ fn preprocess(
     let (prologue, mut interner) = (environment::prologue(options), names::starting_interner());
     let input =
         Input { name, text, prologue, include_folders: &options.include_folders, files, language: &environment::Cuda };
-    let output = warpsmith_preprocess::preprocess(&input, &mut interner, sources, diagnostics);
+    static PREAMBLES: LazyLock<Preambles> = LazyLock::new(Preambles::default);
+    let output = PREAMBLES.preprocess(&input, &mut interner, sources, diagnostics);
     (!diagnostics.has_errors()).then_some((output, interner))
 }
 

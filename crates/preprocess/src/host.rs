@@ -7,10 +7,22 @@ pub trait Files {
     /// The file's text, `None` if there is no such file, or the reason why it cannot be read.
     fn read(&self, path: &str) -> Result<Option<Text>, String>;
 
-    /// Whether the caller handed over a header under exactly this name. It is found before any folder is searched.
-    fn is_given(&self, _name: &str) -> bool {
-        false
+    /// The headers that the caller handed over. Under exactly its name, one is found before any folder is searched.
+    fn given(&self) -> &[(String, Text)] {
+        &[]
     }
+
+    /// The stamp of a file or folder, or `None` if a change to it could go unseen. Files are then read to compare them.
+    fn stamp(&self, _path: &str) -> Option<Stamp> {
+        None
+    }
+}
+
+/// Something that changes whenever a file's text does, or the names in a folder do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stamp {
+    Absent,
+    Present([u64; 4]),
 }
 
 /// A header that is part of the compiler.

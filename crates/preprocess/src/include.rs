@@ -33,13 +33,14 @@ enum Repetition {
     UnlessDefined(Symbol),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Headers {
     /// Every path tried, with what was there.
     by_path: FxHashMap<String, Option<FileId>>,
     repetitions: FxHashMap<FileId, Repetition>,
     bytes_entered: usize,
     pub builtins: Vec<String>,
+    pub has_sought_beside_main: bool,
 }
 
 struct Request {
@@ -52,6 +53,10 @@ struct Request {
 enum Found {
     File { id: FileId, next_folder: usize },
     Builtin(&'static str),
+}
+
+pub(crate) fn folder_of(path: &str) -> &str {
+    path.rfind('/').map_or("", |slash| &path[..slash.max(1)])
 }
 
 /// A path without its `.` steps and repeated slashes. A `..` stays, since it may cross a link.
@@ -118,9 +123,11 @@ impl Preprocessor<'_> {
             return Some(Found::Builtin(header.text));
         }
         let includer = self.sources.name(self.file.id).clone();
-        let is_whole_path = request.name.starts_with('/') || self.input.files.is_given(&request.name);
+        let is_whole_path =
+            request.name.starts_with('/') || self.input.files.given().iter().any(|(name, _)| *name == request.name);
         if (request.is_quoted || is_whole_path) && !request.continues_search {
-            let folder = includer.rfind('/').filter(|_| !is_whole_path).map_or("", |slash| &includer[..slash.max(1)]);
+            let folder = if is_whole_path { "" } else { folder_of(&includer) };
+            self.headers.has_sought_beside_main |= !is_whole_path && self.suspended.is_empty();
             if let Some(id) = self.open(join(folder, &request.name), request.span) {
                 return Some(Found::File { id, next_folder: self.file.next_folder });
             }

@@ -24,6 +24,11 @@ impl Lexer {
         Lexer { text, at, start, origin, is_at_line_start: true, is_in_directive: false, unclosed_comment: None }
     }
 
+    /// Goes on at the start of a line, this many bytes into the text.
+    pub fn skip_to_line(&mut self, bytes: usize) {
+        self.at = bytes;
+    }
+
     pub fn resume_directive_at(&mut self, span: Span) {
         self.at = (span.0 - self.start.0) as usize;
         (self.is_at_line_start, self.is_in_directive) = (false, true);

@@ -11,12 +11,14 @@ mod include;
 mod lexer;
 pub mod literal;
 mod macros;
+mod preamble;
 mod preprocessor;
 mod scan;
 mod stream;
 mod token;
 
-pub use host::{BuiltinHeader, Files, Input, Language, Output};
+pub use host::{BuiltinHeader, Files, Input, Language, Output, Stamp};
+pub use preamble::Preambles;
 pub use preprocessor::preprocess;
 pub use stream::{print, tokenize};
 pub use token::{Token, TokenFlags, TokenKind, names, starting_interner};

@@ -38,6 +38,7 @@ struct Entry {
 
 const UNDEFINED: Entry = Entry { meaning: Meaning::Undefined, is_expanding: false };
 
+#[derive(Clone)]
 pub struct Macros {
     by_symbol: Vec<Entry>,
     read: Vec<Macro>,

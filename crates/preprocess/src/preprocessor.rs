@@ -40,45 +40,118 @@ pub fn preprocess(
         diagnostics.error(Span::NONE, format!("{} is over the limit of {} bytes", input.name, limits::FILE_BYTES));
         return Output { tokens: vec![Token::new(TokenKind::End, 0, Span::NONE)], ..Output::default() };
     }
+    let (state, end) = start(input, interner, sources, diagnostics);
+    state.finish(end)
+}
+
+/// All that preprocessing some text has made, from which more text can be preprocessed.
+pub(crate) struct State {
+    pub tokens: Vec<Token>,
+    brackets: OpenBrackets,
+    macros: Macros,
+    pub headers: Headers,
+    counter: u32,
+    tokens_made: usize,
+}
+
+impl State {
+    fn finish(mut self, end: Token) -> Output {
+        self.tokens.push(end);
+        Output { tokens: self.tokens, builtin_headers: self.headers.builtins }
+    }
+}
+
+/// Preprocesses the prologue and the main file. Gives the state, and the `End` token.
+pub(crate) fn start(
+    input: &Input,
+    interner: &mut Interner,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> (State, Token) {
     let main = sources.add(Text::copy_of(input.name), input.text.clone());
     let prologue = sources.add(Text::Static("<command line>"), input.prologue.clone());
-    let mut preprocessor = Preprocessor {
-        file: OpenFile::new(prologue, sources, TokenFlags::default()),
-        suspended: vec![OpenFile::new(main, sources, TokenFlags::MAIN_FILE)],
+    let files = (
+        OpenFile::new(prologue, sources, TokenFlags::default()),
+        vec![OpenFile::new(main, sources, TokenFlags::MAIN_FILE)],
+    );
+    let state = State {
+        tokens: Vec::with_capacity(input.text.len() / 2 + 256),
+        brackets: OpenBrackets::default(),
         macros: Macros::new(interner),
         headers: Headers::default(),
+        counter: 0,
+        tokens_made: 0,
+    };
+    run(input, state, files, interner, sources, diagnostics)
+}
+
+/// Preprocesses the main file from a line on, where the lines before it have given `state`.
+pub(crate) fn resume(
+    input: &Input,
+    state: &State,
+    offset: usize,
+    interner: &mut Interner,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Output {
+    // The front end adds the library's tokens to these, and should not have to move them all.
+    const SPARE_TOKENS: usize = 4096;
+    let mut tokens = Vec::with_capacity(state.tokens.len() + input.text.len() / 2 + SPARE_TOKENS);
+    tokens.extend_from_slice(&state.tokens);
+    let state = State {
+        tokens,
+        brackets: state.brackets.clone(),
+        macros: state.macros.clone(),
+        headers: state.headers.clone(),
+        ..*state
+    };
+    let main = sources.add(Text::copy_of(input.name), input.text.clone());
+    let mut file = OpenFile::new(main, sources, TokenFlags::MAIN_FILE);
+    file.lexer.skip_to_line(offset);
+    let (state, end) = run(input, state, (file, Vec::new()), interner, sources, diagnostics);
+    state.finish(end)
+}
+
+fn run(
+    input: &Input,
+    state: State,
+    (file, suspended): (OpenFile, Vec<OpenFile>),
+    interner: &mut Interner,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> (State, Token) {
+    let State { mut tokens, mut brackets, macros, headers, counter, tokens_made } = state;
+    let mut preprocessor = Preprocessor {
+        file,
+        suspended,
+        macros,
+        headers,
         conditionals: Vec::new(),
         pending: Vec::new(),
         spare_buffers: Vec::new(),
-        counter: 0,
+        counter,
         depth: 0,
-        tokens_made: 0,
+        tokens_made,
         has_stopped: false,
         input,
         interner,
         sources,
         diagnostics,
     };
-    let tokens = preprocessor.run();
-    Output { tokens, builtin_headers: preprocessor.headers.builtins }
+    loop {
+        let token = preprocessor.next_expanded();
+        if token.kind == TokenKind::End {
+            let Preprocessor { macros, headers, counter, tokens_made, .. } = preprocessor;
+            return (State { tokens, brackets, macros, headers, counter, tokens_made }, token);
+        }
+        brackets.append(&mut tokens, token);
+        if tokens.len() == limits::TOKENS {
+            preprocessor.stop_at_token_limit(token.span);
+        }
+    }
 }
 
 impl Preprocessor<'_> {
-    fn run(&mut self) -> Vec<Token> {
-        let mut tokens = Vec::with_capacity(self.input.text.len() / 2 + 256);
-        let mut brackets = OpenBrackets::default();
-        loop {
-            let token = self.next_expanded();
-            brackets.append(&mut tokens, token);
-            if token.kind == TokenKind::End {
-                return tokens;
-            }
-            if tokens.len() == limits::TOKENS {
-                self.stop_at_token_limit(token.span);
-            }
-        }
-    }
-
     /// The next token, with directives carried out but macros not expanded.
     #[inline]
     pub fn next_unexpanded(&mut self) -> Token {

@@ -8,7 +8,7 @@ use crate::token::keyword_or_identifier;
 use crate::{Token, TokenFlags, TokenKind};
 
 /// The brackets of a list that are still open, by index.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpenBrackets(SmallVec<[u32; 32]>);
 
 impl OpenBrackets {

@@ -1,5 +1,7 @@
 //! Small inputs, and the text or the error that each must give.
 
+mod reuse;
+
 use warpsmith_base::{Diagnostics, SourceMap, Text};
 use warpsmith_preprocess::literal::{parse_character, parse_integer, parse_string};
 use warpsmith_preprocess::{BuiltinHeader, Files, Input, Language, preprocess, print, starting_interner};

@@ -121,7 +121,26 @@ impl Files for Program {
         }
     }
 
-    fn is_given(&self, name: &str) -> bool {
-        self.header(name).is_some()
+    fn given(&self) -> &[(String, Text)] {
+        &self.headers
+    }
+
+    /// A file's times move in ticks, so one that has only just changed could change again under the same stamp.
+    #[cfg(unix)]
+    fn stamp(&self, path: &str) -> Option<warpsmith_preprocess::Stamp> {
+        use std::os::unix::fs::MetadataExt;
+        use std::time::{Duration, SystemTime};
+
+        use warpsmith_preprocess::Stamp;
+
+        const LONGEST_TICK: Duration = Duration::from_secs(3);
+        let Ok(file) = std::fs::metadata(path) else {
+            // A link to nothing can come to life with no change to its folder.
+            let is_absent = std::fs::symlink_metadata(path).is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound);
+            return is_absent.then_some(Stamp::Absent);
+        };
+        let changed = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+        let is_settled = SystemTime::UNIX_EPOCH.elapsed().ok()? > changed + LONGEST_TICK;
+        is_settled.then_some(Stamp::Present([file.dev(), file.ino(), file.size(), changed.as_nanos() as u64]))
     }
 }

@@ -146,6 +146,20 @@ impl<'a> Sema<'a> {
         }
     }
 
+    /// The characters that a constant pointer points to, with no terminator.
+    pub fn evaluate_string(&mut self, pointer: Node<'a>) -> Checked<&'a [u8]> {
+        let (mut evaluator, mut bytes) = (Evaluator::new(self), Vec::new());
+        let read = evaluator.pointer(pointer).and_then(|start| {
+            while let Value::Int(byte @ 1..) =
+                evaluator.read(start.plus(bytes.len() as u64), Type::UNSIGNED_CHAR, pointer.pos)?
+            {
+                bytes.push(byte as u8);
+            }
+            Ok(())
+        });
+        read.map(|()| self.list(&bytes)).map_err(|stop| self.report_stop(stop, pointer.pos, "this string"))
+    }
+
     fn evaluate_variable(&mut self, id: VariableId, pos: Pos) -> Evaluated<&'a Constant<'a>> {
         let Variable { name, value, flags, .. } = self.variables[id];
         let unknown = Err(Stop::Because(pos, "the value of `{}` is not known", name));

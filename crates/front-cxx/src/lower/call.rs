@@ -167,6 +167,12 @@ impl<'a> Emitter<'_, '_, 'a> {
             places.push(self.place(output.value)?);
         }
         for input in asm.inputs {
+            // A string is pasted into the text, and a constant keeps its number taken.
+            if let Kind::String(_) = input.value.kind {
+                constraints.push(AsmConstraint::Immediate);
+                inputs.push(self.builder.int(ir::Type::I32, 0));
+                continue;
+            }
             let value = self.scalar(input.value)?.low;
             let tied = usize::from(input.constraint.wrapping_sub(b'0'));
             let (constraint, ty) = match input.constraint {
@@ -186,7 +192,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             inputs.push(self.builder.bitcast(value, types[index]));
         }
         self.locate_at(asm.pos);
-        let (template, outputs) = (asm.text.to_string(), asm.outputs.iter().map(register).collect());
+        let (template, outputs) = (with_strings(asm), asm.outputs.iter().map(register).collect());
         let inline = ir::InlineAsm {
             template,
             outputs,
@@ -201,6 +207,25 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
         Ok(())
     }
+}
+
+/// The text of inline assembly, with each operand of the constraint `C` in its place.
+fn with_strings(asm: &Asm) -> String {
+    let (mut text, mut rest) = (String::with_capacity(asm.text.len()), asm.text);
+    while let Some(percent) = rest.find('%') {
+        let after = &rest[percent + 1..];
+        let length = if after.starts_with('%') { 1 } else { after.bytes().take_while(u8::is_ascii_digit).count() };
+        let input = after[..length]
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| asm.inputs.get(number.checked_sub(asm.outputs.len())?));
+        match input.map(|input| input.value.kind) {
+            Some(Kind::String(bytes)) => text.extend([&rest[..percent], &String::from_utf8_lossy(bytes)]),
+            _ => text.push_str(&rest[..=percent + length]),
+        }
+        rest = &after[length..];
+    }
+    text + rest
 }
 
 fn register_type(constraint: u8) -> ir::Type {

@@ -225,9 +225,7 @@ impl<'a> Sema<'a> {
                 return false;
             }
         }
-        // In ordering, an expansion at the end of the arguments may stand for nothing.
         actuals.len() == patterns.len()
-            || matches!(actuals[patterns.len()..], [Argument::Expansion(_)] if deduction.is_ordering && !patterns.is_empty())
     }
 
     /// Deduces each of `count` elements of an expansion afresh, and gathers the results into packs.

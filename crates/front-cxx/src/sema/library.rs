@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use warpsmith_base::{Symbol, Text};
+use warpsmith_devlib::Declaration;
 use warpsmith_ir::builtins::{self, CType};
 
 use super::lookup::Want;
@@ -10,7 +11,7 @@ use super::{Checked, Sema, Task, fail};
 use crate::entity::{Definition, Entity, Flags, FunctionId, ScopeId};
 use crate::names;
 use crate::parse::Parser;
-use crate::syntax::Pos;
+use crate::syntax::{Name, Pos};
 use crate::types::{Qualifiers, Signature, Type};
 
 pub type IrBuiltin = &'static builtins::Builtin;
@@ -20,11 +21,19 @@ pub(super) struct Library {
     headers: Option<Vec<String>>,
     /// The declarations that have been read.
     loaded: FxHashSet<u32>,
+    /// The using-declarations of names that have not been looked up yet: each name, with its scope and place.
+    deferred_uses: Vec<(Symbol, ScopeId, Pos)>,
 }
 
 impl Library {
+    fn offers(&self, declaration: &Declaration) -> bool {
+        let is_included =
+            |header| self.headers.as_ref().is_none_or(|all| all.iter().any(|included| included == header));
+        declaration.header.is_none_or(is_included)
+    }
+
     pub fn new(headers: Vec<String>) -> Library {
-        Library { headers: Some(headers), loaded: FxHashSet::default() }
+        Library { headers: Some(headers), loaded: FxHashSet::default(), deferred_uses: Vec::new() }
     }
 }
 
@@ -60,13 +69,29 @@ impl<'a> Sema<'a> {
             self.declare_synonym(name);
         }
         for declaration in declarations {
-            let is_included =
-                |header| self.library.headers.as_ref().is_none_or(|all| all.iter().any(|included| included == header));
-            if declaration.header.is_none_or(is_included) && self.library.loaded.insert(declaration.id) {
+            if self.library.offers(declaration) && self.library.loaded.insert(declaration.id) {
                 // An error here has been reported, and leaves the name undeclared.
                 let _ = self.read_declaration(declaration);
             }
         }
+        while let Some(index) = self.library.deferred_uses.iter().position(|deferred| deferred.0 == name) {
+            let (_, scope, pos) = self.library.deferred_uses.swap_remove(index);
+            if let Some(entity) = self.declared_in(ScopeId::GLOBAL, name, pos, Want::Any) {
+                self.bind(scope, name, pos, entity);
+            }
+        }
+    }
+
+    /// Puts off `using ::name;` if that names a part of the library that has not been read, and says whether it has.
+    /// Programs bring all of the maths into `std` that way, and then use little of it.
+    pub(super) fn defer_use(&mut self, scope: ScopeId, name: &Name<'a>) -> bool {
+        let is_global =
+            |declaration: &Declaration| declaration.namespace.is_empty() && self.library.offers(declaration);
+        let text = self.text(name.symbol);
+        let can_wait = !self.bindings.marks(name.symbol).is_loaded
+            && (warpsmith_devlib::declarations(text).iter().any(is_global) || builtins::lookup(text).is_some());
+        self.library.deferred_uses.extend(can_wait.then_some((name.symbol, scope, name.pos)));
+        can_wait
     }
 
     /// `__builtin_sqrtf` and its like are other names for the library's functions.
@@ -88,7 +113,7 @@ impl<'a> Sema<'a> {
         start
     }
 
-    fn read_declaration(&mut self, declaration: &'static warpsmith_devlib::Declaration) -> Checked<()> {
+    fn read_declaration(&mut self, declaration: &'static Declaration) -> Checked<()> {
         let start = self
             .append_tokens(Text::Static(declaration.header.unwrap_or("<built-in>")), Text::Static(declaration.text));
         let packings = std::mem::take(&mut self.packings);

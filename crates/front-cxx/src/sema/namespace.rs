@@ -75,6 +75,9 @@ impl<'a> Sema<'a> {
             self.inherit_constructors(class, base);
             return Ok(());
         }
+        if matches!(name.qualifier, Qualifier::Global) && self.is_namespace(scope) && self.defer_use(scope, name) {
+            return Ok(());
+        }
         let entity = self.resolve(name, Want::Any).inspect_err(|_| self.poison(name.symbol, name.pos))?;
         // The declaration gives the member a new access, which is kept with the member, so the wider one holds.
         match entity {

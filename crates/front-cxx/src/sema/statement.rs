@@ -173,6 +173,12 @@ impl<'a> Sema<'a> {
             fail!(self, pos, "the constraints of outputs, and only those, start with `=` or `+`");
         }
         let mut value = self.check(value)?;
+        if letter == b'C' && !is_output {
+            let pointer = self.types.pointer(Type::CHAR.as_const());
+            let pointer = self.copy_initialize(pointer, value)?;
+            let text = self.evaluate_string(pointer)?;
+            return Ok(AsmOperand { constraint: letter, value: self.string_of(text, Type::CHAR, pos), is_read: false });
+        }
         if is_output {
             if !value.is_lvalue() || value.ty.is_const() {
                 fail!(self, value.pos, "an `asm` output must be something that can be assigned to");
@@ -195,7 +201,7 @@ impl<'a> Sema<'a> {
             b'h' => Some(2),
             b'r' | b'f' => Some(4),
             b'l' | b'd' => Some(8),
-            _ => fail!(self, pos, "the constraint \"{constraint}\" is not supported; use h, r, l, f, d or n"),
+            _ => fail!(self, pos, "the constraint \"{constraint}\" is not supported; use h, r, l, f, d, n or C"),
         };
         let size = self.known_layout(value.ty).size;
         if let Some(needed) = needed.filter(|&needed| needed != size) {

@@ -31,6 +31,11 @@ static_assert(kind<int>::value == 0 && kind<int *>::value == 1 && kind<const int
 static_assert(kind<const int[3]>::value == 13 && kind<int[]>::value == 3 && kind<int(int, int)>::value == 22);
 static_assert(kind<list<int>>::value == 31 && kind<int S::*>::value == 4 && kind<void *>::value == 5 && kind<tag<77>>::value == 77);
 
+template <class... L> struct joined;
+template <class... A, class... B> struct joined<list<A...>, list<B...>> { using type = list<A..., B...>; };
+template <class... A, class... B, class... Rest> struct joined<list<A...>, list<B...>, Rest...> : joined<list<A..., B...>, Rest...> {};
+static_assert(same<joined<list<int>, list<>, list<char>>::type, list<int, char>>);
+
 template <class T, class = void> struct has_type : tag<0> {};
 template <class T> struct has_type<T, void_t<typename T::type>> : tag<1> {};
 template <class T> auto adds(int) -> decltype(declval<T>() + declval<T>(), tag<1>());
