@@ -24,9 +24,9 @@ impl Lexer {
         Lexer { text, at, start, origin, is_at_line_start: true, is_in_directive: false, unclosed_comment: None }
     }
 
-    /// Goes on at the start of a line, this many bytes into the text.
+    /// Goes on with the line that starts this many bytes into the text. The newline before it still counts as space.
     pub fn skip_to_line(&mut self, bytes: usize) {
-        self.at = bytes;
+        self.at = bytes - 1;
     }
 
     pub fn resume_directive_at(&mut self, span: Span) {
