@@ -219,3 +219,11 @@ defm : AddressSpace<param_ptr, "param">;
 // sm_1x has no generic addresses, so a `ptr` there can only hold a global one.
 def : Pat<(ptr (space_cast global_ptr:$p)), (Same $p)>;
 def : Pat<(global_ptr (space_cast ptr:$p)), (Same $p)>;
+
+//===--- 8-bit floats ---------------------------------------------------------------------------------------------===//
+
+foreach format = ["e4m3", "e5m2"] in {
+  def : Pat<(!cast<Op>("to_" # format) $low, $high),
+            (Plain<B16, "cvt.rn.satfinite." # format # "x2.f32"> $high, $low)>;
+  def : Pat<(!cast<Op>("from_" # format) $a), (OnHalves<B32, "cvt.rn.f16x2." # format # "x2"> $a)>;
+}

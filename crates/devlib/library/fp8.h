@@ -1,6 +1,9 @@
 // The 8-bit float types. E4M3 has no infinity, E5M2 is the top byte of an f16, and E8M0 is a bare exponent.
 
+#define HAS_FP8_INSTRUCTIONS (__ws_arch >= 890)
+
 ROUTINE unsigned char __ws_f32_to_fp8(float x, bool saturates, bool is_e5m2) {
+  if (HAS_FP8_INSTRUCTIONS && saturates) return is_e5m2 ? __ws_to_e5m2(x, 0) : __ws_to_e4m3(x, 0);
   int fraction_bits = is_e5m2 ? 2 : 3, bias = is_e5m2 ? 15 : 7, largest = is_e5m2 ? 0x7b : 0x7e;
   int bits = __float_as_int(x) & 0x7fffffff;
   // Adding a power of two whose last place is the result's rounds to nearest even, denormals too.
@@ -19,6 +22,7 @@ float __ws_f64_to_odd_f32(double x) {
 
 ROUTINE float __ws_fp8_to_f32(unsigned char code, bool is_e5m2) {
   if (is_e5m2) return __ws_f16_to_f32(code << 8);
+  if (HAS_FP8_INSTRUCTIONS) return __ws_f16_to_f32(__ws_from_e4m3(code));
   float value = __ws_f16_to_f32((code & 0x80) << 8 | (code & 0x7f) << 7) * 256;
   return (code & 0x7f) == 0x7f ? __int_as_float(0x7fffffff) : value;
 }

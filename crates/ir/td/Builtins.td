@@ -304,3 +304,11 @@ foreach type = [HalfBits, BFloatBits, HalfPairBits, BFloatPairBits] in {
   foreach op = [fma, fneg, fabs, fmin, fmax] in
     def : Uniform<"__ws_" # !cast<string>(op) # "_" # type.Suffix, type, op>;
 }
+
+//===--- 8-bit floats, for processors that convert them ---===//
+
+let IgnoresFtzOption = true in
+foreach format = ["e4m3", "e5m2"] in {
+  def : Builtin<"__ws_to_" # format, UShort, [Float, Float], !cast<Op>("to_" # format)>;
+  def : Builtin<"__ws_from_" # format, HalfPairBits, [UShort], !cast<Op>("from_" # format)>;
+}

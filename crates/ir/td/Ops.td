@@ -151,6 +151,12 @@ let Fields = [ROUNDING] in {
   def utof : Conversion<"UToF", AnyFloat, AnyInt, "An unsigned integer as a float.">;
 }
 
+foreach format = ["E4m3", "E5m2"] in {
+  defvar name = !tolower(format);
+  def "to_" # name : Op<"To" # format, i16, [f32, f32], "Two 8-bit floats, the first low: the nearest finite ones.">;
+  def "from_" # name : Conversion<"From" # format, f16x2, i16, "Two 8-bit floats as two f16.">;
+}
+
 def ptr_add : Op<"PtrAdd", AnyPointer, [LikeResult, IntLikeResult], "A pointer some bytes on, in the same object.">;
 def space_cast : Conversion<"SpaceCast", AnyPointer, AnyPointer, "The same place, to or from a generic pointer.">;
 let Immediates = 1 in

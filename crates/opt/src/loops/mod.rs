@@ -1,6 +1,7 @@
 //! Loop passes, and what they need to know of a loop.
 
 mod count;
+mod dependences;
 mod full;
 mod induction;
 mod shape;
