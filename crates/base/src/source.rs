@@ -43,6 +43,16 @@ impl Text {
     pub fn copy_of(text: &str) -> Text {
         Text::Shared(text.into())
     }
+
+    /// A file's text, with a newline for each carriage return that ends a line by itself. No position changes.
+    pub fn of_file(text: &str) -> Text {
+        let is_alone = |&at: &usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+        if !memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| is_alone(&at)) {
+            return Text::copy_of(text);
+        }
+        let ending = |(at, character)| if character == '\r' && is_alone(&at) { '\n' } else { character };
+        Text::Shared(text.char_indices().map(ending).collect::<String>().into())
+    }
 }
 
 /// A position as people count it: lines and columns start at 1, and a column is a character.

@@ -123,6 +123,9 @@ pub fn parse_string(spelling: &str) -> Result<StringLiteral, String> {
 fn parse_quoted(spelling: &str, quote: char) -> Result<StringLiteral, String> {
     let (prefix, after) = spelling.split_once(quote).ok_or("expected a literal in quotes")?;
     let mut text = after.strip_suffix(quote).ok_or("user-defined literals are not supported")?;
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("this literal is not UTF-8 text; save the file as UTF-8".into());
+    }
     let encoding = match prefix.trim_end_matches('R') {
         "u" => Encoding::Utf16,
         "U" => Encoding::Utf32,

@@ -144,6 +144,10 @@ fn run(
             let Preprocessor { macros, headers, counter, tokens_made, .. } = preprocessor;
             return (State { tokens, brackets, macros, headers, counter, tokens_made }, token);
         }
+        if token.kind == TokenKind::Stray && preprocessor.text_of(token).starts_with(char::REPLACEMENT_CHARACTER) {
+            preprocessor.stop(Diagnostic::error(token.span, "this is not UTF-8 text; save the file as UTF-8"));
+            continue;
+        }
         brackets.append(&mut tokens, token);
         if tokens.len() == limits::TOKENS {
             preprocessor.stop_at_token_limit(token.span);

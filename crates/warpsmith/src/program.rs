@@ -55,7 +55,7 @@ impl std::error::Error for Error {}
 impl Program {
     /// `name` appears in diagnostics and `__FILE__`, and quoted includes are looked for beside it.
     pub fn new(name: &str, source: &str) -> Program {
-        Program { name: name.to_owned(), text: Text::copy_of(source), headers: Vec::new() }
+        Program { name: name.to_owned(), text: Text::of_file(source), headers: Vec::new() }
     }
 
     pub fn read(path: impl AsRef<path::Path>) -> Result<Program, Error> {
@@ -75,7 +75,7 @@ impl Program {
     }
 
     pub fn add_header(&mut self, name: &str, text: &str) {
-        self.headers.push((name.trim_start_matches("./").to_owned(), Text::copy_of(text)));
+        self.headers.push((name.trim_start_matches("./").to_owned(), Text::of_file(text)));
     }
 
     /// The result depends on the source, its headers and the options alone. Any number of threads may call this.
@@ -108,7 +108,7 @@ fn read_text(path: &path::Path) -> io::Result<Text> {
     if file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::FILE_BYTES {
         return Err(io::Error::other(format!("it is over the limit of {} bytes", limits::FILE_BYTES)));
     }
-    Ok(Text::copy_of(&String::from_utf8_lossy(&bytes)))
+    Ok(Text::of_file(&String::from_utf8_lossy(&bytes)))
 }
 
 impl Files for Program {

@@ -1,3 +1,4 @@
-//! Tests of the `warpsmith` command, one module for each subcommand.
+//! Tests of the `warpsmith` command.
 
+mod compile;
 mod tablegen;

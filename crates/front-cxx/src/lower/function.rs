@@ -93,7 +93,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
     pub fn emit(mut self) -> Checked<ir::Body> {
         let function = &self.unit.sema.functions[self.function];
         let (flags, result) = (function.flags, self.unit.sema.signature(self.function).result);
-        self.builder.span = self.unit.sema.span(function.pos);
+        self.builder.span = self.unit.sema.span_for_user(function.pos);
         let mut next = 0..;
         let mut param = |builder: &Builder| builder.param(next.next().unwrap_or(0));
         if self.unit.sema.types.is_composite(result) {
@@ -138,7 +138,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
 
     #[inline]
     pub fn locate_at(&mut self, pos: Pos) {
-        self.builder.span = self.unit.sema.span(pos);
+        self.builder.span = self.unit.sema.span_for_user(pos);
     }
 
     fn receive(&mut self, id: VariableId, mut value: Scalar) -> Checked<()> {

@@ -221,9 +221,11 @@ impl<'s, 'a> Lowering<'s, 'a> {
     fn attributes(&mut self, id: FunctionId) -> Checked<ir::Attributes> {
         let flags = self.sema.functions[id].flags;
         let mut attributes = ir::Attributes { is_kernel: flags.contains(Flags::KERNEL), ..ir::Attributes::default() };
+        // To users, the library's short functions are single operations at any level.
+        let is_intrinsic = self.sema.is_library(self.sema.functions[id].pos) && !flags.contains(Flags::LIBRARY);
         if flags.contains(Flags::NO_INLINE) {
             attributes.inlining = Inlining::Never;
-        } else if flags.contains(Flags::FORCE_INLINE) {
+        } else if flags.contains(Flags::FORCE_INLINE) || is_intrinsic {
             attributes.inlining = Inlining::Always;
         }
         for attribute in self.sema.functions[id].attributes.iter().filter(|_| flags.contains(Flags::KERNEL)) {

@@ -227,6 +227,11 @@ impl<'a> Sema<'a> {
         pos >= self.library_start
     }
 
+    /// Library code has no position, so that once it is inlined it takes that of the user's call.
+    pub fn span_for_user(&self, pos: Pos) -> Span {
+        if self.is_library(pos) { Span::NONE } else { self.span(pos) }
+    }
+
     fn is_in_main_file(&self, pos: Pos) -> bool {
         !self.is_library(pos) && self.tokens[pos.index()].flags.has(warpsmith_preprocess::TokenFlags::MAIN_FILE)
     }
