@@ -156,3 +156,10 @@ __ws_header("cuda_fp8.h") {
     return {__nv_cvt_e8m0_to_bf16raw(codes).x, __nv_cvt_e8m0_to_bf16raw(codes >> 8).x};
   }
 }
+
+// A toolkit's cuda_fp6.h and cuda_fp4.h call these.
+__ws_header("cuda_fp8.h") {
+  float __internal_halfraw_to_float(__half_raw raw) { return __half2float(raw); }
+  float __internal_bf16raw_to_float(__nv_bfloat16_raw raw) { return __bfloat162float(raw); }
+  float2 __internal_halfraw2_to_float2(__half2_raw raw) { return __half22float2(raw); }
+}

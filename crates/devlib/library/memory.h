@@ -68,3 +68,9 @@ SPACE_CONVERSIONS(global)
 SPACE_CONVERSIONS(shared)
 SPACE_CONVERSIONS(constant)
 SPACE_CONVERSIONS(local)
+
+unsigned __isGridConstant(const void* address) {
+  unsigned value = 0;
+  if constexpr (__ws_arch >= 700) asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(value) : "l"(address));
+  return value;
+}

@@ -103,12 +103,24 @@ pub enum Entity<'a> {
     Alias(VariableId, AliasPart),
     /// One of the names that `names::is_builtin` lists.
     Builtin(Symbol),
+    /// In the guides made from a class template's constructors: one of its typedefs, which is read at each use.
+    MemberTypedef(&'a MemberTypedef<'a>),
+    /// In those guides: the template's own name.
+    OwnClass(TemplateId),
     /// Something inside this dependent type.
     Dependent(Type),
     /// A function declared as a friend or in a block, which only a later declaration of it finds here.
     Hidden(FunctionId),
     /// Its declaration had an error, so that uses of it stay silent.
     Poisoned,
+}
+
+pub struct MemberTypedef<'a>(pub TypeId<'a>);
+
+impl PartialEq for MemberTypedef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

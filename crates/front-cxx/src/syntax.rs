@@ -241,7 +241,7 @@ pub enum Noexcept<'a> {
     #[default]
     No,
     Yes,
-    If(&'a Expr<'a>),
+    If(&'a Operand<'a>),
 }
 
 #[derive(Clone, Copy, Default)]

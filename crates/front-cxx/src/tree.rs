@@ -176,7 +176,7 @@ pub enum Kind<'a> {
     /// Builds a value at the place that a pointer gives, and yields the pointer.
     Initialize(Node<'a>, Node<'a>),
     Destroy(Node<'a>),
-    /// Gives a hidden variable its value, and then evaluates an expression of type `void`.
+    /// Gives a hidden variable its value, and then evaluates a scalar or `void` expression.
     Let(VariableId, Node<'a>, Node<'a>),
 
     // Of any category.

@@ -191,7 +191,7 @@ pub struct Signature<'a> {
     pub is_variadic: bool,
     pub qualifiers: Qualifiers,
     pub ref_qualifier: RefQualifier,
-    /// Set only in types that are written out. A function's own exception specification is kept with it.
+    /// Not set in the type kept with a function, whose exception specification is checked only when it is needed.
     pub is_noexcept: bool,
 }
 

@@ -51,7 +51,10 @@ impl<'a> Evaluator<'_, 'a> {
         pos: Pos,
     ) -> Evaluated<Value> {
         let function = self.sema.functions[id];
-        if !function.flags.contains(Flags::CONSTEXPR) && !self.is_lenient && !self.sema.is_library(function.pos) {
+        if !function.flags.intersects(Flags::CONSTEXPR | Flags::DEFAULTED)
+            && !self.is_lenient
+            && !self.sema.is_library(function.pos)
+        {
             return Err(Stop::Because(pos, "it calls `{}`, which is not `constexpr`", function.name));
         }
         for &argument in arguments {

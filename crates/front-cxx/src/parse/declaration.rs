@@ -167,7 +167,12 @@ impl<'a> Parser<'_, 'a> {
             Some(header) => self.sema.declare_alias_template(name, pos, self.alloc(ty), header),
             None => {
                 let ty = self.sema.type_of(&ty).inspect_err(|_| self.sema.poison(name, pos))?;
-                self.sema.declare_typedef(name, pos, ty, specifiers.attributes)
+                self.sema.declare_typedef(
+                    name,
+                    pos,
+                    ty,
+                    Attributes { flags: self.context_flags, ..specifiers.attributes },
+                )
             }
         }
     }

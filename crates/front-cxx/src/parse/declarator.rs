@@ -10,8 +10,8 @@ use crate::entity::Flags;
 use crate::names;
 use crate::sema::Checked;
 use crate::syntax::{
-    BaseType, Declarator, FunctionPart, Name, Noexcept, Parameter, ParameterKind, Part, Specifiers, TemplateParameter,
-    TypeId,
+    BaseType, Declarator, FunctionPart, Name, Noexcept, Operand, Parameter, ParameterKind, Part, Specifiers,
+    TemplateParameter, TypeId,
 };
 use crate::types::{Qualifiers, RefQualifier, Type};
 
@@ -249,6 +249,14 @@ impl<'a> Parser<'_, 'a> {
         Ok((Parameter { ty: declarator.ty, name, pos: declarator.pos, default, packs }, is_variadic))
     }
 
+    /// The condition of a `noexcept`. It is checked apart from the type, which so needs no scope for it.
+    fn unrecorded_operand(&mut self) -> Checked<&'a Operand<'a>> {
+        let operands_read = self.operands_read;
+        let operand = self.operand(Self::expression);
+        self.operands_read = operands_read;
+        operand
+    }
+
     pub(super) fn function_suffixes(
         &mut self,
         function: &mut FunctionPart<'a>,
@@ -262,7 +270,7 @@ impl<'a> Parser<'_, 'a> {
                 T::AmpAmp => function.ref_qualifier = RefQualifier::Rvalue,
                 T::Noexcept if self.peek(1) == T::OpenParen => {
                     self.advance();
-                    function.noexcept = Noexcept::If(self.parenthesized(Self::expression)?);
+                    function.noexcept = Noexcept::If(self.parenthesized(Self::unrecorded_operand)?);
                     continue;
                 }
                 T::Noexcept => function.noexcept = Noexcept::Yes,

@@ -10,7 +10,7 @@ use super::name::NameUse;
 use super::specifier::specifier_flag;
 use crate::entity::ScopeId;
 use crate::names;
-use crate::sema::Checked;
+use crate::sema::{Checked, Failed};
 use crate::syntax::{BaseType, Declarator, ParameterKind, Pos, Specifiers, TemplateParameter};
 
 /// The `template <...>` before a declaration.
@@ -129,6 +129,17 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn constructor(&mut self, class: Symbol) -> Checked<Option<(&'a [TemplateParameter<'a>], Declarator<'a>)>> {
+        if self.eat(T::Typedef) {
+            let specifiers = self.type_specifiers()?;
+            let declarator = self.declarator(specifiers, Naming::Member)?;
+            self.sema.declare_guide_typedef(declarator.name.ok_or(Failed)?.symbol, self.pos, declarator.ty);
+        } else if self.eat(T::Using) {
+            let name = self.identifier()?;
+            self.skip_attributes()?;
+            self.expect(T::Equal)?;
+            let ty = *self.type_id()?;
+            self.sema.declare_guide_typedef(name, self.pos, ty);
+        }
         let parameters = if self.eat(T::Template) { self.template_parameters()? } else { &[] };
         while specifier_flag(self.token.kind).is_some() || self.at_attribute() {
             if self.at_attribute() {

@@ -163,6 +163,7 @@ impl<'a> Sema<'a> {
         let parameters: SmallVec<[Type; 8]> = [this.ty].iter().chain(signature.parameters).copied().collect();
         let plain = Signature {
             is_variadic: signature.is_variadic,
+            is_noexcept: signature.is_noexcept,
             ..Signature::new(signature.result, self.list(&parameters))
         };
         let (plain, code) = (self.types.function(plain), self.comparable(pointer));
@@ -429,6 +430,14 @@ impl<'a> Sema<'a> {
         Ok(true)
     }
 
+    /// The type of a function as an expression has it, which says whether it is `noexcept`.
+    pub(super) fn function_type(&mut self, id: FunctionId, pos: Pos) -> Checked<Type> {
+        let is_noexcept = self.options.standard >= crate::Standard::Cxx17
+            && self.functions[id].declaration.is_some()
+            && self.is_noexcept(id, pos)?;
+        Ok(self.types.function(Signature { is_noexcept, ..self.signature(id) }))
+    }
+
     fn is_noexcept(&mut self, id: FunctionId, pos: Pos) -> Checked<bool> {
         let function = self.functions[id];
         let Some(syntax) = function.declaration.and_then(|it| it.ty.function()) else {
@@ -443,7 +452,7 @@ impl<'a> Sema<'a> {
                 self.run_task(Task::Function(id), scope, pos, |sema| {
                     sema.declare_parameters(syntax.parameters)?;
                     sema.scope = sema.new_scope(ScopeKind::Block, scope);
-                    sema.constant_condition(condition)
+                    sema.constant_condition(condition.expr)
                 })
             }
         }

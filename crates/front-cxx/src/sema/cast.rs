@@ -7,10 +7,10 @@ use super::conversion::Style;
 use super::initialize::Arguments;
 use super::lookup::Want;
 use super::{Checked, Sema, fail};
-use crate::entity::{Entity, Flags, ScopeId};
+use crate::entity::{Entity, Flags, ScopeId, VariableId};
 use crate::names;
 use crate::syntax::{self, New, Part, Pos};
-use crate::tree::{BinaryOp, Category, Kind, Node};
+use crate::tree::{BinaryOp, Category, Intrinsic, Kind, Node};
 use crate::types::Type;
 
 impl<'a> Sema<'a> {
@@ -178,17 +178,45 @@ impl<'a> Sema<'a> {
             }
             let count = self.check(count)?;
             let known = self.quietly(|sema| sema.integer_value(count));
-            match known {
-                Some(known) if known > 0 => ty = self.types.array(ty, Some(known as u64)),
-                _ if matches!(self.initialize(ty, &arguments, pos)?.kind, Kind::Uninitialized) => {}
-                _ => fail!(self, pos, "`new[]` with a length that is not constant cannot initialise its elements"),
-            }
             let count = self.copy_initialize(Type::SIZE, count)?;
             size = self.value(Kind::Binary(BinaryOp::Multiply, size, count), Type::SIZE, pos);
+            match known {
+                Some(known) if known > 0 => ty = self.types.array(ty, Some(known as u64)),
+                _ => return self.new_array(ty, size, new.placement, &arguments, pos),
+            }
         }
         let storage = self.allocate(ty, size, new.placement, pos)?;
         let value = self.initialize(ty, &arguments, pos)?;
         Ok(self.value(Kind::Initialize(self.retyped(storage, pointer), value), pointer, pos))
+    }
+
+    /// `new[]` with a length that is not constant.
+    fn new_array(
+        &mut self,
+        element: Type,
+        size: Node<'a>,
+        placement: syntax::Exprs<'a>,
+        arguments: &Arguments<'a>,
+        pos: Pos,
+    ) -> Checked<Node<'a>> {
+        let (variable, bytes) = self.named_value(size);
+        let mut storage = self.allocate(element, bytes, placement, pos)?;
+        match self.initialize(element, arguments, pos)?.kind {
+            Kind::Uninitialized => {}
+            Kind::Zero => {
+                let operands = self.list(&[storage, self.int(0, Type::INT, pos), bytes]);
+                storage = self.value(Kind::Intrinsic(Intrinsic::Memset, operands), storage.ty, pos);
+            }
+            _ => fail!(self, pos, "`new[]` with a length that is not constant can only set its elements to zero"),
+        }
+        let pointer = self.types.pointer(element);
+        Ok(self.value(Kind::Let(variable, size, storage), pointer, pos))
+    }
+
+    /// A hidden variable for `Let` to give a scalar to, and its value.
+    fn named_value(&mut self, value: Node<'a>) -> (VariableId, Node<'a>) {
+        let variable = self.new_variable(names::UNNAMED, value.ty, Flags::AUTOMATIC, value.pos);
+        (variable, self.load_scalar(self.node(Kind::Variable(variable), value.ty, Category::Lvalue, value.pos)))
     }
 
     fn allocate(&mut self, ty: Type, size: Node<'a>, placement: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
@@ -231,7 +259,7 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Checked<Node<'a>> {
         let operand = self.check(operand)?;
-        let mut pointer = self.load(operand)?;
+        let pointer = self.load(operand)?;
         let Some(ty) = self.types.pointee(pointer.ty) else {
             fail!(self, pos, "`delete` needs a pointer, not `{}`", self.show(pointer.ty))
         };
@@ -251,8 +279,7 @@ impl<'a> Sema<'a> {
         if is_array {
             fail!(self, pos, "`delete[]` is not supported for a class that has a destructor");
         }
-        let (variable, value) = (self.new_variable(names::UNNAMED, pointer.ty, Flags::AUTOMATIC, pos), pointer);
-        pointer = self.load_scalar(self.node(Kind::Variable(variable), pointer.ty, Category::Lvalue, pos));
+        let (value, (variable, pointer)) = (pointer, self.named_value(pointer));
         let destroyed = self.destroy(self.deref(pointer, Category::Lvalue), true, pos)?;
         let freed =
             self.call_allocator(ty, names::OPERATOR_DELETE, names::FREE, &[self.retyped(pointer, storage)], pos)?;

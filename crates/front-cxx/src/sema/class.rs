@@ -397,6 +397,21 @@ impl<'a> Sema<'a> {
         fail!(self, pos, "`{}` is {access} in `{}`", self.show_name(name), self.show(self.classes[class].ty))
     }
 
+    /// Records the access of a member type.
+    pub(super) fn restrict_type(&mut self, name: Symbol, flags: Flags) {
+        if flags.intersects(Flags::ACCESS) {
+            self.restricted_types.insert((self.owner_scope(self.scope), name), flags);
+        }
+    }
+
+    /// Naming a member type without access changes the meaning of a program only by failing a substitution.
+    pub(super) fn check_type_access(&mut self, scope: ScopeId, name: &Name<'a>) -> Checked<()> {
+        match (self.restricted_types.get(&(scope, name.symbol)), self.class_of_scope(scope)) {
+            (Some(&flags), Some(class)) => self.check_access(flags, class, name.symbol, name.pos),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn has_access(&self, class: ClassId, is_protected: bool) -> bool {
         let is_friend_of = |of: ClassId, scope: ScopeId| {
             let friends = self.classes[of].extra.as_ref().map_or(&[][..], |extra| &extra.friends);
@@ -410,10 +425,12 @@ impl<'a> Sema<'a> {
             }
         };
         let inherits = |inner: ClassId| inner == class || (is_protected && self.base_path(inner, class).is_some());
-        self.enclosing(self.scope).any(|scope| {
-            matches!(self.scopes[scope].kind, ScopeKind::Class(inner) if inherits(inner))
-                || is_friend_of(class, scope)
-                || (is_protected && self.classes.keys().any(|other| is_friend_of(other, scope) && inherits(other)))
-        })
+        let friends = self.classes[class].extra.as_ref().map_or(&[][..], |extra| &extra.friends);
+        self.substituted_function.is_some_and(|id| friends.contains(&Friend::Function(self.functions[id].name)))
+            || self.enclosing(self.scope).any(|scope| {
+                matches!(self.scopes[scope].kind, ScopeKind::Class(inner) if inherits(inner))
+                    || is_friend_of(class, scope)
+                    || (is_protected && self.classes.keys().any(|other| is_friend_of(other, scope) && inherits(other)))
+            })
     }
 }

@@ -146,7 +146,7 @@ impl<'a> Sema<'a> {
                 _ if from.is(to) => return true,
                 (TypeKind::Pointer(inner), TypeKind::Pointer(wanted)) => (from, to) = (inner, wanted),
                 (TypeKind::Function(one), TypeKind::Function(other)) => {
-                    return one == Signature { is_noexcept: one.is_noexcept, ..other };
+                    return one == Signature { is_noexcept: one.is_noexcept || other.is_noexcept, ..other };
                 }
                 _ => return false,
             }

@@ -68,7 +68,7 @@ impl<'a> Sema<'a> {
                 && deduction.record(index, Argument::Type(actual.without(pattern.qualifiers())));
         }
         if self.is_opaque(pattern) {
-            return !deduction.is_ordering || !self.types.is_dependent(actual) || self.is_opaque(actual);
+            return !(deduction.is_ordering && matches!(actual_kind, K::Parameter(_)));
         }
         if is_exact
             && pattern.qualifiers() != actual.qualifiers()
@@ -475,8 +475,10 @@ impl<'a> Sema<'a> {
         let function = self.functions[template];
         let (parameters, declaration) = function.template_parameters.zip(function.declaration).ok_or(Failed)?;
         let scope = self.template_scope(function.scope, parameters, arguments);
-        let ty = self.substituting(scope, pos, |sema| sema.unevaluated(|sema| sema.declaration_type(declaration)))?;
-        Ok((ty, scope))
+        let outer = self.substituted_function.replace(template);
+        let ty = self.substituting(scope, pos, |sema| sema.unevaluated(|sema| sema.declaration_type(declaration)));
+        self.substituted_function = outer;
+        Ok((ty?, scope))
     }
 
     fn finish_function(&mut self, template: FunctionId, deduction: &Deduction<'a>) -> Checked<FunctionId> {

@@ -1,11 +1,13 @@
 //! Class template argument deduction, from deduction guides and from the template's constructors.
 
+use warpsmith_base::Symbol;
+
 use super::initialize::Arguments;
 use super::overload::Request;
 use super::{Checked, Declared, Failed, Sema, fail};
 use crate::entity::*;
 use crate::parse::Parser;
-use crate::syntax::{Declarator, Name, Pos, TemplateParameter};
+use crate::syntax::{Declarator, Name, Pos, TemplateParameter, TypeId};
 use crate::tree::{Kind, Written};
 use crate::types::{Argument, Type};
 
@@ -47,7 +49,7 @@ impl<'a> Sema<'a> {
         self.templates[template].guides.push(id);
     }
 
-    /// A constructor gives a guide if its parameters can be read without the rest of the class.
+    /// A constructor gives a guide if its parameters need no more of the class than its name and typedefs.
     fn add_implicit_guides(&mut self, template: TemplateId) {
         let Template {
             kind: TemplateKind::Class { definition: Some(start), .. },
@@ -61,6 +63,8 @@ impl<'a> Sema<'a> {
             return;
         };
         self.templates[template].has_implicit_guides = true;
+        let scope = self.new_scope(ScopeKind::Block, scope);
+        self.bind(scope, name, start, Entity::OwnClass(template));
         let inner = self.dependent_scope(scope, parameters);
         let constructors =
             self.in_scope(inner, |sema| sema.quietly(|sema| Parser::new(sema, start).constructors_of(name)));
@@ -105,8 +109,27 @@ impl<'a> Sema<'a> {
             return Ok(self.signature(guide).result);
         }
         let (_, deduced) = self.functions[guide].instance.ok_or(Failed)?;
-        let own = self.flattened(&deduced[..self.templates[template].parameters.len()]);
-        let written: Vec<_> = own.iter().map(|argument: &Argument<'a>| Written::Argument(*argument)).collect();
+        self.class_of_guide(template, deduced, pos)
+    }
+
+    /// The class whose template arguments are the first of an implicit guide's.
+    fn class_of_guide(&mut self, template: TemplateId, arguments: &'a [Argument<'a>], pos: Pos) -> Checked<Type> {
+        let own = self.flattened(arguments.get(..self.templates[template].parameters.len()).ok_or(Failed)?);
+        let written: Vec<_> = own.iter().copied().map(Written::Argument).collect();
         self.specialize_type(template, &written, pos)
+    }
+
+    /// What a class template's plain name means in one of its implicit guides.
+    pub(super) fn own_class(&mut self, template: TemplateId, pos: Pos) -> Checked<Type> {
+        let arguments = self.enclosing(self.scope).find_map(|scope| match self.scopes[scope].kind {
+            ScopeKind::Template(_, arguments) => Some(arguments),
+            _ => None,
+        });
+        self.class_of_guide(template, arguments.ok_or(Failed)?, pos)
+    }
+
+    /// Makes a typedef of the class template whose constructors are being read visible to them.
+    pub fn declare_guide_typedef(&mut self, name: Symbol, pos: Pos, ty: TypeId<'a>) {
+        self.bind(self.owner_scope(self.scope), name, pos, Entity::MemberTypedef(self.alloc(MemberTypedef(ty))));
     }
 }

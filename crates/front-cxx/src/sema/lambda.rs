@@ -49,7 +49,7 @@ impl<'a> Sema<'a> {
         if lambda.template_parameters.is_empty() {
             self.body(operator, pos)?;
             if closure.captures.is_empty() {
-                self.add_function_conversion(class, operator, pos);
+                self.add_function_conversion(class, operator, pos)?;
             }
         }
         let elements: SmallVec<[Element; 8]> = closure
@@ -82,10 +82,13 @@ impl<'a> Sema<'a> {
         Ok(id)
     }
 
-    fn add_function_conversion(&mut self, class: ClassId, operator: FunctionId, pos: Pos) {
+    fn add_function_conversion(&mut self, class: ClassId, operator: FunctionId, pos: Pos) -> Checked<()> {
         let scope = self.classes[class].scope;
         let flags = Flags::IMPLICIT | Flags::INLINE | Flags::CONSTEXPR | Flags::DEFINED;
-        let plain = self.types.function(Signature { qualifiers: Qualifiers::empty(), ..self.signature(operator) });
+        let ty = self.function_type(operator, pos)?;
+        let plain = self
+            .types
+            .function(Signature { qualifiers: Qualifiers::empty(), ..self.types.signature(ty).ok_or(Failed)? });
         let invoker = self.new_function(names::OPERATOR_CALL, plain, flags | Flags::STATIC, pos, scope);
         self.functions[invoker].definition = Definition::LambdaInvoker(operator);
         let pointer = self.types.pointer(plain);
@@ -94,6 +97,7 @@ impl<'a> Sema<'a> {
         self.functions[conversion].definition = Definition::LambdaConversion(invoker);
         self.bind_function(scope, conversion, pos);
         self.classes[class].traits |= Traits::HAS_CONVERSIONS;
+        Ok(())
     }
 
     pub(super) fn invoker_body(&mut self, invoker: FunctionId, operator: FunctionId) -> Checked<Body<'a>> {

@@ -2,16 +2,20 @@
 
 use rustc_apfloat::ieee::{Double, Single};
 use rustc_apfloat::{Float, Round};
+use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 use warpsmith_preprocess::literal::{self, Encoding};
 
 use super::lookup::Want;
 use super::overload::Request;
 use super::{Checked, Sema, fail};
-use crate::entity::Entity;
+use crate::entity::{Entity, FunctionId};
 use crate::syntax::Pos;
 use crate::tree::{Category, Kind, Node, Written};
 use crate::types::{Argument, Type};
+
+/// How many letters into a number a literal operator's suffix may start.
+const LONGEST_NUMBER: usize = 40;
 
 fn character_type(encoding: Encoding) -> Type {
     match encoding {
@@ -67,8 +71,7 @@ impl<'a> Sema<'a> {
         }
         match self.plain_number(spelling, pos) {
             Ok(number) => Ok(number),
-            Err(_) if spelling.contains('_') => self.user_defined_number(pos),
-            Err(cause) => fail!(self, pos, "{cause}"),
+            Err(cause) => self.user_defined_number(cause, pos),
         }
     }
 
@@ -86,16 +89,24 @@ impl<'a> Sema<'a> {
         Ok(self.int(value, ty.unwrap_or(Type::UNSIGNED_LONG_LONG), pos))
     }
 
-    /// A number with a suffix such as `_km`, which calls the literal operator of that name.
-    fn user_defined_number(&mut self, pos: Pos) -> Checked<Node<'a>> {
-        let spelling = self.text(self.tokens[pos.index()].symbol()).to_string();
-        let (digits, suffix) = spelling.split_at(spelling.find('_').unwrap_or(0));
+    fn literal_operators(&mut self, suffix: &str, pos: Pos) -> Option<(Symbol, &'a [FunctionId])> {
         let name = self.interner.intern(&format!("operator\"\"{suffix}"));
-        let (Some(Entity::Functions(operators)), Ok(number)) =
-            (self.lookup(name, pos, Want::Any)?, self.plain_number(digits, pos))
-        else {
-            fail!(self, pos, "`{spelling}` is not a valid number")
-        };
+        match self.quietly(|sema| sema.lookup(name, pos, Want::Any))? {
+            Some(Entity::Functions(operators)) => Some((name, operators)),
+            _ => None,
+        }
+    }
+
+    /// A number with a suffix such as `_km`, which calls the literal operator of that name.
+    fn user_defined_number(&mut self, cause: String, pos: Pos) -> Checked<Node<'a>> {
+        let spelling = self.text(self.tokens[pos.index()].symbol()).to_string();
+        let starts = spelling.match_indices(|character: char| character == '_' || character.is_alphabetic());
+        let found = starts.take(LONGEST_NUMBER).find_map(|(start, _)| {
+            let (digits, suffix) = spelling.split_at(start);
+            let number = self.plain_number(digits, pos).ok()?;
+            Some((digits, number, self.literal_operators(suffix, pos)?))
+        });
+        let Some((digits, number, (name, operators))) = found else { fail!(self, pos, "{cause}") };
         let cooked =
             self.convert(number, if number.ty.is_float() { Type::LONG_DOUBLE } else { Type::UNSIGNED_LONG_LONG });
         if let Some(&operator) = operators.iter().find(|&&id| self.signature(id).parameters == [cooked.ty]) {
@@ -112,11 +123,16 @@ impl<'a> Sema<'a> {
         self.call_function(operator, None, request.arguments, pos)
     }
 
+    fn string_and_suffix(&self, pos: Pos) -> (&str, &str) {
+        let spelling = self.text(self.tokens[pos.index()].symbol());
+        spelling.split_at(spelling.rfind('"').map_or(0, |quote| quote + 1))
+    }
+
     /// The code units of adjacent string literals, with no terminator.
     fn string_units(&mut self, start: Pos, count: u32) -> Checked<(Vec<u32>, Type)> {
         let (mut units, mut ty) = (Vec::new(), Type::CHAR);
         for pos in (0..count).map(|index| start.after(index)) {
-            match literal::parse_string(self.text(self.tokens[pos.index()].symbol())) {
+            match literal::parse_string(self.string_and_suffix(pos).0) {
                 Ok(part) if part.encoding == Encoding::Utf8 => units.extend(part.units),
                 Ok(part) => {
                     ty = character_type(part.encoding);
@@ -133,7 +149,17 @@ impl<'a> Sema<'a> {
         let width = ty.bits() as usize / 8;
         let bytes: Vec<u8> =
             units.iter().chain(&[0]).flat_map(|unit| unit.to_le_bytes().into_iter().take(width)).collect();
-        Ok(self.string_of(self.list(&bytes), ty, start))
+        let string = self.string_of(self.list(&bytes), ty, start);
+        let suffix = self.string_and_suffix(start.after(count - 1)).1.to_string();
+        if suffix.is_empty() {
+            return Ok(string);
+        }
+        let Some((name, operators)) = self.literal_operators(&suffix, start) else {
+            fail!(self, start, "there is no literal operator for the suffix `{suffix}`")
+        };
+        let arguments = [string, self.int(units.len() as i128, Type::SIZE, start)];
+        let operator = self.select(name, operators, &Request::new(&arguments, start))?;
+        self.call_function(operator, None, &arguments, start)
     }
 
     /// `bytes` include the terminator.

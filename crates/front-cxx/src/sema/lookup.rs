@@ -369,6 +369,9 @@ impl<'a> Sema<'a> {
         };
         match (found, scope) {
             (Some(Entity::Poisoned), _) => Err(Failed),
+            (Some(entity @ Entity::Type(_)), Some(Qualified::Scope(scope))) if self.is_quiet => {
+                self.check_type_access(scope, name).map(|()| entity)
+            }
             (Some(entity), _) => Ok(entity),
             (None, Some(Qualified::Scope(scope))) if scope != ScopeId::GLOBAL => {
                 fail!(self, name.pos, "`{}` has no member `{}`", self.show_scope(scope), self.text(name.symbol))
@@ -389,7 +392,10 @@ impl<'a> Sema<'a> {
     pub(super) fn class_of_entity(&self, entity: Entity<'a>) -> NameClass {
         match entity {
             Entity::Tag(ty) if self.template_of(ty).is_some() => NameClass::InjectedTemplate,
-            Entity::Type(_) | Entity::Tag(_) | Entity::Pack(PackKind::Types, _) => NameClass::Type,
+            Entity::OwnClass(_) => NameClass::InjectedTemplate,
+            Entity::Type(_) | Entity::Tag(_) | Entity::MemberTypedef(_) | Entity::Pack(PackKind::Types, _) => {
+                NameClass::Type
+            }
             Entity::Template(id) if matches!(self.templates[id].kind, TemplateKind::Variable(..)) => {
                 NameClass::ValueTemplate
             }
@@ -516,7 +522,8 @@ struct Associated {
 }
 
 fn can_qualify(entity: Entity) -> bool {
-    matches!(entity, Entity::Namespace(_) | Entity::Type(_) | Entity::Tag(_) | Entity::Template(_) | Entity::Poisoned)
+    use Entity::*;
+    matches!(entity, Namespace(_) | Type(_) | Tag(_) | Template(_) | MemberTypedef(_) | OwnClass(_) | Poisoned)
 }
 
 pub(super) fn template_parameter<'a>(

@@ -247,7 +247,7 @@ impl<'a> Sema<'a> {
 
     /// A pointer to a member function is the function's address, then what to add to the object's.
     pub(super) fn method_pointer(&mut self, function: FunctionId, pos: Pos) -> Checked<Node<'a>> {
-        let Function { ty: member, class, flags, .. } = self.functions[function];
+        let (member, Function { class, flags, .. }) = (self.function_type(function, pos)?, self.functions[function]);
         if flags.contains(Flags::VIRTUAL) && !self.is_unevaluated {
             fail!(self, pos, "pointers to virtual functions are not supported");
         }

@@ -133,6 +133,10 @@ pub struct Sema<'a> {
     /// Set once the limit on instantiation is passed, after which nothing more is instantiated.
     has_run_away: bool,
     expression_depth: usize,
+    /// The member types that are not public, by their class.
+    restricted_types: FxHashMap<(ScopeId, Symbol), Flags>,
+    /// The function template whose signature is being substituted into, which may be a friend.
+    substituted_function: Option<FunctionId>,
     /// The stack of `#pragma pack`.
     pub packings: Vec<Option<u32>>,
     /// Functions of the main file whose bodies are checked once their declaration ends.
@@ -194,6 +198,8 @@ impl<'a> Sema<'a> {
             has_run_away: false,
             expression_depth: 0,
             packings: Vec::new(),
+            restricted_types: FxHashMap::default(),
+            substituted_function: None,
             pending_bodies: Vec::new(),
             spare_statements: Vec::new(),
             deduced_results: FxHashMap::default(),

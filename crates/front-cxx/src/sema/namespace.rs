@@ -120,6 +120,7 @@ impl<'a> Sema<'a> {
         if alignment != 0 && alignment != self.layout(ty, pos)?.align {
             fail!(self, pos, "a typedef cannot change a type's alignment; put the attribute on a struct or variable");
         }
+        self.restrict_type(name, attributes.flags);
         let scope = self.owner_scope(self.scope);
         if self.earlier_declarations(scope, name, pos).any(|earlier| earlier == Entity::Type(ty)) {
             return Ok(());

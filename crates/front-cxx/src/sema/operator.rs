@@ -206,6 +206,12 @@ impl<'a> Sema<'a> {
             let Some(ty) = self.common_scalar_type(left, right).filter(|&ty| !self.types.is_class(ty)) else {
                 return Ok(None);
             };
+            let has_order = !matches!(self.types.kind(ty), TypeKind::MemberPointer { .. })
+                && left.ty != Type::NULLPTR
+                && right.ty != Type::NULLPTR;
+            if !has_order && !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+                return Ok(None);
+            }
             let (left, right) = (self.copy_initialize(ty, left)?, self.copy_initialize(ty, right)?);
             (self.comparable(left), self.comparable(right))
         };

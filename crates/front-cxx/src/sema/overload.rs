@@ -363,7 +363,7 @@ impl<'a> Sema<'a> {
     /// A function as an lvalue or, after `&`, its address.
     pub(super) fn function_value(&mut self, set: &Overloads<'a>, function: FunctionId, pos: Pos) -> Checked<Node<'a>> {
         self.use_function(function, pos)?;
-        let Function { ty, flags, .. } = self.functions[function];
+        let (ty, flags) = (self.function_type(function, pos)?, self.functions[function].flags);
         if flags.contains(Flags::METHOD) {
             if !set.is_address || set.object.is_some() {
                 fail!(self, pos, "the member function `{}` must be called", self.show_name(set.name));

@@ -97,6 +97,9 @@ impl<'a> Sema<'a> {
             _ if self.scopes[scope].filter & super::scope::filter_bit(name) == 0 => None,
             ScopeKind::Template(parameters, arguments) => template_parameter(parameters, arguments, name),
             ScopeKind::Prototype(_) => self.declared_in(scope, name, pos, Want::Any),
+            ScopeKind::Block => self
+                .declared_in(scope, name, pos, Want::Any)
+                .filter(|it| matches!(it, Entity::MemberTypedef(_) | Entity::OwnClass(_))),
             _ => None,
         })
     }
@@ -117,6 +120,7 @@ impl<'a> Sema<'a> {
     fn is_dependent_entity(&self, entity: Entity<'a>) -> bool {
         match entity {
             Entity::Type(ty) => self.types.is_dependent(ty),
+            Entity::MemberTypedef(_) | Entity::OwnClass(_) => true,
             Entity::Argument(argument) => self.types.is_dependent_argument(argument),
             Entity::Pack(_, elements) => self.types.any_dependent(elements),
             Entity::Variable(id) => self.types.is_dependent(self.variables[id].ty),

@@ -6,6 +6,7 @@ use super::lookup::Want;
 use super::{Checked, Declared, Failed, Sema, fail};
 use crate::entity::{Declaration, Entity, Flags, ScopeKind, TemplateKind, VariableId};
 use crate::names;
+use crate::options::Standard;
 use crate::syntax::{
     self, AttributeKind, BaseType, FunctionPart, Name, Noexcept, Operand, Parameter, Part, Pos, Specifiers, TypeId,
 };
@@ -77,6 +78,11 @@ impl<'a> Sema<'a> {
         let template = match (entity, name.arguments) {
             (Entity::Type(ty) | Entity::Tag(ty), None) => return Ok(ty),
             (Entity::Tag(ty), Some(_)) => self.template_of(ty),
+            (Entity::MemberTypedef(typedef), None) => {
+                return self.substituting(self.scope, name.pos, |sema| sema.type_of(&typedef.0));
+            }
+            (Entity::OwnClass(id), None) => return self.own_class(id, name.pos),
+            (Entity::OwnClass(id), Some(_)) => Some(id),
             (Entity::Template(id), _) if matches!(self.templates[id].kind, TemplateKind::Variable(..)) => None,
             (Entity::Template(id), Some(_)) => Some(id),
             (Entity::Template(_), None) => {
@@ -173,13 +179,24 @@ impl<'a> Sema<'a> {
                 Part::Array(length) => self.array_of(ty, length, pos)?,
                 Part::Function(function) => {
                     let mut signature = self.signature_of(ty, function, None, pos)?;
-                    signature.is_noexcept = matches!(function.noexcept, Noexcept::Yes);
+                    signature.is_noexcept =
+                        self.options.standard >= Standard::Cxx17 && self.written_noexcept(function)?;
                     self.types.function(signature)
                 }
             };
             self.limit_depth(ty, pos)?;
         }
         Ok(ty)
+    }
+
+    /// In a pattern, a condition that is not yet known counts as false.
+    fn written_noexcept(&mut self, function: &FunctionPart<'a>) -> Checked<bool> {
+        match function.noexcept {
+            Noexcept::If(condition) if self.dependent_expression(condition).is_none() => {
+                self.constant_condition(condition.expr)
+            }
+            specification => Ok(matches!(specification, Noexcept::Yes)),
+        }
     }
 
     fn is_qualified_function(&self, ty: Type) -> bool {
@@ -352,7 +369,7 @@ impl<'a> Sema<'a> {
         let class = self.class_being_declared().filter(|_| !flags.intersects(Flags::STATIC | Flags::FRIEND));
         let mut signature = self.signature_of(result, function, class.map(|id| self.classes[id].ty), pos)?;
         let is_constructor = matches!(ty.specifiers.base, BaseType::None) && conversion.is_none();
-        if self.options.standard == crate::Standard::Cxx11
+        if self.options.standard == Standard::Cxx11
             && flags.contains(Flags::CONSTEXPR)
             && class.is_some()
             && !is_constructor

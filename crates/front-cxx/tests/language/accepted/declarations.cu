@@ -29,7 +29,9 @@ static_assert(0b101 == 5 && 017 == 15 && 1'000 == 1000 && 0x1.8p1 == 3 && 1e1f =
 static_assert(0.1f != 0.1 && 16777217.0f == 16777216.0f && sizeof(R"(a\b)") == 4 && U"x"[0] == 'x');
 constexpr unsigned long long operator""_k(unsigned long long n) { return n * 1024; }
 template <char... Digits> constexpr int operator"" _digits() { return sizeof...(Digits); }
-static_assert(2_k == 2048 && 1234_digits == 4);
+constexpr long double operator""h(long double hours) { return 60 * hours; }
+constexpr int operator""_last(const char *text, unsigned long length) { return text[length - 1]; }
+static_assert(1.5h == 90 && "ab"_last == 'b' && 2_k == 2048 && 1234_digits == 4);
 
 HAS_TYPE('a' + 'a', int);
 HAS_TYPE(1u + 1l, long);

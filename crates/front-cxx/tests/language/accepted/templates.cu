@@ -115,3 +115,19 @@ HAS_TYPE(as_declared(), int); HAS_TYPE(as_reference(), int &); HAS_TYPE(universa
 template <class T> struct Curious { constexpr int call() const { return static_cast<const T *>(this)->own; } };
 struct Concrete : Pair, Curious<Concrete> { int own; };
 static_assert(Concrete{{}, {}, 6}.call() == 6);
+
+template <class T, class Size = int> struct View {
+  using pointer = const T *;
+  typedef Size size_type;
+  View(pointer, size_type);
+  template <class U> View(U, list<View>);
+};
+HAS_TYPE(View(table, 2l), View<int, long>); HAS_TYPE(View(0, list<View<char>>()), View<char, int>);
+
+class HidesType { using type = int; };
+static_assert(!has_type<HidesType>::value);
+template <class T> tag<1> swaps(T &, typename plain<T>::type &); template <class T> tag<2> swaps(list<T> &, list<T> &);
+HAS_TYPE(swaps(declval<list<int> &>(), declval<list<int> &>()), tag<2>);
+void safe() noexcept; template <bool B> using Callback = void (*)() noexcept(B);
+HAS_TYPE(&safe, Callback<true>); HAS_TYPE(function(safe), list<void>);
+static_assert(noexcept(Callback<true>()()) && __is_constructible(Callback<false>, Callback<true>) && !__is_constructible(Callback<true>, Callback<false>));
