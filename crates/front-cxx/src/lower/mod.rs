@@ -165,7 +165,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             _ => mangle::function(self.sema, id),
         };
         let signature = self.signature(self.sema.signature(id), flags, declared_at)?;
-        let mut function = ir::Function::new(symbol, self.sema.span(declared_at), linkage, signature);
+        let mut function = ir::Function::new(symbol, self.sema.span_for_user(declared_at), linkage, signature);
         function.attributes = self.attributes(id)?;
         let is_defined = !matches!(linkage, Linkage::External | Linkage::Library);
         let target = if linkage == Linkage::Internal {
