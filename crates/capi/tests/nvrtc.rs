@@ -14,10 +14,8 @@ impl Handle {
     fn new(source: &CStr) -> Handle {
         let (mut program, header, name) = (null_mut(), c"#define SCALE 3".as_ptr(), c"lib/scale.h".as_ptr());
         // SAFETY: every pointer is valid.
-        assert_eq!(
-            unsafe { nvrtcCreateProgram(&mut program, source.as_ptr(), null(), 1, &header, &name) },
-            Status::Success
-        );
+        let status = unsafe { nvrtcCreateProgram(&mut program, source.as_ptr(), null(), 1, &header, &name) };
+        assert_eq!(status, Status::Success);
         Handle(program)
     }
 

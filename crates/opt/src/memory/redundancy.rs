@@ -63,7 +63,8 @@ impl Plan<'_> {
         let (first, between) = (&search.accesses[earlier], &search.accesses[earlier + 1..index]);
         let observes = |other: &Access| {
             let is_removed = matches!(self.changes[other.inst], Change::Reuse(_));
-            !(other.is_plain && other.writes) && !is_removed && self.memory.may_conflict(first, other)
+            let may_read = !other.is_plain || !other.writes;
+            may_read && !is_removed && self.memory.may_conflict(first, other)
         };
         let is_near = first.block == search.accesses[index].block && between.len() <= SCAN_LIMIT;
         if first.writes && is_near && !between.iter().any(observes) {
