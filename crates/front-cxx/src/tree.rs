@@ -44,11 +44,13 @@ impl<'a> Expr<'a> {
             Distance(left, right, _) | And(left, right) | Or(left, right) | Comma(left, right) => {
                 [left, right].into_iter().for_each(visit);
             }
-            Initialize(left, right) | Let(_, left, right) | BoundPointer(left, right) => {
+            Initialize(left, right) | DestroyEach(left, right) | Let(_, left, right) | BoundPointer(left, right) => {
                 [left, right].into_iter().for_each(visit)
             }
             Update(update) => [update.target, update.operand].into_iter().for_each(visit),
-            Conditional(condition, then, otherwise) => [condition, then, otherwise].into_iter().for_each(visit),
+            Conditional(first, second, third) | InitializeEach(first, second, third) => {
+                [first, second, third].into_iter().for_each(visit)
+            }
             Call(_, all) | CallVirtual(_, all) | Intrinsic(_, all) | Construct(_, all) | List(all) => {
                 all.iter().copied().for_each(visit);
             }
@@ -175,7 +177,11 @@ pub enum Kind<'a> {
     Aggregate(&'a [Element<'a>]),
     /// Builds a value at the place that a pointer gives, and yields the pointer.
     Initialize(Node<'a>, Node<'a>),
+    /// The same for a pointer, a count and the value of each element.
+    InitializeEach(Node<'a>, Node<'a>, Node<'a>),
     Destroy(Node<'a>),
+    /// Destroys the elements that a pointer and a count give.
+    DestroyEach(Node<'a>, Node<'a>),
     /// Gives a hidden variable its value, and then evaluates a scalar or `void` expression.
     Let(VariableId, Node<'a>, Node<'a>),
 

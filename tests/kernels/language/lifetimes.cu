@@ -84,4 +84,8 @@ extern "C" __global__ void lifetimes(int one) {
   assert(logged("a+b.BAA"));
   { alignas(Loud) char storage[sizeof(Loud)]; Loud *p = new (storage) Loud('p'); note('.'); p->~Loud(); }
   assert(logged("p.P"));
+  { Loud *single = new Loud('s'), *row = new Loud[2 * one], *listed = new Loud[2]{'a'}; delete single; delete[] row; delete[] listed; }
+  assert(logged("szzazSZZZA"));
+  { int *zeros = new int[3 * one](); Loud *none = nullptr; assert(zeros[2] == 0); delete[] zeros; delete[] none; }
+  assert(logged(""));
 }

@@ -268,7 +268,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
 /// The largest object that a function may keep in its frame.
 const MAX_FRAME_OBJECT: u32 = 1 << 30;
 /// The functions that NVIDIA's driver links in.
-const DRIVER_FUNCTIONS: &[&str] = &["malloc", "free", "vprintf", "__assertfail"];
+const DRIVER_FUNCTIONS: &[&str] = &["malloc", "free", "vprintf", "__assertfail", "__cuda_syscall_aligned_malloc"];
 
 #[inline]
 fn is_wide(ty: Type) -> bool {

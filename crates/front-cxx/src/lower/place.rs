@@ -345,24 +345,52 @@ impl<'a> Emitter<'_, '_, 'a> {
                 work(self, one)
             });
         }
-        let (counter, zero) = (self.builder.declare(ir::Type::I32), self.builder.int(ir::Type::I32, 0));
-        let (header, exit) = (self.builder.create_block(), self.builder.create_block());
+        let count = self.builder.int(ir::Type::I32, count as i64);
+        self.loop_over_elements(start, size, count, goes_backwards, work)
+    }
+
+    /// The same as a loop, for a count that need not be constant.
+    pub fn loop_over_elements(
+        &mut self,
+        start: Memory,
+        size: u64,
+        count: Value,
+        goes_backwards: bool,
+        mut work: impl FnMut(&mut Self, Memory) -> Checked<()>,
+    ) -> Checked<()> {
+        let width = self.builder.ty(count);
+        let (counter, zero) = (self.builder.declare(width), self.builder.int(width, 0));
+        let [header, body, exit] = [(); 3].map(|()| self.builder.create_block());
         self.builder.set(counter, zero);
         self.builder.jump(header);
         self.builder.switch_to(header);
         let done = self.builder.get(counter);
-        let last = self.builder.int(ir::Type::I32, count as i64 - 1);
-        let index = if goes_backwards { self.builder.binary(Op::Sub, Mode::NSW, last, done) } else { done };
-        let bytes = self.builder.binary_constant(Op::Mul, Mode::NSW, index, size as i64);
-        let align = self.part_of(start, size).align;
-        let address = self.builder.ptr_add(start.address, bytes);
-        work(self, Memory { address, align, ..start })?;
+        let has_more = self.builder.compare(Mode::SLT, done, count);
+        self.builder.branch(has_more, body, exit);
+        self.builder.seal_and_switch_to(body);
         let next = self.builder.binary_constant(Op::Add, Mode::NSW, done, 1);
+        let index = if goes_backwards { self.builder.binary(Op::Sub, Mode::NSW, count, next) } else { done };
+        let bytes = self.builder.binary_constant(Op::Mul, Mode::NSW, index, size as i64);
+        let (address, align) = (self.builder.ptr_add(start.address, bytes), self.part_of(start, size).align);
+        work(self, Memory { address, align, ..start })?;
         self.builder.set(counter, next);
-        let has_more = self.builder.compare_constant(Mode::SLT, next, count as i64);
-        self.builder.branch(has_more, header, exit);
+        self.builder.jump(header);
         self.builder.seal(header);
         self.builder.seal_and_switch_to(exit);
         Ok(())
+    }
+
+    /// Builds or, with no value, destroys the elements of an array from `new`. Gives the pointer.
+    pub fn heap_elements(&mut self, pointer: Node<'a>, count: Node<'a>, value: Option<Node<'a>>) -> Checked<Scalar> {
+        let ty = self.unit.sema.types.pointee(pointer.ty).ok_or(crate::sema::Failed)?;
+        let (first, count) = (self.scalar(pointer)?, self.scalar(count)?.low);
+        if !value.is_some_and(|value| matches!(value.kind, Kind::Uninitialized)) {
+            let (start, size) = (self.object_at(first.low, ty), self.unit.sema.known_layout(ty).size);
+            self.loop_over_elements(start, size, count, value.is_none(), |emitter, one| match value {
+                Some(value) => emitter.full(|emitter| emitter.build(value, one)),
+                None => emitter.destroy(one, ty, pointer.pos),
+            })?;
+        }
+        Ok(first)
     }
 }

@@ -90,6 +90,8 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Destroy(object) => {
                 self.memory(object).and_then(|memory| self.destroy(memory, object.ty, expr.pos)).map(|()| NOTHING)?
             }
+            Kind::InitializeEach(pointer, count, value) => self.heap_elements(pointer, count, Some(value))?,
+            Kind::DestroyEach(pointer, count) => self.heap_elements(pointer, count, None).map(|_| NOTHING)?,
             Kind::Let(variable, value, body) => self.declare(variable, value).and_then(|()| self.scalar(body))?,
             _ => fail!(self.unit.sema, expr.pos, "this has no value"),
         })

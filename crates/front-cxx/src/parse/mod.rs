@@ -18,7 +18,7 @@ mod template;
 
 use smallvec::SmallVec;
 use warpsmith_base::{Symbol, limits};
-use warpsmith_preprocess::{Token, TokenKind as T};
+use warpsmith_preprocess::{Token, TokenFlags, TokenKind as T};
 
 use crate::entity::{Flags, ScopeId};
 use crate::sema::{Checked, Failed, Sema, fail};
@@ -132,12 +132,16 @@ impl<'s, 'a> Parser<'s, 'a> {
 
     #[inline]
     fn expect(&mut self, kind: T) -> Checked<()> {
-        if self.eat(kind) { Ok(()) } else { Err(self.expected_token(kind)) }
+        if self.eat(kind) { Ok(()) } else { self.missing(kind) }
     }
 
+    /// Reading goes on as if a `;` were there when the next line starts with a word, so that no more is lost.
     #[cold]
-    fn expected_token(&mut self, kind: T) -> Failed {
-        self.expected(&format!("`{}`", kind.spelling().unwrap_or_default()))
+    fn missing(&mut self, kind: T) -> Checked<()> {
+        let failed = self.expected(&format!("`{}`", kind.spelling().unwrap_or_default()));
+        let starts_line =
+            self.token.flags.has(TokenFlags::LINE_START) && (self.at(T::Identifier) || self.token.kind.is_keyword());
+        if kind == T::Semicolon && starts_line && !self.sema.is_quiet { Ok(()) } else { Err(failed) }
     }
 
     #[cold]

@@ -121,9 +121,13 @@ impl<'a> Sema<'a> {
             let targets = self.conversion_targets(callee)?;
             let surrogate =
                 targets.into_iter().find(|&ty| self.types.pointee(ty).is_some_and(|it| self.types.is_function(it)));
-            match (self.lookup_member(class, names::OPERATOR_CALL, pos)?, surrogate) {
-                (None, Some(ty)) => pointer = self.copy_initialize(ty, callee)?,
-                _ => return self.call_member(callee, names::OPERATOR_CALL, arguments, pos),
+            // A conversion to a function is used only where no `operator()` can be.
+            let call_operator = |sema: &mut Self| sema.call_member(callee, names::OPERATOR_CALL, arguments, pos);
+            match surrogate.filter(|_| self.classes[class].captures().is_none()) {
+                Some(ty) if self.quietly(|sema| sema.unevaluated(call_operator)).is_none() => {
+                    pointer = self.copy_initialize(ty, callee)?
+                }
+                _ => return call_operator(self),
             }
         }
         let Some(signature) = self.types.pointee(pointer.ty).and_then(|ty| self.types.signature(ty)) else {

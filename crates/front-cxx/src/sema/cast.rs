@@ -1,16 +1,14 @@
-//! Explicit conversions, and `new` and `delete`.
+//! Explicit conversions.
 
-use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
 use super::conversion::Style;
 use super::initialize::Arguments;
 use super::lookup::Want;
 use super::{Checked, Sema, fail};
-use crate::entity::{Entity, Flags, ScopeId, VariableId};
-use crate::names;
-use crate::syntax::{self, New, Part, Pos};
-use crate::tree::{BinaryOp, Category, Intrinsic, Kind, Node};
+use crate::entity::Entity;
+use crate::syntax::{self, Pos};
+use crate::tree::{Category, Kind, Node};
 use crate::types::Type;
 
 impl<'a> Sema<'a> {
@@ -20,7 +18,7 @@ impl<'a> Sema<'a> {
             return self.cast(T::OpenParen, ty, only, pos);
         }
         self.check_destructible(ty, pos)?;
-        self.direct_initialize(ty, arguments, pos)
+        self.direct_initialize(ty, arguments, pos).map(|value| self.initialized_as(ty, value))
     }
 
     /// `T{...}`.
@@ -41,7 +39,11 @@ impl<'a> Sema<'a> {
 
     /// The expression for something of type `ty` that `value` has initialised.
     fn initialized_as(&self, ty: Type, value: Node<'a>) -> Node<'a> {
-        if self.types.is_reference(ty) { self.deref(value, self.category_of(ty)) } else { self.without_width(value) }
+        match self.types.referent(ty) {
+            Some(_) => self.deref(value, self.category_of(ty)),
+            None if self.types.is_composite(ty) => self.retyped(value, value.ty.with(ty.qualifiers())),
+            None => self.without_width(value),
+        }
     }
 
     /// A named cast by its keyword, or a C-style one as `OpenParen`.
@@ -157,135 +159,5 @@ impl<'a> Sema<'a> {
             (false, true) if self.integer_type(value.ty).is_some() => Some(self.convert(value, ty)),
             _ => (value.ty.is(ty) && !self.types.is_class(ty) && !ty.is_float()).then_some(value),
         })
-    }
-
-    pub(super) fn new_expression(&mut self, new: &'a New<'a>, pos: Pos) -> Checked<Node<'a>> {
-        let (count, parts) = match new.ty.parts.split_last() {
-            Some((Part::Array(Some(count)), parts)) => (Some(count.expr), parts),
-            _ => (None, new.ty.parts),
-        };
-        let mut ty = self.type_of(&syntax::TypeId { parts, ..*new.ty })?;
-        let arguments = self.check_initializer(new.initializer)?;
-        if self.types.has_auto(ty) {
-            ty = self.deduce_from_initializer(ty, new.initializer, &arguments, pos)?;
-        }
-        let pointer = self.types.pointer(ty);
-        let layout = self.layout(ty, pos)?;
-        let mut size = self.int(layout.size.into(), Type::SIZE, pos);
-        if let Some(count) = count {
-            if self.needs_destruction(ty) && new.placement.is_empty() {
-                fail!(self, pos, "`new[]` is not supported for a class that has a destructor");
-            }
-            let count = self.check(count)?;
-            let known = self.quietly(|sema| sema.integer_value(count));
-            let count = self.copy_initialize(Type::SIZE, count)?;
-            size = self.value(Kind::Binary(BinaryOp::Multiply, size, count), Type::SIZE, pos);
-            match known {
-                Some(known) if known > 0 => ty = self.types.array(ty, Some(known as u64)),
-                _ => return self.new_array(ty, size, new.placement, &arguments, pos),
-            }
-        }
-        let storage = self.allocate(ty, size, new.placement, pos)?;
-        let value = self.initialize(ty, &arguments, pos)?;
-        Ok(self.value(Kind::Initialize(self.retyped(storage, pointer), value), pointer, pos))
-    }
-
-    /// `new[]` with a length that is not constant.
-    fn new_array(
-        &mut self,
-        element: Type,
-        size: Node<'a>,
-        placement: syntax::Exprs<'a>,
-        arguments: &Arguments<'a>,
-        pos: Pos,
-    ) -> Checked<Node<'a>> {
-        let (variable, bytes) = self.named_value(size);
-        let mut storage = self.allocate(element, bytes, placement, pos)?;
-        match self.initialize(element, arguments, pos)?.kind {
-            Kind::Uninitialized => {}
-            Kind::Zero => {
-                let operands = self.list(&[storage, self.int(0, Type::INT, pos), bytes]);
-                storage = self.value(Kind::Intrinsic(Intrinsic::Memset, operands), storage.ty, pos);
-            }
-            _ => fail!(self, pos, "`new[]` with a length that is not constant can only set its elements to zero"),
-        }
-        let pointer = self.types.pointer(element);
-        Ok(self.value(Kind::Let(variable, size, storage), pointer, pos))
-    }
-
-    /// A hidden variable for `Let` to give a scalar to, and its value.
-    fn named_value(&mut self, value: Node<'a>) -> (VariableId, Node<'a>) {
-        let variable = self.new_variable(names::UNNAMED, value.ty, Flags::AUTOMATIC, value.pos);
-        (variable, self.load_scalar(self.node(Kind::Variable(variable), value.ty, Category::Lvalue, value.pos)))
-    }
-
-    fn allocate(&mut self, ty: Type, size: Node<'a>, placement: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
-        let placement = self.check_list(placement)?;
-        let storage = self.types.pointer(Type::VOID);
-        if let [address] = *placement
-            && self.standard_conversion(address, storage).is_some()
-        {
-            return self.copy_initialize(storage, address);
-        }
-        let arguments: Vec<_> = [size].iter().chain(placement).copied().collect();
-        self.call_allocator(ty, names::OPERATOR_NEW, names::MALLOC, &arguments, pos)
-    }
-
-    /// Calls the class's or the program's own operator if there is one, and else the library's function.
-    fn call_allocator(
-        &mut self,
-        ty: Type,
-        operator: Symbol,
-        fallback: Symbol,
-        arguments: &[Node<'a>],
-        pos: Pos,
-    ) -> Checked<Node<'a>> {
-        let scopes = self.types.class(ty).map(|class| self.classes[class].scope).into_iter().chain([ScopeId::GLOBAL]);
-        let request = super::overload::Request::new(arguments, pos);
-        for (scope, name) in scopes.map(|scope| (scope, operator)).chain([(ScopeId::GLOBAL, fallback)]) {
-            if let Some(Entity::Functions(functions)) = self.lookup_in(scope, name, Pos::ANYWHERE, Want::Any)?
-                && let Some(function) = self.quietly(|sema| sema.select(name, functions, &request))
-            {
-                return self.call_function(function, None, arguments, pos);
-            }
-        }
-        fail!(self, pos, "no `{}` takes {}", self.text(operator), self.show_operands(arguments))
-    }
-
-    pub(super) fn delete_expression(
-        &mut self,
-        operand: &'a syntax::Expr<'a>,
-        is_array: bool,
-        pos: Pos,
-    ) -> Checked<Node<'a>> {
-        let operand = self.check(operand)?;
-        let pointer = self.load(operand)?;
-        let Some(ty) = self.types.pointee(pointer.ty) else {
-            fail!(self, pos, "`delete` needs a pointer, not `{}`", self.show(pointer.ty))
-        };
-        if self.types.is_class(ty) {
-            self.layout(ty, pos)?;
-        }
-        let storage = self.types.pointer(Type::VOID);
-        if !self.needs_destruction(ty) {
-            return self.call_allocator(
-                ty,
-                names::OPERATOR_DELETE,
-                names::FREE,
-                &[self.retyped(pointer, storage)],
-                pos,
-            );
-        }
-        if is_array {
-            fail!(self, pos, "`delete[]` is not supported for a class that has a destructor");
-        }
-        let (value, (variable, pointer)) = (pointer, self.named_value(pointer));
-        let destroyed = self.destroy(self.deref(pointer, Category::Lvalue), true, pos)?;
-        let freed =
-            self.call_allocator(ty, names::OPERATOR_DELETE, names::FREE, &[self.retyped(pointer, storage)], pos)?;
-        let both = self.value(Kind::Comma(destroyed, freed), Type::VOID, pos);
-        let nothing = self.value(Kind::Uninitialized, Type::VOID, pos);
-        let guarded = self.value(Kind::Conditional(self.convert(pointer, Type::BOOL), both, nothing), Type::VOID, pos);
-        Ok(self.value(Kind::Let(variable, value, guarded), Type::VOID, pos))
     }
 }

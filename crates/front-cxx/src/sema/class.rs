@@ -198,7 +198,9 @@ impl<'a> Sema<'a> {
             self.classes[outer].extra().friends.extend(friend);
             return Ok(None);
         }
-        let BaseType::Known(ty) = specifiers.base else { return Ok(None) };
+        let BaseType::Known(ty) = specifiers.base else {
+            return if self.is_dependent_context() { Ok(None) } else { self.specified_type(specifiers).map(|_| None) };
+        };
         let Some(class) = self.types.class(ty).filter(|&id| self.classes[id].name == names::UNNAMED) else {
             return Ok(None);
         };
@@ -297,7 +299,8 @@ impl<'a> Sema<'a> {
     pub(super) fn add_field(&mut self, field: Field<'a>) -> Checked<FieldId> {
         let element = self.types.innermost_element(field.ty).0;
         self.layout(element, field.pos)?;
-        let mut traits = Traits::NOT_EMPTY;
+        let mut traits =
+            if field.bits.is_some_and(|bits| bits.width == 0) { Traits::empty() } else { Traits::NOT_EMPTY };
         if let Some(inner) = self.types.class(element) {
             traits |= self.classes[inner].traits & INHERITED;
         }
@@ -306,6 +309,9 @@ impl<'a> Sema<'a> {
         }
         if self.types.is_reference(element) {
             traits |= Traits::NOT_STANDARD_LAYOUT | Traits::REUSABLE_PADDING;
+        }
+        if self.types.is_rvalue_reference(element) {
+            traits |= Traits::COMPLEX_COPY;
         }
         if !field.initializer.is_none() || self.types.member_pointer(element).is_some() {
             traits |= Traits::COMPLEX_DEFAULT;

@@ -10,7 +10,7 @@ use super::{Checked, Sema};
 use crate::entity::{ClassId, Flags, FunctionId, Traits};
 use crate::names;
 use crate::syntax::Pos;
-use crate::tree::{Integer, Kind, Node};
+use crate::tree::{Category, Integer, Kind, Node};
 use crate::types::{Qualifiers, RefQualifier, Signature, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,6 +145,9 @@ impl<'a> Sema<'a> {
             match (self.types.kind(from), self.types.kind(to)) {
                 _ if from.is(to) => return true,
                 (TypeKind::Pointer(inner), TypeKind::Pointer(wanted)) => (from, to) = (inner, wanted),
+                (TypeKind::Array(inner, length), TypeKind::Array(wanted, same)) if length == same => {
+                    (from, to) = (inner.with(to.qualifiers()), wanted.with(to.qualifiers()));
+                }
                 (TypeKind::Function(one), TypeKind::Function(other)) => {
                     return one == Signature { is_noexcept: one.is_noexcept || other.is_noexcept, ..other };
                 }
@@ -381,6 +384,11 @@ impl<'a> Sema<'a> {
         if let Some(style) = user.filter(|_| self.types.is_class(expr.ty)) {
             let mut candidates = Candidates::new();
             self.add_conversion_functions(&mut candidates, expr, to, style);
+            // An lvalue reference tries the functions that give lvalues first.
+            let gives_lvalue = |candidate: &Candidate| matches!(candidate.callee, Callee::Function(id) if self.category_of(self.signature(id).result) == Category::Lvalue);
+            if candidates.iter().any(gives_lvalue) {
+                candidates.retain(|candidate| gives_lvalue(candidate));
+            }
             if let Choice::Best(Callee::Function(function)) = self.choose(&candidates, 1) {
                 return Some(ReferenceBinding::ThroughFunction(function));
             }

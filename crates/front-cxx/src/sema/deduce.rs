@@ -19,7 +19,7 @@ struct Deduction<'a> {
     slots: SmallVec<[Option<Argument<'a>>; 4]>,
     /// The arguments that were written out. A pack among them may still grow.
     explicit: Arguments<'a>,
-    /// Whether the arguments are another template's patterns.
+    /// Whether the arguments are another partial specialisation's, whose bare parameters no opaque pattern covers.
     is_ordering: bool,
     pos: Pos,
 }
@@ -424,20 +424,17 @@ impl<'a> Sema<'a> {
         self.types.qualified(replaced, ty.qualifiers())
     }
 
-    /// Starts deduction with the explicit arguments, and gives the signature that is left to deduce from.
+    /// Starts deduction with the explicit arguments.
     fn begin_deduction(
         &mut self,
         template: FunctionId,
         written: Option<&[Written<'a>]>,
         pos: Pos,
-    ) -> Checked<(Deduction<'a>, Option<Signature<'a>>)> {
+    ) -> Checked<Deduction<'a>> {
         let function = self.functions[template];
         let parameters = Parameters { list: function.template_parameters.ok_or(Failed)?, scope: function.scope };
         let mut deduction = Deduction::new(parameters.list, pos);
         let mut rest = written.unwrap_or_default();
-        if rest.is_empty() {
-            return Ok((deduction, self.types.signature(function.ty)));
-        }
         let mut bound = ArgumentList::new();
         while let Some((&first, others)) = rest.split_first() {
             let argument = if parameters.list.get(bound.len()).ok_or(Failed)?.is_pack {
@@ -449,10 +446,23 @@ impl<'a> Sema<'a> {
             bound.push(argument);
         }
         deduction.explicit = self.list(&bound);
-        if bound.len() == parameters.list.len() && !matches!(bound.last(), Some(Argument::Pack(_))) {
-            return Ok((deduction, None));
+        Ok(deduction)
+    }
+
+    /// The signature with the explicit arguments put in, unless those leave nothing to deduce.
+    fn remaining_signature(
+        &mut self,
+        template: FunctionId,
+        deduction: &Deduction<'a>,
+    ) -> Checked<Option<Signature<'a>>> {
+        let mut bound = ArgumentList::from_slice(deduction.explicit);
+        match bound.last() {
+            None => return Ok(Some(self.signature(template))),
+            Some(Argument::Pack(_)) => {}
+            Some(_) if bound.len() == deduction.parameters.len() => return Ok(None),
+            Some(_) => {}
         }
-        for (index, parameter) in parameters.list.iter().enumerate() {
+        for (index, parameter) in deduction.parameters.iter().enumerate() {
             match (bound.get(index).copied(), self.placeholder(parameter, 0, index)) {
                 (Some(Argument::Pack(given)), Argument::Pack(open)) => {
                     bound[index] =
@@ -462,8 +472,8 @@ impl<'a> Sema<'a> {
                 (None, placeholder) => bound.push(placeholder),
             }
         }
-        let ty = self.substitute_signature(template, self.list(&bound), pos)?.0;
-        Ok((deduction, self.types.signature(ty)))
+        let ty = self.substitute_signature(template, self.list(&bound), deduction.pos)?.0;
+        Ok(self.types.signature(ty))
     }
 
     fn substitute_signature(
@@ -514,7 +524,9 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Option<FunctionId> {
         self.quietly(|sema| {
-            let (mut deduction, signature) = sema.begin_deduction(template, written, pos)?;
+            let has_patterns = sema.signature(template).parameters.iter().any(|&ty| sema.types.is_dependent(ty));
+            let mut deduction = sema.begin_deduction(template, written, pos)?;
+            let signature = if has_patterns { sema.remaining_signature(template, &deduction)? } else { None };
             let parameters = signature.map_or(&[][..], |signature| signature.parameters);
             let mut rest = arguments;
             for (index, &parameter) in parameters.iter().enumerate() {
@@ -548,7 +560,8 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Option<FunctionId> {
         self.quietly(|sema| {
-            let (mut deduction, pattern) = sema.begin_deduction(template, written, pos)?;
+            let mut deduction = sema.begin_deduction(template, written, pos)?;
+            let pattern = if ty.is_some() { sema.remaining_signature(template, &deduction)? } else { None };
             if let Some((mut pattern, mut actual)) = pattern.zip(ty.and_then(|ty| sema.types.signature(ty))) {
                 if sema.types.has_auto(pattern.result) {
                     (pattern.result, actual.result) = (Type::VOID, Type::VOID);
@@ -564,8 +577,7 @@ impl<'a> Sema<'a> {
     /// The instance of a conversion function template that gives `target`.
     pub(super) fn deduce_conversion(&mut self, template: FunctionId, target: Type, pos: Pos) -> Option<FunctionId> {
         self.quietly(|sema| {
-            let (mut deduction, signature) = sema.begin_deduction(template, None, pos)?;
-            let result = signature.ok_or(Failed)?.result;
+            let (mut deduction, result) = (sema.begin_deduction(template, None, pos)?, sema.signature(template).result);
             let (mut pattern, mut actual) =
                 (sema.types.without_reference(result), sema.types.without_reference(target));
             if !sema.types.is_reference(target) || !sema.types.is_reference(result) {
@@ -649,7 +661,6 @@ impl<'a> Sema<'a> {
         let (patterns, actuals) = (stripped(self, patterns), stripped(self, actuals));
         let function = &self.functions[general];
         let mut deduction = Deduction::new(function.template_parameters.unwrap_or_default(), function.pos);
-        deduction.is_ordering = true;
         self.deduce_list(&mut deduction, &patterns, &actuals)
     }
 }

@@ -49,6 +49,24 @@ impl<'a> Sema<'a> {
         self.templates[template].guides.push(id);
     }
 
+    /// Adds the defaults from a template's other declarations, where those call the earlier parameters the same.
+    fn with_all_defaults(
+        &self,
+        template: TemplateId,
+        parameters: &'a [TemplateParameter<'a>],
+    ) -> &'a [TemplateParameter<'a>] {
+        let mut all = parameters.to_vec();
+        for others in &self.templates[template].other_parameters {
+            for (own, other) in all.iter_mut().zip(*others) {
+                own.default = own.default.or(other.default);
+                if own.name != other.name && other.name != crate::names::UNNAMED {
+                    break;
+                }
+            }
+        }
+        self.list(&all)
+    }
+
     /// A constructor gives a guide if its parameters need no more of the class than its name and typedefs.
     fn add_implicit_guides(&mut self, template: TemplateId) {
         let Template {
@@ -63,6 +81,7 @@ impl<'a> Sema<'a> {
             return;
         };
         self.templates[template].has_implicit_guides = true;
+        let parameters = self.with_all_defaults(template, parameters);
         let scope = self.new_scope(ScopeKind::Block, scope);
         self.bind(scope, name, start, Entity::OwnClass(template));
         let inner = self.dependent_scope(scope, parameters);
@@ -92,19 +111,24 @@ impl<'a> Sema<'a> {
                 _ => (self.list(&[value]), None),
             },
         };
-        match *arguments {
-            [only] if self.template_of(only.ty) == Some(template) => return Ok(only.ty.unqualified()),
-            [] => return self.specialize_type(template, &[], pos),
-            _ => {}
+        if let [only] = *arguments
+            && self.template_of(only.ty) == Some(template)
+        {
+            return Ok(only.ty.unqualified());
         }
         self.add_implicit_guides(template);
         let (name, guides) = (self.templates[template].name, self.templates[template].guides.clone());
         let takes_list =
             |&id: &FunctionId| self.signature(id).parameters.first().is_some_and(|&ty| self.is_list_parameter(ty));
         let list_guides: Vec<_> = guides.iter().copied().filter(takes_list).collect();
-        let from_list =
-            list.and_then(|list| self.quietly(|sema| sema.select(name, &list_guides, &Request::new(&[list], pos))));
-        let guide = from_list.map_or_else(|| self.select(name, &guides, &Request::new(arguments, pos)), Ok)?;
+        let from_list = list
+            .filter(|_| !arguments.is_empty())
+            .and_then(|list| self.quietly(|sema| sema.select(name, &list_guides, &Request::new(&[list], pos))));
+        let request = Request::new(arguments, pos);
+        if arguments.is_empty() && self.quietly(|sema| sema.select(name, &guides, &request)).is_none() {
+            return self.specialize_type(template, &[], pos);
+        }
+        let guide = from_list.map_or_else(|| self.select(name, &guides, &request), Ok)?;
         if !self.functions[guide].flags.contains(Flags::IMPLICIT) {
             return Ok(self.signature(guide).result);
         }

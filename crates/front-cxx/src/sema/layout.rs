@@ -118,7 +118,7 @@ impl<'a> Sema<'a> {
         }
         let align = placement.align.max(self.requested_alignment(attributes)?);
         let class = &mut self.classes[id];
-        let has_flexible_array = placement.size == 0 && !class.fields.is_empty();
+        let has_flexible_array = placement.size == 0 && class.traits.contains(Traits::NOT_EMPTY);
         class.align = align;
         class.size = placement.size.max(u64::from(!has_flexible_array)).next_multiple_of(u64::from(align));
         class.data_size = match class.traits {

@@ -265,11 +265,10 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Checked<Node<'a>> {
         let pointer = self.load(pointer)?;
-        let parts = self.types.member_pointer(pointer.ty).filter(|_| self.types.is_class(object.ty));
+        let parts = self.types.member_pointer(pointer.ty).filter(|&(class, _)| self.is_related(object.ty, class, pos));
         let Some((Some(class), member)) = parts.map(|(class, member)| (self.types.class(class), member)) else {
             fail!(self, pos, "`{}` does not point to a member of `{}`", self.show(pointer.ty), self.show(object.ty))
         };
-        self.layout(object.ty, pos)?;
         let object = self.base_object(object, class, true)?;
         if self.types.is_function(member) {
             return Ok(self.value(Kind::BoundPointer(object, pointer), Type::UNRESOLVED, pos));

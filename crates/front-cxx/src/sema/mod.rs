@@ -3,6 +3,7 @@
 //! Nothing here works on a dependent expression. A template's signature is turned into patterns for deduction, and
 //! everything else waits until the arguments are known, when the same syntax is checked in a scope that binds them.
 
+mod allocation;
 mod body;
 mod builtin;
 mod call;

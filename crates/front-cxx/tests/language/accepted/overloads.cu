@@ -100,3 +100,8 @@ static_assert(Date(year{1}).year() == 2);
 PICKS(1, Date::takes(year{}, 0));
 namespace space { template <class T> auto found(T *pointer) -> decltype(found(*pointer)); tag<8> found(int, ...); }
 PICKS(4, space::found((space::Flag *)0));
+
+struct Gives { operator int &&() &&; operator const int &() &&; };
+template <class C> tag<1> holds(C &, typename C::type); template <class T> tag<2> holds(plain<T> &, T);
+static_assert(__is_constructible(const int &, Gives));
+PICKS(2, holds(declval<plain<int> &>(), 1));

@@ -131,3 +131,11 @@ HAS_TYPE(swaps(declval<list<int> &>(), declval<list<int> &>()), tag<2>);
 void safe() noexcept; template <bool B> using Callback = void (*)() noexcept(B);
 HAS_TYPE(&safe, Callback<true>); HAS_TYPE(function(safe), list<void>);
 static_assert(noexcept(Callback<true>()()) && __is_constructible(Callback<false>, Callback<true>) && !__is_constructible(Callback<true>, Callback<false>));
+
+// Substitution stops at the first element that fails.
+template <class T> struct explodes { static_assert(sizeof(T) == 0); static constexpr bool value = true; };
+template <class... P> list<enable_if_t<P::value>...> conjoin(int); template <class...> tag<0> conjoin(...);
+HAS_TYPE((conjoin<tag<0>, explodes<int>>(0)), tag<0>);
+using ConstPair = const Pair;
+struct Calls { using Plain = short (*)(long); operator Plain() const; double operator()(char, char); };
+HAS_TYPE(ConstPair{}, const Pair); HAS_TYPE(Calls()(1), short); HAS_TYPE(Calls()(1, 2), double);

@@ -23,7 +23,9 @@ constexpr int overflows = 2147483647 + 1;           // error: overflows
 constexpr int table[2] = {};
 constexpr int outside = table[2];                   // error: outside an object
 int missing_semicolon
-struct After {};                                    // error: expected `;`
+const int after = 1;                                // error: expected `;`
+int sized[after];
+oops;                                               // error: `oops` is not declared
 
 template <class T> struct Box { typename T::type value; }; // error: `int` is not a class
 constexpr int size = sizeof(Box<int>);
