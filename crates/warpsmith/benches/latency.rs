@@ -66,7 +66,12 @@ fn main() -> Outcome<()> {
     let mut arguments: Vec<String> = OPTIONS.iter().map(|&option| option.to_owned()).chain(extra_options).collect();
     let path = env::var_os("NVRTC_PATH").map_or_else(|| PathBuf::from("libnvrtc.so.13"), PathBuf::from);
     arguments.extend(path.parent().map(|folder| format!("-I{}", folder.join("../include").display())));
-    // SAFETY: loading NVRTC runs only its own initialisers.
+    // NVRTC asks the loader for this by name, so in a folder of its own it must be loaded first.
+    let neighbours = path.parent().into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let builtins = neighbours.filter(|path| path.to_string_lossy().contains("libnvrtc-builtins.so"));
+    // SAFETY: loading these runs only their own initialisers.
+    let _builtins: Vec<_> = builtins.map(|path| unsafe { Library::new(&path) }).collect();
+    // SAFETY: the same holds for NVRTC.
     let nvrtc =
         unsafe { Library::new(&path) }.inspect_err(|_| println!("NVRTC was not found: timing warpsmith alone."));
 

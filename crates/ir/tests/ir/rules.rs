@@ -88,7 +88,7 @@ impl Expressions {
             0 if other.bits() > ty.bits() => {
                 let is_double = other.bits() == 2 * ty.bits() && ty != Type::I8;
                 (
-                    if is_double && pick % 2 == 0 { Op::HighHalf } else { Op::Trunc },
+                    if is_double && pick.is_multiple_of(2) { Op::HighHalf } else { Op::Trunc },
                     Mode::NONE,
                     vec![self.operand(other)],
                 )
@@ -97,7 +97,7 @@ impl Expressions {
                 ([Op::ZExt, Op::SExt][pick % 2], Mode::NONE, vec![self.operand(other)])
             }
             2 => (Op::Select, Mode::NONE, vec![self.operand(Type::I1), self.operand(ty), self.operand(ty)]),
-            _ if ty == Type::I1 && pick % 4 != 0 => {
+            _ if ty == Type::I1 && !pick.is_multiple_of(4) => {
                 (Op::ICmp, CONDITIONS[pick / 4 % CONDITIONS.len()], vec![self.operand(other), self.operand(other)])
             }
             _ if ty == Type::I1 => self.binary(OTHERS[pick % 3], ty),
