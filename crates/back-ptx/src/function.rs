@@ -112,7 +112,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     pub fn write(module: &mut ModuleWriter<'a>, function: &'a Function, out: &mut Output) {
         let (body, schedule) = (&function.body, Schedule::new(&function.body));
         let offer = Offer { tables: &TABLES, features: module.available.0, enabled: module.target.features().0 };
-        let selection = match Selection::new(body, &schedule, offer, generated::select) {
+        let selection = match Selection::new(body, &schedule, offer, &[], generated::select) {
             Ok(selection) => selection,
             Err(value) => return module.unsupported(span_in(function, value), &describe(body, value)),
         };
@@ -230,6 +230,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             Operand::Integer(integer) => Argument::Integer(integer),
             Operand::Address { base, offset } => Argument::Register(self.in_register(base), offset),
             Operand::Symbol { base, offset } => Argument::Symbol(base, offset),
+            Operand::Indexed { .. } => unreachable!("no matcher of ours gives an index"),
         }
     }
 

@@ -7,6 +7,7 @@
 
 #![allow(non_snake_case, clippy::missing_safety_doc, reason = "the names and the contract are NVRTC's")]
 
+mod hiprtc;
 mod program;
 mod status;
 
@@ -15,7 +16,9 @@ use std::ffi::{CStr, c_char, c_int};
 
 use warpsmith::{Processor, Program};
 
+pub use crate::hiprtc::*;
 pub use crate::program::Compilation;
+use crate::program::Interface;
 pub use crate::status::Status;
 
 /// The release of NVRTC whose interface and predefined macros we have.
@@ -122,7 +125,7 @@ pub unsafe extern "C" fn nvrtcCompileProgram(
     options: *const *const c_char,
 ) -> Status {
     // SAFETY: by the crate's contract.
-    status(|| unsafe { compilation(program)?.compile(&texts(count, options)?) })
+    status(|| unsafe { compilation(program)?.compile(&texts(count, options)?, Interface::Nvrtc) })
 }
 
 #[unsafe(no_mangle)]
@@ -138,13 +141,13 @@ pub unsafe extern "C" fn nvrtcGetLoweredName(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nvrtcGetPTXSize(program: *mut Compilation, size: *mut usize) -> Status {
     // SAFETY: by the crate's contract.
-    status(|| unsafe { copy_out(&[compilation(program)?.ptx().len()], size) })
+    status(|| unsafe { copy_out(&[compilation(program)?.output().len()], size) })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nvrtcGetPTX(program: *mut Compilation, ptx: *mut c_char) -> Status {
     // SAFETY: by the crate's contract.
-    status(|| unsafe { copy_out(compilation(program)?.ptx(), ptx.cast()) })
+    status(|| unsafe { copy_out(compilation(program)?.output(), ptx.cast()) })
 }
 
 #[unsafe(no_mangle)]

@@ -1,4 +1,4 @@
-//! What an `nvrtcProgram` points to.
+//! What an `nvrtcProgram` or a `hiprtcProgram` points to.
 
 use std::borrow::Cow;
 use std::ffi::{CStr, CString};
@@ -7,13 +7,19 @@ use warpsmith::{ErrorKind, Options, Program};
 
 use crate::Status;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Interface {
+    Nvrtc,
+    Hiprtc,
+}
+
 pub struct Compilation {
     program: Program,
     name_expressions: Vec<String>,
     /// One for each name expression, once a compile has succeeded.
     lowered_names: Option<Vec<CString>>,
-    /// These two end in a zero byte.
-    ptx: Vec<u8>,
+    /// A code object, or else text. Text and the log end in a zero byte.
+    output: Vec<u8>,
     log: Vec<u8>,
 }
 
@@ -26,7 +32,7 @@ fn terminated(text: String) -> Vec<u8> {
 
 impl Compilation {
     pub(crate) fn new(program: Program) -> Compilation {
-        Compilation { program, name_expressions: Vec::new(), lowered_names: None, ptx: vec![0], log: vec![0] }
+        Compilation { program, name_expressions: Vec::new(), lowered_names: None, output: vec![0], log: vec![0] }
     }
 
     pub(crate) fn add_name_expression(&mut self, expression: &str) -> Result<(), Status> {
@@ -37,9 +43,10 @@ impl Compilation {
         Ok(())
     }
 
-    pub(crate) fn compile(&mut self, arguments: &[Cow<str>]) -> Result<(), Status> {
-        (self.lowered_names, self.ptx) = (None, vec![0]);
-        let mut options = Options::parse(arguments).map_err(|error| {
+    pub(crate) fn compile(&mut self, arguments: &[Cow<str>], interface: Interface) -> Result<(), Status> {
+        (self.lowered_names, self.output) = (None, vec![0]);
+        let parsed = Options::parse(arguments).map_err(|error| error.to_string());
+        let mut options = parsed.and_then(|options| self.check(options, interface)).map_err(|error| {
             self.log = terminated(format!("error: {error}\n"));
             Status::InvalidOption
         })?;
@@ -53,8 +60,22 @@ impl Compilation {
         })?;
         let names = compiled.lowered_names.into_iter().skip(from_options);
         self.lowered_names = Some(names.map(|name| CString::new(name).unwrap_or_default()).collect());
-        (self.ptx, self.log) = (terminated(compiled.text), terminated(compiled.log));
+        self.output = if compiled.object.is_empty() { terminated(compiled.text) } else { compiled.object };
+        self.log = terminated(compiled.log);
         Ok(())
+    }
+
+    /// hipRTC's own defaults are the language HIP and the GPU at hand, and we have neither.
+    fn check(&self, options: Options, interface: Interface) -> Result<Options, String> {
+        match interface {
+            Interface::Hiprtc if !options.names_target() => {
+                Err("name the processor, as in `--offload-arch=gfx1100`".into())
+            }
+            Interface::Hiprtc if !options.names_language() && !self.program.name().ends_with(".cu") => {
+                Err("HIP is not supported: for CUDA C++, end the program's name in `.cu` or pass `-x cuda`".into())
+            }
+            _ => Ok(options),
+        }
     }
 
     pub(crate) fn lowered_name(&self, expression: &str) -> Result<&CStr, Status> {
@@ -63,8 +84,8 @@ impl Compilation {
         found.map(|(_, name)| name.as_c_str()).ok_or(Status::NameExpressionNotValid)
     }
 
-    pub(crate) fn ptx(&self) -> &[u8] {
-        &self.ptx
+    pub(crate) fn output(&self) -> &[u8] {
+        &self.output
     }
 
     pub(crate) fn log(&self) -> &[u8] {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rayon::prelude::*;
-use warpsmith::{Compiled, Emit, Options, Program};
+use warpsmith::{Compiled, Emit, Options, Program, Target};
 
 use crate::{Outcome, output, refuse_command_line};
 
@@ -14,8 +14,8 @@ pub struct Arguments {
     /// CUDA C++ files. `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where to write; `-` is standard output. The default is the file's stem with `.ptx`, in the current folder,
-    /// or standard output for IR and preprocessed text
+    /// Where to write; `-` is standard output. The default is the file's stem with `.ptx`, `.hsaco` or `.s`, in the
+    /// current folder, or standard output for IR and preprocessed text
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
@@ -38,7 +38,7 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let finish = |(file, result): (&PathBuf, Outcome<Compiled>)| {
         let compiled = result?;
         eprint!("{}", compiled.log);
-        output::write_text(&output_of(file), &compiled.text)
+        output::write_bytes(&output_of(file), compiled.bytes())
     };
     let failures: Vec<String> =
         arguments.files.iter().zip(results).filter_map(|each| Some(finish(each).err()?.to_string())).collect();
@@ -52,7 +52,11 @@ fn is_standard_stream(path: &Path) -> bool {
 fn default_output(file: &Path, options: &Options) -> PathBuf {
     match (options.emit(), file.file_name()) {
         (Emit::Object | Emit::Assembly, Some(name)) if !is_standard_stream(file) => {
-            Path::new(name).with_extension("ptx")
+            Path::new(name).with_extension(match (options.target(), options.emit()) {
+                (Target::Ptx(_), _) => "ptx",
+                (Target::Gcn(_), Emit::Assembly) => "s",
+                (Target::Gcn(_), _) => "hsaco",
+            })
         }
         _ => PathBuf::from("-"),
     }

@@ -45,6 +45,10 @@ pub fn write(
 }
 
 pub fn write_text(path: &Path, text: &str) -> crate::Outcome {
-    write(path, IfUnchanged::Replace, |out| out.write_all(text.as_bytes()))
+    write_bytes(path, text.as_bytes())
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> crate::Outcome {
+    write(path, IfUnchanged::Replace, |out| out.write_all(bytes))
         .map_err(|cause| format!("error: cannot write {}: {cause}", path.display()).into())
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use warpsmith::launch::{Error, Launch, Statistics, cuda};
 use warpsmith::sim::{self, ptx};
-use warpsmith::{Emit, Options, Processor, Program};
+use warpsmith::{Emit, Options, Processor, Program, Target};
 
 use crate::{Outcome, compile, refuse_command_line};
 
@@ -37,16 +37,17 @@ enum Device {
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let file = &arguments.file;
+    let Target::Ptx(processor) = options.target() else { refuse_command_line("`run` takes only PTX targets") };
     if file.extension().is_some_and(|extension| extension == "ptx") && !options.names_language() {
         let program = Program::read(file)?;
-        return Ok(run_ptx(arguments, options.processor(), program.name(), program.text())?);
+        return Ok(run_ptx(arguments, processor, program.name(), program.text())?);
     }
     if !matches!(options.emit(), Emit::Object | Emit::Assembly) {
         refuse_command_line("`run` cannot run what this `--emit` gives");
     }
     let compiled = compile::compile(file, options)?;
     eprint!("{}", compiled.log);
-    Ok(run_ptx(arguments, options.processor(), &format!("{} (as PTX)", file.display()), &compiled.text)?)
+    Ok(run_ptx(arguments, processor, &format!("{} (as PTX)", file.display()), &compiled.text)?)
 }
 
 /// Runs the PTX `text`, which messages call `name`.

@@ -21,14 +21,22 @@ pub enum Operand {
         base: Value,
         offset: i32,
     },
+    /// The address `base + index + offset`.
+    Indexed {
+        base: Value,
+        index: Value,
+        offset: i32,
+    },
 }
 
 impl Operand {
-    /// The value that must be computed for this.
+    /// The value that must be computed for this, beside any index.
     #[inline]
     pub fn used_value(self) -> Option<Value> {
         match self {
-            Operand::Value(value) | Operand::Address { base: value, .. } => Some(value),
+            Operand::Value(value) | Operand::Address { base: value, .. } | Operand::Indexed { base: value, .. } => {
+                Some(value)
+            }
             Operand::Integer(_) | Operand::Symbol { .. } => None,
         }
     }
@@ -80,13 +88,14 @@ impl Selection {
         body: &Body,
         schedule: &Schedule,
         offer: Offer,
+        notes: &[u8],
         select: impl Fn(&mut Matcher, Value) -> bool,
     ) -> Result<Selection, Value> {
         let insts = schedule.all_insts();
         let states = vec![State::Unneeded; body.value_count()];
         let selection =
             Selection { states, operands: Vec::with_capacity(2 * insts.len()), leaves: Vec::new(), needs: 0 };
-        let mut cx = Matcher { body, schedule, offer, selection };
+        let mut cx = Matcher { body, notes, schedule, offer, selection };
         for &block in &schedule.cfg.order {
             for &phi in schedule.phis(body, block) {
                 let incoming = body.operands(phi).iter().zip(&body.blocks[block].predecessors);
@@ -139,6 +148,8 @@ impl Selection {
 /// What generated code, and a back end's own matchers, see of a function.
 pub struct Matcher<'a> {
     pub body: &'a Body,
+    /// What the back end's own analyses say of each value, for its matchers. It may have none.
+    pub notes: &'a [u8],
     schedule: &'a Schedule,
     offer: Offer,
     selection: Selection,
@@ -223,7 +234,14 @@ impl Matcher<'_> {
             return false;
         }
         self.selection.needs |= entry.needs;
-        operands.iter().filter_map(|operand| operand.used_value()).for_each(|value| self.need(value));
+        for &operand in operands {
+            if let Some(value) = operand.used_value() {
+                self.need(value);
+            }
+            if let Operand::Indexed { index, .. } = operand {
+                self.need(index);
+            }
+        }
         self.selection.states[place.0 as usize] = match operands {
             &[Operand::Value(same)] if entry.step_count == 0 => State::Alias(same),
             _ => {

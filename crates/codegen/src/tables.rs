@@ -35,6 +35,13 @@ pub struct Instruction<Class, Hook> {
     pub hook: Hook,
 }
 
+/// What a step does on a target that encodes its own instructions, in place of an [`Instruction`].
+#[derive(Clone, Copy)]
+pub enum Operation<Opcode, Hook> {
+    Machine(Opcode),
+    Pseudo(Hook),
+}
+
 /// A range of [`Tables::pieces`].
 #[derive(Clone, Copy)]
 pub struct Text {

@@ -18,5 +18,6 @@ mod reducible;
 mod scalars;
 mod table;
 
+pub use copier::{Copier, Rewrite, Source, rewrite};
 pub use link::import;
 pub use pipeline::{Level, Machine, Observer, Options, optimize};

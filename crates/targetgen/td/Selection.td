@@ -71,6 +71,10 @@ class Instruction<string text, RegisterClass result = NoResult, Hook hook = NoHo
   Hook Handler = hook;
 }
 
+// A target that encodes its own instructions uses their records as operators in place of an `Instruction`, and these
+// hooks beside them: each is given its operands, and gives a result by any number of instructions.
+class Pseudo : Hook;
+
 // No instruction: the result is the operand itself.
 def Same;
 

@@ -1,4 +1,4 @@
-//! A GPU kernel compiler that takes microseconds: CUDA C++ in, PTX out, and a simulator to run it on the CPU.
+//! A GPU kernel compiler that takes microseconds: CUDA C++ in, PTX or AMD code objects out, and a simulator to run it on the CPU.
 //!
 //! ```
 //! use warpsmith::launch::{Argument, Buffer, Element, Launch};
@@ -19,7 +19,7 @@
 //!     arguments: vec![Argument::buffer(0, 0)],
 //! };
 //! let module = warpsmith::sim::ptx::Module::parse("twice.ptx", &compiled.text)?;
-//! let report = module.run(options.processor(), &mut launch, &Default::default())?;
+//! let report = module.run(warpsmith::Processor::Sm90, &mut launch, &Default::default())?;
 //! assert_eq!((report.fault, &launch.buffers[0].bytes[..]), (None, &[2, 4, 6][..]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -29,7 +29,7 @@ mod options;
 mod pipeline;
 mod program;
 
-pub use options::{Emit, OptionError, Options, option_help};
+pub use options::{Emit, OptionError, Options, Target, option_help};
 pub use program::{Compiled, Error, ErrorKind, Program};
 pub use warpsmith_isa_ptx::{Feature, Processor};
 pub use warpsmith_launch as launch;

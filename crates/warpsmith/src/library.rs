@@ -15,7 +15,7 @@ use crate::{Options, pipeline};
 struct Key {
     name: String,
     arch: u32,
-    features: Features,
+    features: Option<Features>,
     float: FloatOptions,
 }
 
@@ -33,7 +33,7 @@ pub fn import_all(module: &mut Module, options: &Options) {
 
 fn compiled(name: &str, options: &Options) -> Arc<Module> {
     let (arch, float) = (options.front.arch, options.front.float);
-    let key = Key { name: name.to_owned(), arch, features: options.target.features(), float };
+    let key = Key { name: name.to_owned(), arch, features: options.backend.ptx_features(), float };
     if let Some(module) = COMPILED.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
         return module.clone();
     }

@@ -1,10 +1,12 @@
-//! The way from source text to PTX.
+//! The way from source text to PTX or a code object.
 
+use warpsmith_back_gcn as gcn;
 use warpsmith_back_ptx::EmitOptions;
 use warpsmith_base::{Diagnostics, SourceMap};
 use warpsmith_front_cxx as front;
 use warpsmith_ir::{Function, Module, text, verify};
 
+use crate::options::Backend;
 use crate::{Compiled, Emit, Options, Program, library};
 
 /// `None` if an error has been reported.
@@ -17,23 +19,34 @@ pub fn compile(
     let (name, source) = (&program.name, program.text.clone());
     if options.emit == Emit::Preprocessed {
         let text = front::preprocess_to_text(name, source, &options.front, program, sources, diagnostics)?;
-        return Some(Compiled { text, log: String::new(), lowered_names: Vec::new() });
+        return Some(Compiled { text, ..Compiled::default() });
     }
     let front::Compiled { mut module, lowered_names } =
         front::compile(name, source, &options.front, program, sources, diagnostics)?;
     for kernel in module.functions.values_mut().filter(|function| function.attributes.is_kernel) {
         options.apply_to_kernel(kernel);
     }
-    let mut log = String::new();
-    optimize(&mut module, options, options.optimizer(), &mut log);
-    let text = match options.emit {
-        Emit::Ir => text::print(&module),
-        _ => {
+    let mut compiled = Compiled { lowered_names, ..Compiled::default() };
+    optimize(&mut module, options, options.optimizer(), &mut compiled.log);
+    match &options.backend {
+        _ if options.emit == Emit::Ir => compiled.text = text::print(&module),
+        Backend::Ptx(target) => {
             let emit_options = EmitOptions { line_info: options.line_info };
-            warpsmith_back_ptx::emit(&module, &options.target, &emit_options, sources, diagnostics)?
+            compiled.text = warpsmith_back_ptx::emit(&module, target, &emit_options, sources, diagnostics)?;
         }
-    };
-    Some(Compiled { text, log, lowered_names })
+        &Backend::Gcn(processor) => {
+            let flushes_denormals = options.front.float.flush_denormals;
+            let object = gcn::compile(&module, &gcn::Options { processor, flushes_denormals }, diagnostics)?;
+            match options.emit {
+                Emit::Assembly => compiled.text = object.to_assembly(),
+                _ => compiled.object = object.to_elf(),
+            }
+            if options.reports_resources {
+                compiled.log.extend(object.resources().map(|(name, resources)| format!("{name}: {resources}\n")));
+            }
+        }
+    }
+    Some(compiled)
 }
 
 /// Imports the library functions that a module calls, and optimises it.

@@ -18,14 +18,23 @@ pub struct Program {
     headers: Vec<(String, Text)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Compiled {
-    /// PTX, or whatever else the options ask to emit.
+    /// PTX, or whatever other text the options ask to emit.
     pub text: String,
+    /// An AMD code object, in place of the text. It is empty if there is text.
+    pub object: Vec<u8>,
     /// Warnings, as they would be shown.
     pub log: String,
     /// The symbol for each of the options' name expressions, in order.
     pub lowered_names: Vec<String>,
+}
+
+impl Compiled {
+    /// What was emitted, as a file would hold it.
+    pub fn bytes(&self) -> &[u8] {
+        if self.object.is_empty() { self.text.as_bytes() } else { &self.object }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

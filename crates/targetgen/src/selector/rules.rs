@@ -75,14 +75,15 @@ pub struct Rules<'f, 'a> {
     rules: Table,
     steps: Table,
     instructions: Table,
+    operations: Table,
     pieces: Table,
 }
 
 impl<'f, 'a> Rules<'f, 'a> {
     pub fn new(records: &'a Records, features: &'f FeatureTable<'a>) -> Result<Rules<'f, 'a>, Error> {
         let (forms, spellings) = (Forms::new(records, features)?, records.derived_from("Spelling"));
-        let (rules, steps, instructions, pieces) = Default::default();
-        Ok(Rules { records, features, forms, spellings, rules, steps, instructions, pieces })
+        let (rules, steps, instructions, operations, pieces) = Default::default();
+        Ok(Rules { records, features, forms, spellings, rules, steps, instructions, operations, pieces })
     }
 
     pub fn add(&mut self, pattern: Record<'a>, tests: &Tests<'a>) -> Result<Rule<'a>, Error> {
@@ -126,11 +127,33 @@ impl<'f, 'a> Rules<'f, 'a> {
         let mut inputs =
             dag.args().map(|argument| self.add_argument(draft, argument)).collect::<Result<Vec<_>, _>>()?;
         let count = inputs.len();
-        let instruction = match dag.operator().as_def() {
+        let index = match dag.operator().as_def().filter(|_| count <= STEP_INPUTS) {
             Some(operator) if operator.name() == "Same" && count == 1 => return Ok(inputs.remove(0)),
-            Some(operator) if operator.is_a("Instruction") && count <= STEP_INPUTS => operator,
+            Some(operator) if operator.is_a("Instruction") => self.add_printed(draft, operator, count)?,
+            Some(operator) if operator.is_a("Encoded") => {
+                draft.rule.needs |= self.features.field(operator, "Needs")?;
+                self.operations.add(format!("Operation::Machine(Opcode::{})", rust::variant(operator.name())))
+            }
+            Some(operator) if operator.is_a("Pseudo") => {
+                self.operations.add(format!("Operation::Pseudo(Hook::{})", rust::variant(operator.name())))
+            }
             _ => return Err(Error::at(draft.pattern, format!("{dag} is not an instruction and its operands"))),
         };
+        inputs.resize(STEP_INPUTS, "Input::None".to_owned());
+        let step = format!("Step {{ instruction: {index}, inputs: [{}] }}", inputs.join(", "));
+        if !draft.steps.contains(&step) {
+            draft.steps.push(step.clone());
+        }
+        Ok(format!("Input::Step({})", draft.steps.iter().take_while(|&each| *each != step).count()))
+    }
+
+    /// Adds an instruction that is text, with `count` inputs, and returns its index.
+    fn add_printed(
+        &mut self,
+        draft: &mut Draft<'_, 'a>,
+        instruction: Record<'a>,
+        count: usize,
+    ) -> Result<usize, Error> {
         let all: Vec<String> = (0..=count).map(|index| format!("${index}")).collect();
         draft.result = Some(instruction.def("Result")?).filter(|class| class.name() != "NoResult");
         let asm =
@@ -142,14 +165,7 @@ impl<'f, 'a> Rules<'f, 'a> {
         let class = |class: Record| format!("Some(RegisterClass::{})", rust::variant(class.name()));
         let result = draft.result.map_or("None".to_owned(), class);
         let hook = rust::variant(instruction.def("Handler")?.name());
-        let index =
-            self.instructions.add(format!("Instruction {{ text: {text}, result: {result}, hook: Hook::{hook} }}"));
-        inputs.resize(STEP_INPUTS, "Input::None".to_owned());
-        let step = format!("Step {{ instruction: {index}, inputs: [{}] }}", inputs.join(", "));
-        if !draft.steps.contains(&step) {
-            draft.steps.push(step.clone());
-        }
-        Ok(format!("Input::Step({})", draft.steps.iter().take_while(|&each| *each != step).count()))
+        Ok(self.instructions.add(format!("Instruction {{ text: {text}, result: {result}, hook: Hook::{hook} }}")))
     }
 
     fn add_text(&mut self, pieces: Vec<String>) -> String {
@@ -226,6 +242,22 @@ impl<'f, 'a> Rules<'f, 'a> {
             "#[allow(clippy::enum_variant_names)]\npub enum Hook {{ {} }}",
             hooks.collect::<Vec<_>>().join(", ")
         );
+        let list = |rows: &[String]| rows.iter().map(|row| format!("\n    {row},")).collect::<String>();
+        if self.operations.rows.is_empty() {
+            self.write_register_classes(&mut out)?;
+            let rows = list(&self.instructions.rows);
+            emit!(out, "pub static INSTRUCTIONS: &[Instruction<RegisterClass, Hook>] = &[{rows}\n];");
+        } else {
+            emit!(out, "pub static OPERATIONS: &[Operation<Opcode, Hook>] = &[{}\n];", list(&self.operations.rows));
+        }
+        emit!(out, "pub static TABLES: Tables = Tables {{");
+        emit!(out, "rules: &[{}\n],\nsteps: &[{}\n],", list(&self.rules.rows), list(&self.steps.rows));
+        emit!(out, "cases: &[{}\n],\nspellings: &[{}],", list(&cases), spellings.join(", "));
+        emit!(out, "pieces: &[{}\n],\n}};", list(&self.pieces.rows));
+        Ok(out)
+    }
+
+    fn write_register_classes(&self, out: &mut String) -> Result<(), Error> {
         emit!(out, "#[inline]\npub fn register_class(ty: Type) -> Option<RegisterClass> {{\n    match ty {{");
         for storage in self.records.derived_from("Storage") {
             let types = storage.defs("Types")?.into_iter().map(|ty| Ok(format!("Type::{}", ty.string("Variant")?)));
@@ -233,16 +265,6 @@ impl<'f, 'a> Rules<'f, 'a> {
             emit!(out, "        {types} => Some(RegisterClass::{}),", rust::variant(storage.def("Registers")?.name()));
         }
         emit!(out, "        _ => None,\n    }}\n}}");
-        let list = |rows: &[String]| rows.iter().map(|row| format!("\n    {row},")).collect::<String>();
-        emit!(
-            out,
-            "pub static INSTRUCTIONS: &[Instruction<RegisterClass, Hook>] = &[{}\n];",
-            list(&self.instructions.rows)
-        );
-        emit!(out, "pub static TABLES: Tables = Tables {{");
-        emit!(out, "rules: &[{}\n],\nsteps: &[{}\n],", list(&self.rules.rows), list(&self.steps.rows));
-        emit!(out, "cases: &[{}\n],\nspellings: &[{}],", list(&cases), spellings.join(", "));
-        emit!(out, "pieces: &[{}\n],\n}};", list(&self.pieces.rows));
-        Ok(out)
+        Ok(())
     }
 }

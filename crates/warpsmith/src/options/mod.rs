@@ -1,18 +1,20 @@
 //! A compile's options. One parser serves the command line and the libraries.
 
 mod table;
+mod target;
 
 use std::fmt;
 
-use warpsmith_back_ptx::Target;
 use warpsmith_base::Severity;
 use warpsmith_front_cxx as front;
 use warpsmith_ir::{Function, Type};
-use warpsmith_isa_ptx::{Feature, Processor};
-use warpsmith_opt::{Level, Machine};
+use warpsmith_isa_ptx::Processor;
+use warpsmith_opt::Level;
 
 pub use self::table::option_help;
 use self::table::{Argument, SPELLINGS, Spelling};
+pub(crate) use self::target::Backend;
+pub use self::target::Target;
 
 /// What a compile gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,10 +30,11 @@ pub enum Emit {
 /// Made by [`Options::parse`], from the spellings that NVRTC and clang take. [`option_help`] lists them.
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub(crate) target: Target,
+    pub(crate) backend: Backend,
     pub(crate) front: front::Options,
     pub(crate) emit: Emit,
     pub(crate) line_info: bool,
+    pub(crate) reports_resources: bool,
     pub(crate) verifies: bool,
     pub(crate) prints_passes: bool,
     level: Level,
@@ -69,10 +72,11 @@ impl Options {
         arguments: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(Options, Vec<String>), OptionError> {
         let mut options = Options {
-            target: Options::DEFAULT_PROCESSOR.into(),
+            backend: Backend::Ptx(Options::DEFAULT_PROCESSOR.into()),
             front: front::Options::default(),
             emit: Emit::default(),
             line_info: false,
+            reports_resources: false,
             verifies: false,
             prints_passes: false,
             level: Level::default(),
@@ -103,16 +107,14 @@ impl Options {
 
     fn settle_target(&mut self) -> Result<(), OptionError> {
         if !self.features.is_empty() {
-            let target = Target::parse(self.target.name(), &self.features.join(","));
-            self.target = target.map_err(|cause| OptionError(cause.to_string()))?;
+            self.backend = self.backend.with_features(&self.features.join(",")).map_err(OptionError)?;
         }
-        self.front.arch = 10 * self.processor().capability();
-        self.front.arch_specific = self.processor().name().ends_with('a');
+        (self.front.arch, self.front.arch_specific) = self.backend.cuda_arch();
         Ok(())
     }
 
-    pub fn processor(&self) -> Processor {
-        self.target.processor()
+    pub fn target(&self) -> Target {
+        self.backend.target()
     }
 
     pub fn emit(&self) -> Emit {
@@ -143,18 +145,7 @@ impl Options {
     }
 
     pub(crate) fn optimizer(&self) -> warpsmith_opt::Options {
-        let features = self.target.features();
-        // Where a type is computed by way of f32, fusing would change how it rounds to no gain.
-        let fused_types: &[Type] = match () {
-            () if features.has(Feature::Sm80) => {
-                &[Type::F32, Type::F64, Type::F16, Type::F16x2, Type::BF16, Type::BF16x2]
-            }
-            () if features.has(Feature::Sm53) => &[Type::F32, Type::F64, Type::F16, Type::F16x2],
-            () if features.has(Feature::Sm20) => &[Type::F32, Type::F64],
-            () => &[],
-        };
-        let machine = Machine { vector_bytes: 16, has_calls: features.has(Feature::Sm20), fused_types };
-        warpsmith_opt::Options { level: self.level, machine }
+        warpsmith_opt::Options { level: self.level, machine: self.backend.machine() }
     }
 
     pub(crate) fn apply_to_kernel(&self, kernel: &mut Function) {

@@ -1,10 +1,9 @@
 //! Every option: its spellings, what it does, and its line of help.
 
-use warpsmith_back_ptx::Target;
 use warpsmith_front_cxx::{ExecutionSpace, FloatOptions, MacroOption, Standard};
 use warpsmith_opt::Level;
 
-use super::{Emit, Options};
+use super::{Backend, Emit, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -67,7 +66,7 @@ fn one_line(value: &str) -> Result<String, String> {
 
 fn set_target(options: &mut Options, name: &str) -> Outcome {
     options.names_target = true;
-    set(&mut options.target, Target::parse(name, "").map_err(|cause| cause.to_string())?)
+    set(&mut options.backend, Backend::parse(name)?)
 }
 
 fn set_level(options: &mut Options, level: &str) -> Outcome {
@@ -101,7 +100,7 @@ pub static SPELLINGS: &[Spelling] = &[
     option(
         &["--target", "--gpu-architecture", "-arch", "--offload-arch", "-mcpu"],
         Argument::Value("T"),
-        "The processor, such as sm_90 or compute_90",
+        "The processor, such as sm_90, compute_90 or gfx1100",
         set_target,
     ),
     option(&["--features", "-mattr"], Argument::Value("+A,-B"), "Add or remove target features", |options, list| {
@@ -199,6 +198,12 @@ pub static SPELLINGS: &[Spelling] = &[
         Argument::None,
         "Record source lines in the output",
         |options, _| set(&mut options.line_info, true),
+    ),
+    option(
+        &["--resource-usage", "-res-usage"],
+        Argument::None,
+        "Report what each kernel takes of an AMD GPU",
+        |options, _| set(&mut options.reports_resources, true),
     ),
     option(&["--disable-warnings", "-w"], Argument::None, "Show no warnings", |options, _| {
         set(&mut options.hides_warnings, true)

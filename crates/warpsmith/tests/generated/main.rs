@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use generator::{INPUT_WORDS, THREADS, WORDS_PER_THREAD, generate};
 use warpsmith::launch::{Argument, Buffer, Element, Launch};
-use warpsmith::{Options, Program, sim};
+use warpsmith::{Options, Program, Target, sim};
 
 const OUTPUT_BYTES: usize = 4 * THREADS * WORDS_PER_THREAD;
 
@@ -32,7 +32,8 @@ fn simulate(source: &str, seed: u64, arguments: [&str; 2]) -> Result<Vec<u8>, Bo
         arguments: vec![Argument::buffer(0, 0), Argument::buffer(1, 0)],
     };
     let module = sim::ptx::Module::parse("generated.ptx", &compiled.text)?;
-    module.run(options.processor(), &mut launch, &sim::Options::default())?.fault.map_or(Ok(()), Err)?;
+    let Target::Ptx(processor) = options.target() else { unreachable!() };
+    module.run(processor, &mut launch, &sim::Options::default())?.fault.map_or(Ok(()), Err)?;
     Ok(launch.buffers.swap_remove(1).bytes)
 }
 

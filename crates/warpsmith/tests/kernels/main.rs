@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use warpsmith::{Compiled, Options, Program};
+use warpsmith::{Compiled, Options, Program, Target};
 
 /// The oldest processor with all of the language, and a recent one.
 const DEFAULT_TARGETS: &str = "sm_50 sm_90";
@@ -66,9 +66,10 @@ fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<()
         check_diagnostics(program, severity, log)?;
     }
     let Ok(Compiled { text: ptx, .. }) = &result else { return Ok(()) };
+    let Target::Ptx(processor) = options.target() else { unreachable!() };
     let mut printed = String::new();
     for (line, launch) in directives(source, "run") {
-        printed += &run::run(launch, ptx, options.processor()).map_err(|fault| format!("line {line}: {fault}"))?;
+        printed += &run::run(launch, ptx, processor).map_err(|fault| format!("line {line}: {fault}"))?;
     }
     let expected: String = directives(source, "prints").iter().map(|(_, line)| format!("{line}\n")).collect();
     if printed != expected && !run::is_on_gpu() {

@@ -39,7 +39,7 @@ fn evaluate(expression: &str, input: &str, output: (&str, usize), count: usize, 
     if std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") {
         cuda::run(&compiled.text, &module.kernels(), &mut launch).unwrap();
     } else {
-        let report = module.run(options.processor(), &mut launch, &sim::Options::default()).unwrap();
+        let report = module.run(warpsmith::Processor::Sm90, &mut launch, &sim::Options::default()).unwrap();
         assert_eq!(report.fault, None, "{expression}");
     }
     launch.buffers.swap_remove(2).bytes

@@ -1,0 +1,129 @@
+//! Where each unit is live, as segments of the code in its written order.
+//!
+//! Instruction `i` reads at point `2i` and writes at `2i + 1`. A vector register is live along the edges that lanes
+//! take, since a write leaves other lanes alone; a scalar one along those that the wave takes.
+
+use smallvec::SmallVec;
+use warpsmith_isa_gcn::{Access, Feature, Trait};
+
+use crate::code::{Bank, BlockId, Code, Instruction, OPERANDS, RESULTS, Role, Unit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Birth {
+    /// It holds a value already where a block starts.
+    LiveIn,
+    Written,
+    CopyOf(Unit),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub start: u32,
+    pub end: u32,
+    pub birth: Birth,
+}
+
+/// In order, and apart.
+pub type Segments = SmallVec<[Segment; 1]>;
+
+pub struct Liveness {
+    pub units: Vec<Segments>,
+}
+
+/// Whether an instruction's result must not share a register with its sources.
+fn clobbers_early(instruction: &Instruction, code: &Code) -> bool {
+    let info = instruction.inst.opcode.info();
+    // After a page fault, CDNA runs a load again.
+    info.has(Trait::EarlyClobber) || info.access != Access::None && code.processor.has(Feature::Agprs)
+}
+
+impl Liveness {
+    pub fn new(code: &Code) -> Liveness {
+        let mut units = vec![Segments::new(); code.unit_count()];
+        // Each unit that a block reads before it writes it, with that block.
+        let mut exposed: Vec<(u32, BlockId)> = Vec::new();
+        for (id, block) in (0..).zip(&code.blocks) {
+            let block_start = 2 * block.instructions.start as u32;
+            for (index, instruction) in block.instructions.clone().zip(&code.instructions[block.instructions.clone()]) {
+                let point = 2 * index as u32;
+                for unit in (RESULTS..OPERANDS).flat_map(|slot| instruction.units_of(slot)) {
+                    match units[unit].last_mut() {
+                        Some(last) if last.start >= block_start => last.end = point + 1,
+                        _ => {
+                            units[unit].push(Segment { start: block_start, end: point + 1, birth: Birth::LiveIn });
+                            exposed.push((unit as u32, id));
+                        }
+                    }
+                }
+                let start = point + u32::from(!clobbers_early(instruction, code));
+                for (offset, unit) in instruction.units_of(0).enumerate() {
+                    let is_copy = instruction.role == Role::Copy;
+                    let birth =
+                        if is_copy { Birth::CopyOf(instruction.units[RESULTS].plus(offset)) } else { Birth::Written };
+                    units[unit].push(Segment { start, end: point + 2, birth });
+                }
+            }
+        }
+        exposed.sort_unstable();
+        let mut extender = Extender::new(code);
+        for of_unit in exposed.chunk_by(|a, b| a.0 == b.0) {
+            let unit = Unit(of_unit[0].0);
+            extender.extend(unit, &mut units[unit.index()], of_unit.iter().map(|&(_, block)| block));
+        }
+        Liveness { units }
+    }
+}
+
+/// Follows a unit back from the blocks that read it to those that write it.
+struct Extender<'a> {
+    code: &'a Code,
+    wave_sources: Vec<SmallVec<[BlockId; 2]>>,
+    /// For each block, the last unit that was found live at its end.
+    live_out: Vec<Unit>,
+    pending: Vec<BlockId>,
+}
+
+impl<'a> Extender<'a> {
+    fn new(code: &'a Code) -> Extender<'a> {
+        let mut wave_sources = vec![SmallVec::new(); code.blocks.len()];
+        for (id, block) in (0..).zip(&code.blocks) {
+            block.targets().for_each(|target| wave_sources[target as usize].push(id));
+        }
+        Extender { code, wave_sources, live_out: vec![Unit::NONE; code.blocks.len()], pending: Vec::new() }
+    }
+
+    fn extend(&mut self, unit: Unit, segments: &mut Segments, readers: impl Iterator<Item = BlockId>) {
+        let (blocks, register) = (&self.code.blocks, self.code.register(unit));
+        // The wave can skip a write and later a read that needs it. Nothing is live on such a path before the write.
+        let first_block = blocks.partition_point(|block| 2 * block.instructions.end as u32 <= segments[0].start);
+        let (floor, local_count) = (register.floor.min(first_block as BlockId), segments.len());
+        self.pending.extend(readers);
+        while let Some(block) = self.pending.pop() {
+            let sources = match register.bank {
+                Bank::Scalar => &self.wave_sources[block as usize],
+                Bank::Vector => &blocks[block as usize].lane_sources,
+            };
+            for &source in sources.iter().filter(|&&source| source >= floor) {
+                if std::mem::replace(&mut self.live_out[source as usize], unit) == unit {
+                    continue;
+                }
+                let range = &blocks[source as usize].instructions;
+                let (start, end) = (2 * range.start as u32, 2 * range.end as u32);
+                let before_end = segments[..local_count].partition_point(|segment| segment.start < end);
+                match segments[..before_end].last_mut() {
+                    Some(last) if last.start >= start => last.end = end,
+                    _ => {
+                        segments.extend((start < end).then_some(Segment { start, end, birth: Birth::LiveIn }));
+                        self.pending.push(source);
+                    }
+                }
+            }
+        }
+        segments.sort_unstable_by_key(|segment| segment.start);
+        segments.dedup_by(|next, kept| {
+            let continues = next.birth == Birth::LiveIn && next.start == kept.end;
+            kept.end = if continues { next.end } else { kept.end };
+            continues
+        });
+    }
+}

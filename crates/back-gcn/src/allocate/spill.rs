@@ -1,0 +1,138 @@
+//! Keeps some registers elsewhere, with a store after each write and a load before each read: VGPRs in scratch, and
+//! SGPRs in the lanes of VGPRs that are set aside.
+
+use std::ops::Range;
+
+use warpsmith_isa_gcn::{Opcode, Operand};
+
+use super::Usage;
+use super::liveness::Liveness;
+use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Unit};
+use crate::scratch::Direction;
+
+/// The VGPRs before this may hold a thread's ids when it starts.
+const FIRST_LANE_REGISTER: usize = 3;
+/// How many times more often a loop's code is taken to run than the code around it.
+const LOOP_WEIGHT: f32 = 8.0;
+
+pub struct Spiller {
+    pub usage: Usage,
+    wave_size: u32,
+    /// Registers from here on were made by spilling, and gain nothing from it.
+    original_count: usize,
+}
+
+impl Spiller {
+    pub fn new(code: &Code) -> Spiller {
+        Spiller { usage: Usage::default(), wave_size: code.processor.wave_size(), original_count: code.registers.len() }
+    }
+
+    pub fn lane_registers(&self) -> Range<usize> {
+        FIRST_LANE_REGISTER..FIRST_LANE_REGISTER + self.usage.spilled_sgprs.div_ceil(self.wave_size) as usize
+    }
+
+    /// Spills until no more than `room` units of a bank are live at once, as far as spills can do that.
+    pub fn spill(&mut self, code: &mut Code, liveness: &Liveness, bank: Bank, room: usize) {
+        let mut homes = vec![None; code.registers.len()];
+        for victim in self.choose(code, liveness, bank, room) {
+            let width = u32::from(code.registers[victim].width);
+            homes[victim] = Some(if bank == Bank::Scalar {
+                self.usage.spilled_sgprs += width;
+                self.usage.spilled_sgprs - width
+            } else {
+                self.usage.spilled_vgprs += width;
+                code.scratch_bytes = code.scratch_bytes.next_multiple_of(4) + 4 * width;
+                code.scratch_bytes / 4 - width
+            });
+        }
+        let old = std::mem::take(&mut code.instructions);
+        for index in 0..code.blocks.len() {
+            let start = code.instructions.len();
+            for &instruction in &old[code.blocks[index].instructions.clone()] {
+                self.rewrite(code, instruction, bank, &homes);
+            }
+            code.blocks[index].instructions = start..code.instructions.len();
+        }
+    }
+
+    /// Takes the registers that cost least for the room they free, wherever there is too little.
+    fn choose(&self, code: &Code, liveness: &Liveness, bank: Bank, room: usize) -> Vec<usize> {
+        let segments = |register: usize| liveness.units[code.registers[register].units()].iter().flatten();
+        let in_bank = (0..code.registers.len()).filter(|&register| code.registers[register].bank == bank);
+        let mut pressure = vec![0i32; 2 * code.instructions.len() + 1];
+        for segment in in_bank.clone().flat_map(segments) {
+            pressure[segment.start as usize] += 1;
+            pressure[segment.end as usize] -= 1;
+        }
+        for point in 1..pressure.len() {
+            pressure[point] += pressure[point - 1];
+        }
+        let mut costs = vec![0.0; code.registers.len()];
+        for block in &code.blocks {
+            for instruction in &code.instructions[block.instructions.clone()] {
+                for slot in (0..OPERANDS).filter(|&slot| instruction.widths[slot] > 0) {
+                    let accesses = f32::from(instruction.widths[slot]) * LOOP_WEIGHT.powi(block.loop_depth as i32);
+                    costs[code.owner(instruction.units[slot])] += accesses;
+                }
+            }
+        }
+        let length = |register: usize| segments(register).map(|segment| segment.end - segment.start).sum::<u32>();
+        let can_gain = |&register: &usize| {
+            let data = &code.registers[register];
+            register < self.original_count && data.fixed.is_none() && length(register) > 4 * u32::from(data.width)
+        };
+        let mut candidates: Vec<(f32, usize)> =
+            in_bank.filter(can_gain).map(|register| (costs[register] / length(register) as f32, register)).collect();
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut victims = Vec::new();
+        for (_, register) in candidates {
+            let points = || segments(register).flat_map(|segment| segment.start as usize..segment.end as usize);
+            if points().any(|point| pressure[point] > room as i32) {
+                points().for_each(|point| pressure[point] -= 1);
+                victims.push(register);
+            }
+        }
+        victims
+    }
+
+    fn rewrite(&self, code: &mut Code, mut instruction: Instruction, bank: Bank, homes: &[Option<u32>]) {
+        let home_of = |code: &Code, instruction: &Instruction, slot: usize| {
+            let unit = Some(instruction.units[slot]).filter(|_| instruction.widths[slot] > 0)?;
+            Some(homes[code.owner(unit)]? + unit.0 - code.register(unit).first.0)
+        };
+        let original = instruction;
+        for slot in RESULTS..OPERANDS {
+            let Some(home) = home_of(code, &original, slot) else { continue };
+            // Two reads of one register count once on the constant bus, and must go on doing so.
+            if let Some(earlier) =
+                (RESULTS..slot).find(|&earlier| original.units_of(earlier) == original.units_of(slot))
+            {
+                instruction.units[slot] = instruction.units[earlier];
+                continue;
+            }
+            instruction.units[slot] = code.create(bank, original.widths[slot].into());
+            self.transfer(code, Direction::Load, instruction.units[slot], original.widths[slot], home);
+        }
+        let home = home_of(code, &original, 0);
+        if home.is_some() {
+            instruction.units[0] = code.create(bank, original.widths[0].into());
+        }
+        code.instructions.push(instruction);
+        if let Some(home) = home {
+            self.transfer(code, Direction::Store, instruction.units[0], original.widths[0], home);
+        }
+    }
+
+    fn transfer(&self, code: &mut Code, direction: Direction, first: Unit, width: u8, home: u32) {
+        for (index, word) in (home..home + u32::from(width)).enumerate() {
+            let data = Place::Virtual(first.plus(index), 1);
+            let holder = Place::Fixed(Operand::vgpr(FIRST_LANE_REGISTER as u32 + word / self.wave_size));
+            let lane = Place::integer((word % self.wave_size) as i32);
+            match (code.register(first).bank, direction) {
+                (Bank::Vector, _) => code.access_scratch(direction, data, 4, Place::NONE, 4 * word as i32),
+                (Bank::Scalar, Direction::Load) => _ = code.push(Opcode::VReadlaneB32, &[data], &[holder, lane]),
+                (Bank::Scalar, Direction::Store) => _ = code.push(Opcode::VWritelaneB32, &[holder], &[data, lane]),
+            }
+        }
+    }
+}

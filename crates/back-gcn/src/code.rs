@@ -1,0 +1,217 @@
+//! A kernel as machine instructions on virtual registers.
+//!
+//! A virtual register is a run of *units* of 32 bits, and an operand names any run of those. They are nearly in SSA
+//! form: phis, lane masks and tuples are written more than once.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use warpsmith_ir::GlobalId;
+use warpsmith_isa_gcn::{Feature, Inst, Opcode, Operand, Processor};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unit(pub u32);
+
+impl Unit {
+    pub const NONE: Unit = Unit(u32::MAX);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub fn plus(self, count: usize) -> Unit {
+        Unit(self.0 + count as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bank {
+    Scalar,
+    Vector,
+}
+
+#[derive(Clone, Copy)]
+pub struct Register {
+    pub first: Unit,
+    pub width: u8,
+    pub bank: Bank,
+    /// Where the hardware leaves it at the start.
+    pub fixed: Option<Operand>,
+    /// The first block in which it holds anything, where that is before its first write.
+    pub floor: BlockId,
+}
+
+impl Register {
+    pub fn units(&self) -> Range<usize> {
+        self.first.index()..self.first.index() + usize::from(self.width)
+    }
+
+    pub fn alignment(&self, processor: Processor) -> usize {
+        alignment(self.bank, self.width.into(), processor)
+    }
+}
+
+/// What the first of so many registers must be a multiple of.
+pub fn alignment(bank: Bank, width: usize, processor: Processor) -> usize {
+    match bank {
+        Bank::Scalar => width.next_power_of_two().min(4),
+        Bank::Vector if processor.has(Feature::Agprs) => width.min(2),
+        Bank::Vector => 1,
+    }
+}
+
+/// One operand of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// So many units, from this one on.
+    Virtual(Unit, u8),
+    /// A physical register, an inline constant, or none.
+    Fixed(Operand),
+    Literal(u32),
+}
+
+impl Place {
+    pub const NONE: Place = Place::Fixed(Operand::NONE);
+    pub const EXEC: Place = Place::Fixed(Operand::EXEC);
+    pub const ZERO: Place = Place::Fixed(Operand::ZERO);
+
+    /// A 32-bit integer, inline if it can be.
+    pub fn integer(value: i32) -> Place {
+        Operand::integer(value.into()).map_or(Place::Literal(value as u32), Place::Fixed)
+    }
+}
+
+/// What an instruction stands for, beyond itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// It moves one virtual register to another of its bank, and vanishes if they get the same place.
+    Copy,
+    /// An `s_getpc_b64`, and the sum that takes it to this variable.
+    AddressOf(GlobalId),
+    /// No instruction but a wait for every access so far.
+    Drain,
+    /// It is left out unless a block's waves may be on both compute units of a work-group processor.
+    BetweenUnits,
+}
+
+/// `inst`'s two results and then its four sources.
+pub const OPERANDS: usize = 6;
+pub const RESULTS: usize = 2;
+
+#[derive(Clone, Copy)]
+pub struct Instruction {
+    /// Whole, but for its virtual operands.
+    pub inst: Inst,
+    pub units: [Unit; OPERANDS],
+    /// Zero where an operand is not virtual.
+    pub widths: [u8; OPERANDS],
+    pub role: Role,
+}
+
+impl Instruction {
+    #[inline]
+    pub fn new(opcode: Opcode, results: &[Place], sources: &[Place]) -> Instruction {
+        let (inst, role) = (Inst::new(opcode, &[], &[]), Role::Plain);
+        let mut instruction = Instruction { inst, units: [Unit::NONE; OPERANDS], widths: [0; OPERANDS], role };
+        for (slot, &place) in results.iter().enumerate().chain((RESULTS..).zip(sources)) {
+            match place {
+                Place::Virtual(unit, width) => (instruction.units[slot], instruction.widths[slot]) = (unit, width),
+                Place::Fixed(operand) => *instruction.operand_mut(slot) = operand,
+                Place::Literal(bits) => {
+                    (*instruction.operand_mut(slot), instruction.inst.literal) = (Operand::LITERAL, bits);
+                }
+            }
+        }
+        instruction
+    }
+
+    #[inline]
+    pub fn operand_mut(&mut self, slot: usize) -> &mut Operand {
+        if slot < RESULTS { &mut self.inst.dst[slot] } else { &mut self.inst.src[slot - RESULTS] }
+    }
+
+    #[inline]
+    pub fn units_of(&self, slot: usize) -> Range<usize> {
+        self.units[slot].index()..self.units[slot].index() + usize::from(self.widths[slot])
+    }
+}
+
+pub type BlockId = u32;
+/// As a target, the end of the program.
+pub const END: BlockId = u32::MAX;
+
+#[derive(Clone)]
+pub struct Block {
+    pub instructions: Range<usize>,
+    /// A conditional branch that ends it.
+    pub branch: Option<(Opcode, BlockId)>,
+    /// Where the wave goes otherwise.
+    pub next: BlockId,
+    /// Where lanes come from. Vector registers live along these edges, and scalar ones along the wave's.
+    pub lane_sources: SmallVec<[BlockId; 2]>,
+    pub loop_depth: u32,
+}
+
+impl Block {
+    pub fn targets(&self) -> impl Iterator<Item = BlockId> + use<> {
+        self.branch.map(|(_, target)| target).into_iter().chain([self.next]).filter(|&target| target != END)
+    }
+}
+
+pub struct Code {
+    pub processor: Processor,
+    pub instructions: Vec<Instruction>,
+    pub blocks: Vec<Block>,
+    pub registers: Vec<Register>,
+    /// The index of each unit's register.
+    owners: Vec<u32>,
+    /// A lane's scratch memory: its slots, and then its spills.
+    pub scratch_bytes: u32,
+}
+
+impl Code {
+    pub fn new(processor: Processor, capacity: usize) -> Code {
+        Code {
+            processor,
+            instructions: Vec::with_capacity(capacity),
+            blocks: Vec::new(),
+            registers: Vec::with_capacity(capacity),
+            owners: Vec::with_capacity(capacity),
+            scratch_bytes: 0,
+        }
+    }
+
+    #[inline]
+    pub fn create(&mut self, bank: Bank, width: usize) -> Unit {
+        let first = Unit(self.owners.len() as u32);
+        self.owners.extend(std::iter::repeat_n(self.registers.len() as u32, width));
+        self.registers.push(Register { first, width: width as u8, bank, fixed: None, floor: END });
+        first
+    }
+
+    pub fn unit_count(&self) -> usize {
+        self.owners.len()
+    }
+
+    #[inline]
+    pub fn owner(&self, unit: Unit) -> usize {
+        self.owners[unit.index()] as usize
+    }
+
+    #[inline]
+    pub fn register(&self, unit: Unit) -> &Register {
+        &self.registers[self.owner(unit)]
+    }
+
+    pub fn register_mut(&mut self, unit: Unit) -> &mut Register {
+        &mut self.registers[self.owners[unit.index()] as usize]
+    }
+
+    #[inline]
+    pub fn push(&mut self, opcode: Opcode, results: &[Place], sources: &[Place]) -> &mut Instruction {
+        self.instructions.push_mut(Instruction::new(opcode, results, sources))
+    }
+}

@@ -1,0 +1,117 @@
+//! From allocated code to machine words: tidies blocks, and adds waits, the cures of hazards, and branches.
+
+mod hazards;
+mod pairs;
+mod tidy;
+mod waits;
+
+use std::ops::Range;
+
+use warpsmith_ir::GlobalId;
+use warpsmith_isa_gcn::{Inst, Opcode, Processor, encode, encode_dual};
+
+use crate::code::Code;
+
+#[derive(Clone, Copy)]
+pub struct Setup {
+    /// Whether a block's waves may be on both compute units of a work-group processor.
+    pub spans_units: bool,
+    /// Where the wave's offset in scratch arrives, if the kernel must add it to the buffer itself.
+    pub wave_offset_sgpr: Option<u32>,
+}
+
+/// What a line needs beyond its instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    None,
+    /// It branches to the section with this index.
+    Branch(usize),
+    /// Its literal is the low or the high half of a variable's distance from the last `s_getpc_b64`.
+    Low(GlobalId),
+    High(GlobalId),
+    /// It stands for a wait for every access so far, until waits are added.
+    Drain,
+    /// It is issued together with the next line.
+    Dual,
+}
+
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub inst: Inst,
+    pub link: Link,
+}
+
+impl From<Inst> for Line {
+    fn from(inst: Inst) -> Line {
+        Line { inst, link: Link::None }
+    }
+}
+
+/// Lines that control enters only at the top.
+#[derive(Clone, Default)]
+pub struct Section {
+    pub lines: Range<usize>,
+    /// Whether a branch leads here, and the last section from which one leads back here.
+    pub is_target: bool,
+    pub last_of_loop: Option<usize>,
+}
+
+pub struct Listing {
+    pub lines: Vec<Line>,
+    pub sections: Vec<Section>,
+    pub words: Vec<u32>,
+    pub references: Vec<Reference>,
+}
+
+/// A literal that is half of the distance from the word `origin` to a variable.
+pub struct Reference {
+    pub word: usize,
+    pub origin: usize,
+    pub link: Link,
+}
+
+/// `None` if a branch is too long for its field.
+pub fn finish(code: &Code, setup: Setup) -> Option<Listing> {
+    let mut listing = tidy::lay_out(code, setup);
+    waits::insert_waits(&mut listing, code.processor);
+    pairs::pair_instructions(&mut listing, code.processor);
+    hazards::cure_hazards(&mut listing, code.processor);
+    listing.encode(code.processor)?;
+    Some(listing)
+}
+
+/// Whether control never reaches the line after this.
+fn ends_flow(inst: &Inst) -> bool {
+    matches!(inst.opcode, Opcode::SBranch | Opcode::SEndpgm)
+}
+
+impl Listing {
+    fn encode(&mut self, processor: Processor) -> Option<()> {
+        let (mut starts, mut branches, mut origin) = (Vec::with_capacity(self.sections.len()), Vec::new(), 0);
+        let words = &mut self.words;
+        words.reserve(2 * self.lines.len());
+        for section in &self.sections {
+            starts.push(words.len());
+            let mut lines = self.lines[section.lines.clone()].iter();
+            while let Some(&Line { ref inst, link }) = lines.next() {
+                let outcome = match link {
+                    Link::Dual => encode_dual(inst, &lines.next().expect("a pair is whole").inst, processor, words),
+                    _ => encode(inst, processor, words),
+                };
+                outcome.unwrap_or_else(|fault| panic!("{fault}: {inst:?}"));
+                let word = words.len() - 1;
+                match link {
+                    Link::Branch(target) => branches.push((word, target)),
+                    Link::Low(_) | Link::High(_) => self.references.push(Reference { word, origin, link }),
+                    _ if inst.opcode == Opcode::SGetpcB64 => origin = word + 1,
+                    _ => {}
+                }
+            }
+        }
+        for (word, target) in branches {
+            let distance = i16::try_from(starts[target] as i64 - word as i64 - 1).ok()?;
+            words[word] |= u32::from(distance as u16);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,219 @@
+//! Plans how a wave walks a function whose lanes may part.
+//!
+//! The wave visits *stations* in order: the blocks, with a latch after each loop. Lanes that are bound for a later
+//! station *wait* for it in a mask, and the wave always goes to the first station that has any. So any reducible graph
+//! runs as it is, and lanes meet again as early as they can: the thread frontiers of Diamos and others, "SIMD
+//! Re-Convergence at Thread Frontiers" (2011). An edge that passes no waiting lanes is a plain jump.
+//!
+//! Needs: reducible control flow, with one edge into each loop's header from outside and one from inside.
+
+use smallvec::SmallVec;
+use warpsmith_ir::{Block, Body, Cfg, Loop, Schedule};
+
+pub type StationId = usize;
+/// Where lanes go that have finished.
+pub const EXIT: StationId = usize::MAX;
+
+/// Stations for which lanes may be waiting, in order.
+#[derive(Clone, Default)]
+pub struct Waiting(SmallVec<[StationId; 4]>);
+
+impl Waiting {
+    pub fn first(&self) -> StationId {
+        self.0.first().copied().unwrap_or(EXIT)
+    }
+
+    pub fn has(&self, station: StationId) -> bool {
+        self.0.binary_search(&station).is_ok()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = StationId> {
+        self.0.iter().copied()
+    }
+
+    /// Returns whether it is new.
+    fn add(&mut self, station: StationId) -> bool {
+        self.0.binary_search(&station).map_err(|at| self.0.insert(at, station)).is_err()
+    }
+
+    fn add_all(&mut self, other: &Waiting) -> bool {
+        other.iter().fold(false, |has_grown, station| self.add(station) | has_grown)
+    }
+
+    pub fn without(&self, station: StationId) -> Waiting {
+        Waiting(self.iter().filter(|&each| each != station).collect())
+    }
+}
+
+pub struct Station {
+    /// For a latch, its loop's header.
+    pub block: Block,
+    pub is_latch: bool,
+    /// Where lanes go next, the true way first. A latch has none.
+    pub targets: SmallVec<[StationId; 2]>,
+    /// On arrival, which includes this station if it gathers lanes; while its code runs; and when the wave leaves.
+    pub arriving: Waiting,
+    pub during: Waiting,
+    pub leaving: Waiting,
+    /// For a header: the exits that lanes took in earlier iterations.
+    carried: Waiting,
+    /// Whether the wave leaves as one, with no change to EXEC.
+    pub jumps: bool,
+    /// Whether the wave may arrive with lanes on.
+    pub is_jumped_to: bool,
+    /// Whether the lanes that it gathers are just those that were on at an earlier point, which saves them.
+    pub is_rejoin: bool,
+    /// The rejoin whose lanes are those that enter this loop, and that whose lanes are those that leave this block.
+    pub saves_on_entry: Option<StationId>,
+    pub saves_on_leaving: Option<StationId>,
+}
+
+pub struct Flow {
+    pub stations: Vec<Station>,
+    /// `EXIT` for a block that only returns.
+    of_block: Vec<StationId>,
+    /// For each loop, whether lanes may leave it in different iterations.
+    is_divergent: Vec<bool>,
+}
+
+impl Flow {
+    pub fn new(body: &Body, schedule: &Schedule) -> Flow {
+        let cfg = &schedule.cfg;
+        let (mut stations, mut of_block) = (Vec::with_capacity(cfg.order.len()), vec![EXIT; body.blocks.len()]);
+        let mut latch_of = vec![EXIT; body.blocks.len()];
+        for (end, &block) in (1..).zip(&cfg.order) {
+            if block == Block::ENTRY || schedule.insts(block).len() > 1 || !body.blocks[block].successors().is_empty() {
+                of_block[block.0 as usize] = stations.len();
+                stations.push(Station::new(block, false));
+            }
+            for ended in cfg.loops_around(block).take_while(|&around| cfg.loops[around].positions.end == end) {
+                let header = cfg.loops[ended].header;
+                latch_of[header.0 as usize] = stations.len();
+                stations.push(Station::new(header, true));
+            }
+        }
+        for station in stations.iter_mut().filter(|station| !station.is_latch) {
+            let from = station.block;
+            let target = |&to: &Block| if cfg.is_back_edge(from, to) { &latch_of } else { &of_block }[to.0 as usize];
+            station.targets = body.blocks[from].successors().iter().map(target).collect();
+            if station.targets.iter().all(|&target| target == EXIT) {
+                station.targets = SmallVec::from_slice(&[EXIT]);
+            }
+        }
+        Flow { stations, of_block, is_divergent: vec![false; cfg.loops.len()] }
+    }
+
+    pub fn station_of(&self, block: Block) -> StationId {
+        self.of_block[block.0 as usize]
+    }
+
+    pub fn gathers(&self, station: StationId) -> bool {
+        self.stations[station].arriving.first() == station
+    }
+
+    /// Whether lanes that use in `user` a value of `definer` may have got it in different iterations.
+    #[inline]
+    pub fn escapes(&self, cfg: &Cfg, definer: Block, user: Block) -> bool {
+        let mut left = cfg.loops_around(definer).take_while(|&around| !cfg.is_in_loop(user, around));
+        left.any(|around| self.is_divergent[around.0 as usize])
+    }
+
+    /// The loops that lanes leave on the way from one station to another, from the inside out.
+    pub fn loops_left<'a>(&self, cfg: &'a Cfg, from: StationId, to: StationId) -> impl Iterator<Item = Loop> + use<'a> {
+        let to = self.stations[to].block;
+        cfg.loops_around(self.stations[from].block).take_while(move |&around| !cfg.is_in_loop(to, around))
+    }
+
+    /// Forgets all but what loops carry, for another sweep.
+    pub fn restart(&mut self) {
+        for station in &mut self.stations {
+            (station.arriving, station.is_jumped_to) = (Waiting::default(), false);
+        }
+    }
+
+    /// Plans the way out of a station, given all before it. Returns whether an earlier one must be planned again.
+    pub fn plan(&mut self, cfg: &Cfg, at: StationId, is_uniform: bool) -> bool {
+        let mut waiting = self.stations[at].arriving.without(at);
+        if self.gathers(at) {
+            self.arrive(waiting.first(), &waiting, false);
+        }
+        waiting.add_all(&self.stations[at].carried);
+        self.stations[at].during = waiting.clone();
+        if self.stations[at].is_latch {
+            let header = self.station_of(self.stations[at].block);
+            let is_news = waiting.iter().any(|station| !self.stations[header].during.has(station));
+            self.stations[header].carried.add_all(&waiting);
+            return is_news;
+        }
+
+        let targets = self.stations[at].targets.clone();
+        let (near, far) = (targets[0].min(targets[targets.len() - 1]), targets[0].max(targets[targets.len() - 1]));
+        let jumps = (is_uniform || near == far) && far <= waiting.first();
+        if jumps {
+            targets.iter().for_each(|&target| self.arrive(target, &waiting, true));
+        } else {
+            let goes_on = near != far && near <= waiting.first();
+            for &target in targets.iter().filter(|&&target| target != EXIT && !(goes_on && target == near)) {
+                waiting.add(target);
+                self.loops_left(cfg, at, target).for_each(|left| self.is_divergent[left.0 as usize] = true);
+            }
+            self.arrive(waiting.first(), &waiting, false);
+            if goes_on {
+                self.arrive(near, &waiting, true);
+            }
+        }
+        (self.stations[at].jumps, self.stations[at].leaving) = (jumps, waiting);
+        false
+    }
+
+    fn arrive(&mut self, at: StationId, waiting: &Waiting, with_lanes: bool) {
+        if let Some(station) = self.stations.get_mut(at) {
+            station.arriving.add_all(waiting);
+            station.is_jumped_to |= with_lanes;
+        }
+    }
+
+    /// Finds the stations that every lane of their dominator reaches. Their masks need no upkeep, and are never empty.
+    pub fn find_rejoins(&mut self, body: &Body, cfg: &Cfg) {
+        for at in 0..self.stations.len() {
+            if !self.gathers(at) {
+                continue;
+            }
+            let block = self.stations[at].block;
+            let dominator = if self.stations[at].is_latch {
+                let mut sources = body.blocks[block].predecessors.iter().copied();
+                sources.find(|&from| cfg.is_back_edge(from, block)).expect("a loop has a back edge")
+            } else {
+                cfg.dominator(block)
+            };
+            let outermost = self.loops_left(cfg, self.station_of(dominator), at).last();
+            let start = self.station_of(outermost.map_or(dominator, |left| cfg.loops[left].header));
+            if self.stations[start..at].iter().all(|station| station.targets.iter().all(|&target| target <= at)) {
+                self.stations[at].is_rejoin = true;
+                let saver = &mut self.stations[start];
+                *(if outermost.is_some() { &mut saver.saves_on_entry } else { &mut saver.saves_on_leaving }) = Some(at);
+            }
+        }
+    }
+}
+
+impl Station {
+    fn new(block: Block, is_latch: bool) -> Station {
+        let (arriving, during, leaving, carried) = Default::default();
+        let (targets, jumps, is_jumped_to, is_rejoin, saves_on_entry, saves_on_leaving) = Default::default();
+        Station {
+            block,
+            is_latch,
+            targets,
+            arriving,
+            during,
+            leaving,
+            carried,
+            jumps,
+            is_jumped_to,
+            is_rejoin,
+            saves_on_entry,
+            saves_on_leaving,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Loads and stores: the instruction for each space and size, and the forms of its address.
+
+use smallvec::SmallVec;
+use warpsmith_codegen::select::Operand as Matched;
+use warpsmith_ir::{Op, Type, Value};
+use warpsmith_isa_gcn::Opcode::{self, *};
+
+use super::Lowering;
+use super::source::{Source, Word};
+use crate::code::{Bank, Place};
+use crate::scratch::Direction;
+use crate::uniformity::Class;
+
+/// For 1, 2, 4, 8 and 16 bytes.
+type BySize = [Opcode; 5];
+const GLOBAL_LOADS: BySize = [GlobalLoadU8, GlobalLoadU16, GlobalLoadB32, GlobalLoadB64, GlobalLoadB128];
+const GLOBAL_STORES: BySize = [GlobalStoreB8, GlobalStoreB16, GlobalStoreB32, GlobalStoreB64, GlobalStoreB128];
+const FLAT_LOADS: BySize = [FlatLoadU8, FlatLoadU16, FlatLoadB32, FlatLoadB64, FlatLoadB128];
+const FLAT_STORES: BySize = [FlatStoreB8, FlatStoreB16, FlatStoreB32, FlatStoreB64, FlatStoreB128];
+const LDS_LOADS: BySize = [DsLoadU8, DsLoadU16, DsLoadB32, DsLoadB64, DsLoadB128];
+const LDS_STORES: BySize = [DsStoreB8, DsStoreB16, DsStoreB32, DsStoreB64, DsStoreB128];
+/// For 1, 2, 4, 8 and 16 words.
+const SCALAR_LOADS: BySize = [SLoadB32, SLoadB64, SLoadB128, SLoadB256, SLoadB512];
+
+/// `base + index + offset`. An index is an unsigned word, and a 32-bit space has nothing else.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub space: Type,
+    base: Source,
+    index: Word,
+    offset: i64,
+}
+
+impl Address {
+    pub fn at(base: Source, offset: i64) -> Address {
+        Address { space: Type::ConstantPtr, base, index: Word::None, offset }
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn address(&mut self, access: Value, matched: Matched) -> Address {
+        let space = self.body.ty(self.body.operands(access)[0]);
+        let (base, index, offset) = match matched {
+            Matched::Indexed { base, index, offset } => (self.source(base), self.source(index).words[0], offset),
+            Matched::Address { base, offset } => (self.source(base), Word::None, offset),
+            _ => unreachable!("the pattern matches an address"),
+        };
+        let mut address = Address { space, base, index, offset: offset.into() };
+        if space.bits() == 32 {
+            match base.words[0] {
+                Word::Constant(start) => address.offset += i64::from(start as i32),
+                word => address.index = word,
+            }
+            address.base = if space == Type::ParamPtr { self.entry.arguments } else { Source::NONE };
+        }
+        address
+    }
+
+    /// Moves into the registers what the instruction's field cannot hold.
+    fn fit_offset(&mut self, opcode: Opcode, mut address: Address) -> Address {
+        let range = self.processor.offset_range(opcode);
+        let least = if SCALAR_LOADS.contains(&opcode) { 0 } else { i64::from(*range.start()) };
+        if (least..=i64::from(*range.end())).contains(&address.offset) {
+            return address;
+        }
+        let kept = if address.offset < 0 { 0 } else { address.offset % (i64::from(*range.end()) + 1) };
+        let excess = Source::integer(std::mem::replace(&mut address.offset, kept) - kept);
+        let (low, high) = ([address.base.low(), excess.low()], [address.base.high(), excess.high()]);
+        if address.base.is_none() {
+            let index = if address.index == Word::None { Source::integer(0) } else { Source::word(address.index) };
+            address.index = self.compute(VAddNcU32, &[excess, index]).words[0];
+        } else if address.base.words.iter().any(|word| word.is_vector()) {
+            let carry = self.physical_mask(warpsmith_isa_gcn::Operand::VCC);
+            let low = self.compute(VAddCoU32, &low).words[0];
+            address.base = Source::pair(low, self.compute(VAddCoCiU32, &[high[0], high[1], carry]).words[0]);
+        } else {
+            address.base = Source::pair(self.compute(SAddU32, &low).words[0], self.compute(SAddcU32, &high).words[0]);
+        }
+        address
+    }
+
+    /// Emits an access to LDS, global or flat memory.
+    pub(super) fn access(&mut self, opcode: Opcode, address: Address, result: Place, data: [Place; 2]) {
+        let Address { space, base, index, offset } = self.fit_offset(opcode, address);
+        let index = [if index == Word::None { Word::Constant(0) } else { index }];
+        let sources = match space {
+            Type::SharedPtr => [self.in_bank(Bank::Vector, &index), data[0], data[1]],
+            _ if space == Type::Ptr || base.words.iter().any(|word| word.is_vector()) => {
+                [self.in_bank(Bank::Vector, &base.words), data[0], Place::NONE]
+            }
+            _ => [self.in_bank(Bank::Vector, &index), data[0], self.in_bank(Bank::Scalar, &base.words)],
+        };
+        self.code.push(opcode, &[result], &sources).inst.offset = offset as i32;
+    }
+
+    pub(super) fn scalar_load(&mut self, address: Address, words: usize) -> crate::code::Unit {
+        let opcode = SCALAR_LOADS[words.ilog2() as usize];
+        let Address { base, index, offset, .. } = self.fit_offset(opcode, address);
+        let base = self.in_bank(Bank::Scalar, &base.words);
+        let index = if index == Word::None { Place::NONE } else { self.in_bank(Bank::Scalar, &[index]) };
+        let first = self.code.create(Bank::Scalar, words);
+        self.code.push(opcode, &[Place::Virtual(first, words as u8)], &[base, index]).inst.offset = offset as i32;
+        first
+    }
+
+    fn transfer(&mut self, access: Value, direction: Direction, address: Address, data: Place, bytes: u32) {
+        if address.space == Type::LocalPtr {
+            let index =
+                if address.index == Word::None { Place::NONE } else { self.in_bank(Bank::Vector, &[address.index]) };
+            return self.code.access_scratch(direction, data, bytes, index, address.offset as i32);
+        }
+        let [loads, stores] = match address.space {
+            Type::SharedPtr => [&LDS_LOADS, &LDS_STORES],
+            Type::Ptr => [&FLAT_LOADS, &FLAT_STORES],
+            _ => [&GLOBAL_LOADS, &GLOBAL_STORES],
+        };
+        let (size, mode) = (bytes.ilog2() as usize, self.body[access].mode);
+        self.release(mode);
+        match direction {
+            Direction::Load => self.access(loads[size], address, data, [Place::NONE; 2]),
+            Direction::Store => self.access(stores[size], address, Place::NONE, [data, Place::NONE]),
+        }
+        if !mode.is_plain_access() && address.space != Type::SharedPtr {
+            self.last_inst().cache = self.coherent_policy(direction, mode);
+            // Volatile accesses reach memory in their order.
+            if mode.has(warpsmith_ir::Mode::VOLATILE) {
+                self.drain();
+            }
+        }
+        self.acquire(mode);
+    }
+
+    pub(super) fn load(&mut self, load: Value, matched: Matched) -> Source {
+        let (body, address) = (self.body, self.address(load, matched));
+        let bytes: u32 = body.results(load).map(|result| body.ty(result).bytes()).sum();
+        let words = bytes.div_ceil(4) as usize;
+        let (bank, first) = if self.uniformity.note(load).class() == Class::Scalar {
+            (Bank::Scalar, self.scalar_load(address, words))
+        } else {
+            let first = self.code.create(Bank::Vector, words);
+            self.transfer(load, Direction::Load, address, Place::Virtual(first, words as u8), bytes);
+            (Bank::Vector, first)
+        };
+        let mut at = 0;
+        for result in body.results(load) {
+            let (size, unit) = (body.ty(result).bytes(), first.plus(at as usize / 4));
+            if body[load].op == Op::Load || self.schedule.use_count(result) > 0 {
+                let mut source = Source::register(bank, unit, 8 * size as u8);
+                if size < 4 {
+                    source = self.shifted_right(source.words[0], at % 4 * 8).resized(source.bits);
+                    source.is_zero_extended = at + size == bytes || (at + size) % 4 == 0;
+                }
+                self.define(result, source);
+            }
+            at += size;
+        }
+        Source::NONE
+    }
+
+    pub(super) fn store(&mut self, store: Value, matched: Matched, values: &[Source]) -> Source {
+        let mut parts: SmallVec<[Source; 4]> = values.iter().map(|&value| self.unmodified(value)).collect();
+        let bytes = parts.len() as u32 * u32::from(parts[0].bits) / 8;
+        while parts.len() > 1 && parts[0].bits < 32 {
+            let bits = 2 * parts[0].bits;
+            let selector = Source::integer(if bits == 16 { 0x0c0c_0400 } else { 0x0504_0100 });
+            parts =
+                parts.chunks(2).map(|two| self.compute(VPermB32, &[two[1], two[0], selector]).resized(bits)).collect();
+        }
+        let words: SmallVec<[Word; 4]> = parts.iter().flat_map(|part| part.used_words()).copied().collect();
+        let (data, address) = (self.in_bank(Bank::Vector, &words), self.address(store, matched));
+        self.transfer(store, Direction::Store, address, data, bytes);
+        Source::NONE
+    }
+}

@@ -1,0 +1,232 @@
+//! Turns the rules that selection chose into machine instructions on virtual registers.
+
+mod atomics;
+mod control;
+mod launch;
+mod memory;
+mod operands;
+mod order;
+mod source;
+
+use smallvec::SmallVec;
+use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
+use warpsmith_codegen::tables::{Input, Operation};
+use warpsmith_ir::{Block, Body, Function, Module, Op, Schedule, Type, Value};
+use warpsmith_isa_gcn::{Feature, Flags, Opcode, Operand, Processor};
+
+use self::control::Condition;
+use self::launch::Entry;
+pub use self::launch::{Argument, ArgumentKind, Interface};
+use self::source::{Source, Word};
+use crate::code::{Bank, Code, Unit};
+use crate::generated::{self, Hook, OPERATIONS, TABLES};
+use crate::uniformity::{Class, Uniformity};
+
+/// The instruction that the processor has no way to do.
+pub struct Unsupported(pub Value);
+
+pub fn lower(
+    module: &Module,
+    function: &Function,
+    (body, schedule): (&Body, &Schedule),
+    processor: Processor,
+) -> Result<(Code, Interface), Unsupported> {
+    let uniformity = Uniformity::new(body, schedule, processor);
+    let features = processor.features().0;
+    let offer = Offer { tables: &TABLES, features, enabled: features };
+    let selection = Selection::new(body, schedule, offer, &uniformity.notes, generated::select).map_err(Unsupported)?;
+    let mut lowering = Lowering {
+        body,
+        schedule,
+        uniformity: &uniformity,
+        selection: &selection,
+        processor,
+        code: Code::new(processor, 2 * schedule.all_insts().len() + 16),
+        sources: vec![Source::NONE; body.value_count()],
+        kept: Vec::new(),
+        masks: vec![Unit::NONE; uniformity.flow.stations.len()],
+        recent: SmallVec::new(),
+        block: Block::ENTRY,
+        entry: Entry::default(),
+        condition: Condition::None,
+    };
+    let interface = lowering.enter(module, function);
+    lowering.lower_stations()?;
+    Ok((lowering.code, interface))
+}
+
+struct Lowering<'a> {
+    body: &'a Body,
+    schedule: &'a Schedule,
+    uniformity: &'a Uniformity,
+    selection: &'a Selection,
+    processor: Processor,
+    code: Code,
+    /// Where each value is.
+    sources: Vec<Source>,
+    /// For values that escape their loop: what each lane last saw of them. It is empty until one does.
+    kept: Vec<Source>,
+    /// For each station, the mask of the lanes that wait for it.
+    masks: Vec<Unit>,
+    /// The latest moves of this block into a new register, which later instructions may share.
+    recent: SmallVec<[(Word, Word); 8]>,
+    block: Block,
+    entry: Entry,
+    /// What the block's branch tests, once its rule has been applied.
+    condition: Condition,
+}
+
+impl Lowering<'_> {
+    fn lower_value(&mut self, place: Value) -> Result<(), Unsupported> {
+        let Some(choice) = self.selection.choice(place) else { return Ok(()) };
+        let matched = self.selection.operands(choice);
+        let mut results: SmallVec<[Source; 4]> = SmallVec::new();
+        for step in TABLES.steps(choice.rule) {
+            let (mut inputs, mut count) = ([Source::NONE; 6], 0);
+            for &input in step.inputs.iter().take_while(|&&input| input != Input::None) {
+                inputs[count] = match input {
+                    Input::Operand(index) => match matched[usize::from(index)] {
+                        Matched::Value(value) => self.source(value),
+                        Matched::Integer(integer) => Source::integer(integer),
+                        _ => Source::NONE,
+                    },
+                    Input::Step(index) => results[usize::from(index)],
+                    Input::Integer(integer) => Source::integer(integer),
+                    Input::None => Source::NONE,
+                };
+                count += 1;
+            }
+            results.push(match OPERATIONS[usize::from(step.instruction)] {
+                Operation::Machine(opcode) => self.compute(opcode, &inputs[..count]),
+                Operation::Pseudo(hook) => self.call_hook(hook, choice, &inputs[..count])?,
+            });
+        }
+        if let Some(&result) = results.last().filter(|result| !result.is_none()) {
+            self.define(choice.root, result);
+        }
+        Ok(())
+    }
+
+    fn call_hook(&mut self, hook: Hook, choice: Choice, inputs: &[Source]) -> Result<Source, Unsupported> {
+        let (root, first) = (choice.root, inputs.first().copied().unwrap_or(Source::NONE));
+        let address = || self.selection.operands(choice)[0];
+        Ok(match hook {
+            Hook::Reuse => self.unmodified(first),
+            Hook::LowWord => self.unmodified(first).low(),
+            Hook::HighWord => self.unmodified(first).high(),
+            Hook::Pair => Source::pair(self.unmodified(first).words[0], self.unmodified(inputs[1]).words[0]),
+            Hook::Negated => first.negated(),
+            Hook::Magnitude => first.magnitude(),
+            Hook::AsUnsigned => self.zero_extended(first),
+            Hook::AsSigned => self.sign_extended(first),
+            Hook::CarryOf => self.physical_mask(Operand::VCC),
+            Hook::ActiveLanes => self.physical_mask(Operand::EXEC),
+            Hook::Clamped => {
+                self.last_inst().flags |= Flags::CLAMP;
+                first
+            }
+            Hook::SignedBytesDot if self.processor.has(Feature::Gfx11) => {
+                let sum = self.compute(Opcode::VDot4I32Iu8, inputs);
+                self.last_inst().neg = 0b11;
+                sum
+            }
+            Hook::SignedBytesDot => self.compute(Opcode::VDot4I32I8, inputs),
+            Hook::MemoryLoad => self.load(root, address()),
+            Hook::MemoryStore => self.store(root, address(), &inputs[1..]),
+            Hook::MemoryAtomic => self.atomic(root, address(), &inputs[1..]).ok_or(Unsupported(root))?,
+            Hook::AddressOfSymbol => self.symbol_address(root),
+            Hook::SharedAperture => self.entry.shared_aperture,
+            Hook::PrivateAperture => self.entry.private_aperture,
+            Hook::Arguments => self.entry.arguments,
+            Hook::LaunchValue => self.launch_value(root),
+            _ => {
+                self.call_effect(hook, root, first);
+                Source::NONE
+            }
+        })
+    }
+
+    fn call_effect(&mut self, hook: Hook, root: Value, first: Source) {
+        match hook {
+            Hook::BranchOnScc => self.condition = Condition::Scc,
+            Hook::BranchOnMask => self.condition = Condition::Mask(first),
+            Hook::MemoryFence => self.fence(self.body[root].mode),
+            Hook::Barrier => self.barrier(),
+            // The runtime's trap handler takes 2 to mean that the kernel has failed.
+            Hook::Trap => self.code.push(Opcode::STrap, &[], &[]).inst.offset = 2,
+            // A sleep may be of any length up to twice what was asked.
+            Hook::Sleep => self.code.push(Opcode::SSleep, &[], &[]).inst.offset = 1,
+            _ => {}
+        }
+    }
+
+    fn last_inst(&mut self) -> &mut warpsmith_isa_gcn::Inst {
+        &mut self.code.instructions.last_mut().expect("a step comes before").inst
+    }
+
+    fn mask_words(&self) -> usize {
+        self.processor.wave_size() as usize / 32
+    }
+
+    fn bits_of(&self, ty: Type) -> u8 {
+        (if ty == Type::I1 { self.processor.wave_size() } else { ty.bits() }) as u8
+    }
+
+    fn physical_mask(&self, first: Operand) -> Source {
+        Source::pair(Word::Fixed(first), Word::Fixed(first.plus(1))).resized(self.bits_of(Type::I1))
+    }
+
+    fn source(&mut self, value: Value) -> Source {
+        self.source_in(value, self.block)
+    }
+
+    /// Where a user in `block` finds a value.
+    #[inline]
+    fn source_in(&self, value: Value, block: Block) -> Source {
+        let inst = &self.body[value];
+        match inst.op {
+            Op::Const => Source::constant(inst.bits(), inst.ty).resized(self.bits_of(inst.ty)),
+            Op::Undef => Source::integer(0).resized(self.bits_of(inst.ty)),
+            _ if self.uniformity.note(value).escapes()
+                && self
+                    .schedule
+                    .block_of(value)
+                    .is_some_and(|definer| self.uniformity.flow.escapes(&self.schedule.cfg, definer, block)) =>
+            {
+                self.kept[value.0 as usize]
+            }
+            _ => self.sources[value.0 as usize],
+        }
+    }
+
+    fn define(&mut self, value: Value, source: Source) {
+        let (ty, note) = (self.body.ty(value), self.uniformity.note(value));
+        let mut source = source.resized(self.bits_of(ty));
+        if note.class() == Class::Scalar {
+            source = self.unmodified(source);
+            source = self.each_word(source, Lowering::scalar_word);
+        }
+        self.sources[value.0 as usize] = source;
+        if note.escapes() {
+            self.keep(value, source);
+        }
+    }
+
+    /// Gives a value a place that later iterations leave alone for the lanes that have left the loop.
+    fn keep(&mut self, value: Value, source: Source) {
+        self.kept.resize(self.body.value_count(), Source::NONE);
+        self.kept[value.0 as usize] = if self.body.ty(value) == Type::I1 {
+            let mask = self.code.create(Bank::Scalar, self.mask_words());
+            let cfg = &self.schedule.cfg;
+            let outermost = cfg.loops_around(self.block).last().expect("it escapes a loop");
+            self.code.register_mut(mask).floor = self.first_block_of(cfg.loops[outermost].header);
+            self.merge_mask(mask, source);
+            Source::register(Bank::Scalar, mask, source.bits)
+        } else {
+            self.each_word(
+                source,
+                |this, word| if let Word::Constant(_) = word { word } else { this.vector_word(word) },
+            )
+        };
+    }
+}

@@ -1,0 +1,11 @@
+// Instruction selection for GCN, CDNA and RDNA. What has no pattern here is expanded in `src/legalize` first.
+
+include "GCN.td"
+include "Selection.td"
+
+include "Values.td"
+include "SelectMask.td"
+include "SelectInteger.td"
+include "SelectWide.td"
+include "SelectFloat.td"
+include "SelectSystem.td"
