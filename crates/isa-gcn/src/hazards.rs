@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::{
-    Access, Cure, Element, Extension, Generation, Group, Hazard, Inst, Opcode, Operand, Processor, Registers, Role,
+    Access, Cure, Element, Extension, Feature, Generation, Group, Hazard, Inst, Opcode, Operand, Processor, Registers, Role,
     Trait, Unit,
 };
 
@@ -27,6 +27,8 @@ struct Exposure {
     hazard: Hazard,
     by: Opcode,
     registers: Registers,
+    /// A bit for each half of them.
+    halves: u8,
     distance: u8,
     /// How many more transcendental instructions it outlasts.
     transcendentals: u8,
@@ -78,7 +80,7 @@ impl Tracker {
             let is_chained =
                 |registers| exposure.hazard.touched() == Role::UnchainedAddend && registers == exposure.registers;
             is_in(exposure.hazard.second(), inst, exposure.by)
-                && touched.any(|registers| registers.overlaps(exposure.registers) && !is_chained(registers))
+                && touched.any(|(registers, halves)| registers.overlaps(exposure.registers) && halves & exposure.halves != 0 && !is_chained(registers))
         };
         if let Some(worst) = self.exposures.iter().filter(strikes).max_by_key(|exposure| exposure.distance) {
             let cure = match worst.hazard.cure() {
@@ -89,7 +91,8 @@ impl Tracker {
             };
             return Some((worst.hazard, cure));
         }
-        if self.looks_for(Hazard::ReplayedClause) && self.clause.is_spoilt_by(inst, self.processor) {
+        let length = if self.looks_for(Hazard::ReplayedLongClause) { Clause::LONG } else { Clause::SHORT };
+        if self.looks_for(Hazard::ReplayedClause) && self.clause.is_spoilt_by(inst, length, self.processor) {
             return Some((Hazard::ReplayedClause, immediate(Opcode::SNop, 0)));
         }
         let fields = if self.looks_for(Hazard::StaleScalar) { self.scalars.waits(inst, self.processor) } else { 0 };
@@ -135,12 +138,12 @@ impl Tracker {
                 let passes = inst.opcode.info().passes[usize::from(self.processor.generation() == Generation::Cdna3)];
                 let distance = hazard.distance() as u8 + if hazard.is_by_passes() { passes - 1 } else { 0 };
                 let exposure =
-                    |registers| Exposure { hazard, by: inst.opcode, registers, distance, transcendentals: 2 };
+                    |(registers, halves)| Exposure { hazard, by: inst.opcode, registers, halves, distance, transcendentals: 2 };
                 self.exposures.extend(registers(hazard.exposed(), inst, self.processor).map(exposure));
             }
         }
         if self.looks_for(Hazard::ReplayedClause) {
-            self.clause.issue(inst, self.processor);
+            self.clause.issue(inst);
         }
         if self.looks_for(Hazard::StaleScalar) {
             self.scalars.issue(inst, self.processor);
@@ -152,7 +155,7 @@ impl Tracker {
         let before = (self.exposures.len(), self.clause.clone(), self.scalars);
         for theirs in &other.exposures {
             let covers = |ours: &Exposure| {
-                (ours.hazard, ours.by, ours.registers) == (theirs.hazard, theirs.by, theirs.registers)
+                (ours.hazard, ours.by, ours.registers, ours.halves) == (theirs.hazard, theirs.by, theirs.registers, theirs.halves)
                     && ours.distance >= theirs.distance
                     && ours.transcendentals >= theirs.transcendentals
             };
@@ -161,7 +164,7 @@ impl Tracker {
             }
         }
         // Only the path that falls through can be in a clause.
-        if self.clause.writes.is_empty() && !other.clause.writes.is_empty() {
+        if self.clause.0.is_empty() {
             self.clause = other.clause.clone();
         }
         self.scalars.watched |= other.scalars.watched;
@@ -204,7 +207,8 @@ fn is_in(group: Group, inst: &Inst, earlier: Opcode) -> bool {
     }
 }
 
-fn registers(role: Role, inst: &Inst, processor: Processor) -> impl Iterator<Item = Registers> {
+/// The registers of `inst` in `role`, each with a bit for the halves that are meant.
+fn registers(role: Role, inst: &Inst, processor: Processor) -> impl Iterator<Item = (Registers, u8)> {
     const EXEC: u16 = 1 << 6;
     const VCC: u16 = 1 << 7;
     const M0: u16 = 1 << 8;
@@ -244,7 +248,13 @@ fn registers(role: Role, inst: &Inst, processor: Processor) -> impl Iterator<Ite
                     6..8 => (processor.wave_size() / 32) as u8,
                     _ => 1,
                 };
-                return Some(Registers { first, count });
+                let is_half = |operand| first.is_vgpr() && processor.has(Feature::HalfRegisters) && info.is_half(operand);
+                let halves = match slot {
+                    0 if is_half(info.dst[0]) => 1 << (inst.op_sel >> 3),
+                    2..5 if info.tied.is_none() && is_half(info.src[slot - 2]) => 1 << (inst.op_sel >> (slot - 2) & 1),
+                    _ => 0b11,
+                };
+                return Some((Registers { first, count }, halves));
             }
         }
         None
@@ -262,42 +272,39 @@ fn waited_fields(inst: &Inst) -> u16 {
 
 /// The run of scalar, or of vector, memory instructions that has just been issued.
 #[derive(Debug, Clone, Default, PartialEq)]
-struct Clause {
-    is_scalar: bool,
-    reads: SmallVec<[Registers; 8]>,
-    writes: SmallVec<[Registers; 8]>,
-    overwrites_operand: bool,
-}
+struct Clause(Vec<Inst>);
 
 impl Clause {
+    /// How far back LLVM looks.
+    const SHORT: usize = 5;
+    /// No more than this many are unfinished at once: the counter would overflow.
+    const LONG: usize = 64;
+
     fn continues_with(&self, inst: &Inst) -> bool {
-        let info = inst.opcode.info();
-        if self.is_scalar { info.unit == Unit::ScalarMemory } else { info.is_vector_memory() }
+        let is_scalar = |inst: &Inst| inst.opcode.info().unit == Unit::ScalarMemory;
+        let is_memory = is_scalar(inst) || inst.opcode.info().is_vector_memory();
+        is_memory && self.0.last().is_none_or(|last| is_scalar(last) == is_scalar(inst))
     }
 
-    fn would_overwrite_operand(&self, inst: &Inst, processor: Processor) -> bool {
-        let is_read =
-            |write: Registers| self.reads.iter().copied().chain(inst.reads(processor)).any(|read| read.overlaps(write));
-        let is_written = |read: Registers| self.writes.iter().any(|write| write.overlaps(read));
-        self.overwrites_operand || inst.writes(processor).any(is_read) || inst.reads(processor).any(is_written)
+    /// Whether the last `length` instructions and `inst` could not be replayed together.
+    fn is_spoilt_by(&self, inst: &Inst, length: usize, processor: Processor) -> bool {
+        let (info, recent) = (inst.opcode.info(), &self.0[self.0.len().saturating_sub(length)..]);
+        if !self.continues_with(inst) || recent.iter().all(|earlier| earlier.dst[0] == Operand::NONE) {
+            return false;
+        }
+        let clobbers = |writer: &Inst, reader: &Inst| {
+            writer.writes(processor).any(|write| reader.reads(processor).any(|read| read.overlaps(write)))
+        };
+        let clashes = |earlier| clobbers(inst, earlier) || clobbers(earlier, inst) || clobbers(earlier, earlier);
+        info.access == Access::Store || info.is_atomic() || recent.iter().chain([inst]).any(clashes)
     }
 
-    fn is_spoilt_by(&self, inst: &Inst, processor: Processor) -> bool {
-        let info = inst.opcode.info();
-        let stores = info.access == Access::Store || info.is_atomic();
-        !self.writes.is_empty()
-            && self.continues_with(inst)
-            && (stores || self.would_overwrite_operand(inst, processor))
-    }
-
-    fn issue(&mut self, inst: &Inst, processor: Processor) {
+    fn issue(&mut self, inst: &Inst) {
         if !self.continues_with(inst) {
-            *self = Clause { is_scalar: inst.opcode.info().unit == Unit::ScalarMemory, ..Clause::default() };
+            self.0.clear();
         }
         if self.continues_with(inst) {
-            self.overwrites_operand = self.would_overwrite_operand(inst, processor);
-            self.reads.extend(inst.reads(processor));
-            self.writes.extend(inst.writes(processor));
+            self.0.push(*inst);
         }
     }
 }
@@ -314,7 +321,7 @@ struct Scalars {
 
 impl Scalars {
     fn bits(role: Role, inst: &Inst, processor: Processor) -> u128 {
-        let numbered = registers(role, inst, processor).filter(|registers| registers.first < Operand::M0);
+        let numbered = registers(role, inst, processor).map(|(registers, _)| registers).filter(|registers| registers.first < Operand::M0);
         numbered.fold(0, |bits, registers| bits | ((1 << registers.count) - 1) << registers.first.0)
     }
 

@@ -69,6 +69,10 @@ foreach cdna3 = [0, 1] in
 // A page fault replays a whole run of memory instructions, so the run must not overwrite what it reads.
 def ReplayedClause : Hazard<"a run of memory instructions that XNACK may replay overwrites its own operands",
     Cdna, SpecialGroup, AllRole, SpecialGroup, AllRole, 1, "checkSoftClauseHazards">;
+// LLVM looks only five instructions back.
+let LlvmSince = 1000 in
+def ReplayedLongClause : Hazard<ReplayedClause.Description,
+    Cdna, SpecialGroup, AllRole, SpecialGroup, AllRole, 1, "checkSoftClauseHazards">;
 
 def DotResult : Hazard<"another instruction uses the result of a dot product at once",
     Cdna, DotGroup, ResultsRole, OtherOpcodeGroup, AllRole, 3, "checkMAIVALUHazards">;

@@ -1,10 +1,11 @@
 //! Runs GPU code on the CPU, and checks it while it runs.
 //!
-//! A simulator reads the file that a compiler emitted, never that compiler's IR. Only [`ptx`] knows an instruction
-//! set: memory, race checking, the grid driver, float formats and the device's C library serve any.
+//! A simulator reads the file that a compiler emitted, never that compiler's IR. Only [`ptx`] and [`gcn`] know an
+//! instruction set: memory, race checking, the grid driver, float formats and the device's C library serve any.
 
 mod float;
 mod flow;
+pub mod gcn;
 mod grid;
 mod libc;
 mod memory;

@@ -1,0 +1,103 @@
+//! The simulator of AMD's GCN, CDNA and RDNA processors.
+//!
+//! [`Module::parse`] loads a code object and decodes it. A launch then looks for hazards along every path, sets up
+//! what the runtime would, and steps whole waves through the code.
+
+mod access;
+mod block;
+mod code;
+mod counters;
+mod division;
+mod lanes;
+mod listing;
+mod matrix;
+mod metadata;
+mod object;
+mod operations;
+mod program;
+mod scalar;
+mod vector;
+mod wave;
+
+use std::num::NonZeroUsize;
+
+use warpsmith_isa_gcn::Processor;
+use warpsmith_launch::{Launch, Signature};
+
+use crate::{Error, Options, Report, grid};
+use code::Code;
+use metadata::Kernel;
+use object::Object;
+use program::Program;
+
+/// What stops a wave, in words.
+struct Fault {
+    cause: String,
+    lane: Option<usize>,
+    /// Another instruction that has a part in it, and what to call that.
+    related: Option<(&'static str, usize)>,
+}
+
+type Step<T = ()> = Result<T, Box<Fault>>;
+
+#[cold]
+fn fault<T>(cause: impl Into<String>) -> Step<T> {
+    Err(Box::new(Fault { cause: cause.into(), lane: None, related: None }))
+}
+
+/// A code object, linked (`.hsaco`) or not (`.o`).
+pub struct Module {
+    name: String,
+    object: Object,
+    code: Code,
+}
+
+impl Module {
+    /// Loads and decodes `bytes`. Messages call it `name`.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Module, Error> {
+        let object = Object::parse(bytes).map_err(|cause| Error::new(format!("{name}: {cause}")))?;
+        Ok(Module { name: name.to_owned(), code: Code::decode(&object), object })
+    }
+
+    /// The processor that the code is for.
+    pub fn processor(&self) -> Processor {
+        self.object.processor
+    }
+
+    pub fn kernels(&self) -> Vec<Signature> {
+        self.object.kernels.iter().map(Kernel::signature).collect()
+    }
+
+    /// The code and the kernel descriptors, as assembly text.
+    pub fn disassemble(&self) -> String {
+        listing::listing(&self.object, &self.code)
+    }
+
+    /// Runs `launch`, and leaves the results in its buffers.
+    ///
+    /// An error means that it could not start. A kernel that starts and then faults says so in its report.
+    pub fn run(&self, launch: &mut Launch, options: &Options) -> Result<Report, Error> {
+        let kernel = &self.object.kernels[launch.choose_kernel(&self.kernels())?];
+        let program = Program::new(self, kernel, launch).map_err(|cause| Error::new(format!("{}: {cause}", self.name)))?;
+        if let Err((site, hazard)) = self.code.check_hazards(&self.object, &program.reachable) {
+            let (name, description) = (hazard.name(), hazard.description());
+            return Err(Error::new(format!("{description} (hazard {name})\n  at {}", self.describe(site))));
+        }
+
+        let mut options = options.clone();
+        if program.depends_on_block_order {
+            options.threads = NonZeroUsize::MIN;
+        }
+        let report = grid::run(launch.grid, &options, || block::Block::new(&program));
+        for (buffer, &address) in launch.buffers.iter_mut().zip(&program.buffer_addresses) {
+            buffer.bytes = program.global.storage(address).to_bytes();
+        }
+        Ok(report)
+    }
+
+    /// Where an instruction is, and its text.
+    fn describe(&self, site: usize) -> String {
+        let line = &self.code.lines[site];
+        format!("{}: {}: {}", self.name, self.object.describe(line.address), listing::text(line, self.processor(), None))
+    }
+}
