@@ -1,6 +1,7 @@
 //! The `warpsmith` command. Exit status: 0 fine, 1 the input or its result is wrong, 2 the command line is.
 
 mod compile;
+mod disasm;
 mod output;
 mod run;
 mod tablegen;
@@ -26,9 +27,11 @@ enum Command {
     /// Compile source files
     #[command(after_help = warpsmith::option_help())]
     Compile(compile::Arguments),
-    /// Run a kernel from a source or PTX file, on the CPU with checks or on a GPU
+    /// Run a kernel from a source or a compiled file, on the CPU with checks or on a GPU
     #[command(after_help = warpsmith::option_help())]
     Run(run::Arguments),
+    /// Print an AMD code object as assembly text
+    Disasm(disasm::Arguments),
     /// List the processors and their features
     Targets,
     /// Evaluate a TableGen description, with the options of llvm-tblgen
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Compile(arguments) => compile::main(&arguments, &options),
         Command::Run(arguments) => run::main(&arguments, &options),
+        Command::Disasm(arguments) => disasm::main(&arguments),
         Command::Targets => targets::main(),
         Command::Tablegen { args } => return tablegen::main(args),
     };

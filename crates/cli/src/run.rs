@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use warpsmith::launch::{Error, Launch, Statistics, cuda};
-use warpsmith::sim::{self, ptx};
+use warpsmith::sim::{self, gcn, ptx};
 use warpsmith::{Emit, Options, Processor, Program, Target};
 
-use crate::{Outcome, compile, refuse_command_line};
+use crate::{Outcome, compile, disasm, refuse_command_line};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A CUDA C++ or PTX file
+    /// A source file, a PTX file, or an AMD code object (.hsaco, .o)
     file: PathBuf,
     /// The launch file: the grid, buffers, arguments and expected results
     #[arg(long, value_name = "FILE")]
@@ -36,36 +36,63 @@ enum Device {
 }
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
-    let file = &arguments.file;
-    let Target::Ptx(processor) = options.target() else { refuse_command_line("`run` takes only PTX targets") };
-    if file.extension().is_some_and(|extension| extension == "ptx") && !options.names_language() {
-        let program = Program::read(file)?;
-        return Ok(run_ptx(arguments, processor, program.name(), program.text())?);
+    let (file, name) = (&arguments.file, arguments.file.display().to_string());
+    let extension = file.extension().and_then(|extension| extension.to_str()).filter(|_| !options.names_language());
+    let compile = || {
+        let is_text = matches!(options.target(), Target::Ptx(_)) && options.emit() == Emit::Assembly;
+        if options.emit() != Emit::Object && !is_text {
+            refuse_command_line("`run` cannot run what this `--emit` gives");
+        }
+        compile::compile(file, options).inspect(|compiled| eprint!("{}", compiled.log))
+    };
+    match (options.target(), extension) {
+        (Target::Ptx(processor), Some("ptx")) => run_ptx(arguments, processor, &name, Program::read(file)?.text())?,
+        (Target::Gcn(_), Some("hsaco" | "o")) => run_code_object(arguments, options, &disasm::read(file)?)?,
+        (_, Some("ptx" | "hsaco" | "o")) => {
+            return Err(Error::new(format!("{name} is not code for this target")).into());
+        }
+        (Target::Ptx(processor), _) => run_ptx(arguments, processor, &format!("{name} (as PTX)"), &compile()?.text)?,
+        (Target::Gcn(_), _) => run_code_object(arguments, options, &gcn::Module::parse(&name, &compile()?.object)?)?,
     }
-    if !matches!(options.emit(), Emit::Object | Emit::Assembly) {
-        refuse_command_line("`run` cannot run what this `--emit` gives");
-    }
-    let compiled = compile::compile(file, options)?;
-    eprint!("{}", compiled.log);
-    Ok(run_ptx(arguments, processor, &format!("{} (as PTX)", file.display()), &compiled.text)?)
+    Ok(())
 }
 
 /// Runs the PTX `text`, which messages call `name`.
 fn run_ptx(arguments: &Arguments, processor: Processor, name: &str, text: &str) -> Result<(), Error> {
     let module = ptx::Module::parse(name, text)?;
     let mut launch = Launch::read(&arguments.launch)?;
-    let mut statistics = Statistics::default();
-    match arguments.device {
-        Device::Gpu => cuda::run(text, &module.kernels(), &mut launch)?,
-        Device::Cpu => {
-            let limits = sim::Options { instruction_budget: arguments.instruction_budget, ..Default::default() };
-            let report = module.run(processor, &mut launch, &limits)?;
-            // A reader that has gone away, as `head` does, is no reason to lose the results.
-            let _ = std::io::stdout().write_all(report.printed.as_bytes());
-            report.fault.map_or(Ok(()), Err)?;
-            statistics.instructions = Some(report.instructions);
-        }
+    let statistics = match arguments.device {
+        Device::Gpu => cuda::run(text, &module.kernels(), &mut launch).map(|()| Statistics::default())?,
+        Device::Cpu => show(module.run(processor, &mut launch, &limits(arguments))?)?,
+    };
+    finish(arguments, &launch, statistics)
+}
+
+fn run_code_object(arguments: &Arguments, options: &Options, module: &gcn::Module) -> Result<(), Error> {
+    if let Device::Gpu = arguments.device {
+        refuse_command_line("`--device gpu` takes only NVIDIA targets");
     }
+    if options.target() != Target::Gcn(module.processor()) {
+        let (file, processor) = (arguments.file.display(), module.processor().name());
+        return Err(Error::new(format!("{file} is code for {processor}, and not for this target")));
+    }
+    let mut launch = Launch::read(&arguments.launch)?;
+    let statistics = show(module.run(&mut launch, &limits(arguments))?)?;
+    finish(arguments, &launch, statistics)
+}
+
+fn limits(arguments: &Arguments) -> sim::Options {
+    sim::Options { instruction_budget: arguments.instruction_budget, ..Default::default() }
+}
+
+/// Passes on what a simulated kernel printed, and its fault.
+fn show(report: sim::Report) -> Result<Statistics, Error> {
+    // A reader that has gone away, as `head` does, is no reason to lose the results.
+    let _ = std::io::stdout().write_all(report.printed.as_bytes());
+    report.fault.map_or(Ok(Statistics { instructions: Some(report.instructions) }), Err)
+}
+
+fn finish(arguments: &Arguments, launch: &Launch, statistics: Statistics) -> Result<(), Error> {
     // Wrong results are saved too, so that they can be looked at.
     if let Some(folder) = &arguments.out {
         launch.save(folder, statistics)?;

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    Access, Cure, Element, Extension, Feature, Generation, Group, Hazard, Inst, Opcode, Operand, Processor, Registers, Role,
-    Trait, Unit,
+    Access, Cure, Element, Extension, Feature, Generation, Group, Hazard, Inst, Opcode, Operand, Processor, Registers,
+    Role, Trait, Unit,
 };
 
 /// The fields of `s_waitcnt_depctr` that wait when they are zero.
@@ -80,7 +80,9 @@ impl Tracker {
             let is_chained =
                 |registers| exposure.hazard.touched() == Role::UnchainedAddend && registers == exposure.registers;
             is_in(exposure.hazard.second(), inst, exposure.by)
-                && touched.any(|(registers, halves)| registers.overlaps(exposure.registers) && halves & exposure.halves != 0 && !is_chained(registers))
+                && touched.any(|(registers, halves)| {
+                    registers.overlaps(exposure.registers) && halves & exposure.halves != 0 && !is_chained(registers)
+                })
         };
         if let Some(worst) = self.exposures.iter().filter(strikes).max_by_key(|exposure| exposure.distance) {
             let cure = match worst.hazard.cure() {
@@ -137,8 +139,14 @@ impl Tracker {
             if is_in(hazard.first(), inst, inst.opcode) {
                 let passes = inst.opcode.info().passes[usize::from(self.processor.generation() == Generation::Cdna3)];
                 let distance = hazard.distance() as u8 + if hazard.is_by_passes() { passes - 1 } else { 0 };
-                let exposure =
-                    |(registers, halves)| Exposure { hazard, by: inst.opcode, registers, halves, distance, transcendentals: 2 };
+                let exposure = |(registers, halves)| Exposure {
+                    hazard,
+                    by: inst.opcode,
+                    registers,
+                    halves,
+                    distance,
+                    transcendentals: 2,
+                };
                 self.exposures.extend(registers(hazard.exposed(), inst, self.processor).map(exposure));
             }
         }
@@ -155,7 +163,8 @@ impl Tracker {
         let before = (self.exposures.len(), self.clause.clone(), self.scalars);
         for theirs in &other.exposures {
             let covers = |ours: &Exposure| {
-                (ours.hazard, ours.by, ours.registers, ours.halves) == (theirs.hazard, theirs.by, theirs.registers, theirs.halves)
+                (ours.hazard, ours.by, ours.registers, ours.halves)
+                    == (theirs.hazard, theirs.by, theirs.registers, theirs.halves)
                     && ours.distance >= theirs.distance
                     && ours.transcendentals >= theirs.transcendentals
             };
@@ -248,7 +257,8 @@ fn registers(role: Role, inst: &Inst, processor: Processor) -> impl Iterator<Ite
                     6..8 => (processor.wave_size() / 32) as u8,
                     _ => 1,
                 };
-                let is_half = |operand| first.is_vgpr() && processor.has(Feature::HalfRegisters) && info.is_half(operand);
+                let is_half =
+                    |operand| first.is_vgpr() && processor.has(Feature::HalfRegisters) && info.is_half(operand);
                 let halves = match slot {
                     0 if is_half(info.dst[0]) => 1 << (inst.op_sel >> 3),
                     2..5 if info.tied.is_none() && is_half(info.src[slot - 2]) => 1 << (inst.op_sel >> (slot - 2) & 1),
@@ -321,7 +331,9 @@ struct Scalars {
 
 impl Scalars {
     fn bits(role: Role, inst: &Inst, processor: Processor) -> u128 {
-        let numbered = registers(role, inst, processor).map(|(registers, _)| registers).filter(|registers| registers.first < Operand::M0);
+        let numbered = registers(role, inst, processor)
+            .map(|(registers, _)| registers)
+            .filter(|registers| registers.first < Operand::M0);
         numbered.fold(0, |bits, registers| bits | ((1 << registers.count) - 1) << registers.first.0)
     }
 

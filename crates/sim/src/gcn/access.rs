@@ -85,12 +85,14 @@ impl Wave<'_> {
     }
 
     fn data(&self, first: Operand, dwords: u8, lane: usize) -> Data {
-        (0..u32::from(dwords)).fold(0, |data, dword| data | Data::from(self.row(first.plus(dword))[lane]) << (32 * dword))
+        (0..u32::from(dwords))
+            .fold(0, |data, dword| data | Data::from(self.row(first.plus(dword))[lane]) << (32 * dword))
     }
 
     fn access_lane(&mut self, inst: &Inst, lane: usize, group: &mut Group, reached: &mut Reached) -> Step {
         let info = inst.opcode.info();
-        let (parts, shift) = (1 + usize::from(info.has(Trait::TwoAddresses)), 16 * u32::from(info.has(Trait::HighHalf)));
+        let (parts, shift) =
+            (1 + usize::from(info.has(Trait::TwoAddresses)), 16 * u32::from(info.has(Trait::HighHalf)));
         let size = if info.access == Access::Load { size_of(info.dst[0]) / parts } else { size_of(info.src[1]) };
         let mut loaded = 0;
         for part in 0..parts {
@@ -122,7 +124,8 @@ impl Wave<'_> {
     /// Where a lane's access of `size` bytes goes. `part` is 1 for the second address of an LDS instruction.
     fn locate(&self, inst: &Inst, lane: usize, part: usize, size: usize) -> Step<Location> {
         let (info, processor, offset) = (inst.opcode.info(), self.program.processor, inst.offset);
-        let vector = if inst.src[0].is_vgpr() { self.lane(inst.src[0], inst.src_dwords(0, processor), lane) } else { 0 };
+        let vector =
+            if inst.src[0].is_vgpr() { self.lane(inst.src[0], inst.src_dwords(0, processor), lane) } else { 0 };
         let base = self.scalar(inst.src[2], info.src[2].dwords);
         Ok(match info.unit {
             Unit::Lds => {
@@ -137,17 +140,31 @@ impl Wave<'_> {
             }
             Unit::Scratch => Location::Scratch((vector + base).wrapping_add_signed(offset.into()) as u32),
             Unit::Buffer => return self.locate_in_buffer(inst, vector, size),
-            // The aperture is chosen before the offset is added.
-            Unit::Flat if (vector >> 32) as u32 == SHARED_APERTURE => Location::Lds((vector as u32).wrapping_add_signed(offset)),
-            Unit::Flat if (vector >> 32) as u32 == PRIVATE_APERTURE => {
-                let register = if processor.has(Feature::Gfx10) { self.flat_scratch } else { self.scalar(Operand::FLAT_SCRATCH, 2) };
-                if !processor.has(Feature::ArchitectedScratch) && register != self.own_scratch() {
-                    return fault("a flat address is in scratch, and the kernel has not set FLAT_SCRATCH up");
-                }
-                Location::Scratch((vector as u32).wrapping_add_signed(offset))
-            }
+            Unit::Flat => return self.locate_flat(vector, offset),
             _ => Location::Global(base.wrapping_add(vector).wrapping_add_signed(offset.into())),
         })
+    }
+
+    fn locate_flat(&self, base: u64, offset: i32) -> Step<Location> {
+        let (processor, address) = (self.program.processor, base.wrapping_add_signed(offset.into()));
+        let is_aperture = |address: u64| [SHARED_APERTURE, PRIVATE_APERTURE].contains(&((address >> 32) as u32));
+        // Older releases of LLVM fold any offset in, and as with hazards they are not held to the later rule.
+        let is_excused = self.program.module.object.llvm_release.is_some_and(|release| release < 22);
+        if base >> 32 != address >> 32 && (is_aperture(base) || is_aperture(address)) && !is_excused {
+            return fault(
+                "a flat access crosses into or out of an aperture by its offset, which the hardware does not see",
+            );
+        }
+        let register =
+            if processor.has(Feature::Gfx10) { self.flat_scratch } else { self.scalar(Operand::FLAT_SCRATCH, 2) };
+        match (address >> 32) as u32 {
+            SHARED_APERTURE => Ok(Location::Lds(address as u32)),
+            PRIVATE_APERTURE if !processor.has(Feature::ArchitectedScratch) && register != self.own_scratch() => {
+                fault("a flat address is in scratch, and the kernel has not set FLAT_SCRATCH up")
+            }
+            PRIVATE_APERTURE => Ok(Location::Scratch(address as u32)),
+            _ => Ok(Location::Global(address)),
+        }
     }
 
     fn own_scratch(&self) -> u64 {
@@ -162,7 +179,8 @@ impl Wave<'_> {
         if inst.flags.contains(Flags::ADDR64) {
             return Ok(Location::Global(base.wrapping_add(vector).wrapping_add(inst.offset as u64)));
         }
-        let (index, offset) = if inst.flags.contains(Flags::IDXEN) { (vector & 0xffff_ffff, vector >> 32) } else { (0, vector) };
+        let (index, offset) =
+            if inst.flags.contains(Flags::IDXEN) { (vector & 0xffff_ffff, vector >> 32) } else { (0, vector) };
         let offset = (offset as u32).wrapping_add_signed(inst.offset);
         if is_swizzled || adds_lane {
             // An offset from the wave's scratch counts the bytes of all lanes.
@@ -214,7 +232,8 @@ impl Wave<'_> {
             Ok(()) | Err(Violation::OutOfBounds) => Ok(()),
             Err(Violation::Race { thread, site, direction }) => {
                 let other = thread.map_or("another wave".to_owned(), |wave| format!("wave {wave}"));
-                let cause = format!("a race at offset {address} of LDS: {other} {direction} it too, with no barrier between");
+                let cause =
+                    format!("a race at offset {address} of LDS: {other} {direction} it too, with no barrier between");
                 Err(Box::new(Fault { cause, lane: None, related: Some(("the other access", site as usize)) }))
             }
         }
@@ -252,12 +271,19 @@ impl Wave<'_> {
 
     fn store(&mut self, location: Location, lane: usize, size: usize, data: Data, group: &mut Group) -> Step {
         match location {
-            Location::Global(address) => write_place(self.global(address, size, Direction::Write)?, address, size, data),
+            Location::Global(address) => {
+                write_place(self.global(address, size, Direction::Write)?, address, size, data)
+            }
             Location::Lds(address) => {
                 let place = self.lds(address, size, Direction::Write, group)?;
                 let is_same = read_place(place, address.into(), size) == data;
                 write_place(place, address.into(), size, data);
-                self.record(address, size, if is_same { shared::Access::Rewrite } else { shared::Access::Write }, group)?;
+                self.record(
+                    address,
+                    size,
+                    if is_same { shared::Access::Rewrite } else { shared::Access::Write },
+                    group,
+                )?;
             }
             Location::Scratch(offset) => {
                 self.scratch(offset, lane, size, Direction::Write)?.copy_from_slice(&data.to_le_bytes()[..size]);
@@ -273,8 +299,12 @@ impl Wave<'_> {
         let (element, dwords) = (info.src[1].element, info.src[1].element.bits() as u8 / 32);
         let (size, first) = (4 * usize::from(dwords), self.lane(inst.src[1], dwords, lane));
         let (value, expected) = match info.access {
-            Access::CompareSwap if info.unit != Unit::Lds => (first, self.lane(inst.src[1].plus(dwords.into()), dwords, lane)),
-            Access::CompareSwap if self.program.processor.has(Feature::Gfx11) => (first, self.lane(inst.src[2], dwords, lane)),
+            Access::CompareSwap if info.unit != Unit::Lds => {
+                (first, self.lane(inst.src[1].plus(dwords.into()), dwords, lane))
+            }
+            Access::CompareSwap if self.program.processor.has(Feature::Gfx11) => {
+                (first, self.lane(inst.src[2], dwords, lane))
+            }
             Access::CompareSwap => (self.lane(inst.src[2], dwords, lane), first),
             _ => (first, 0),
         };
@@ -307,7 +337,8 @@ impl Wave<'_> {
         // Compilers widen a load to the end of an aligned block, which cannot fault, and ignore what is past the data.
         let is_block = address.is_multiple_of(size as u64);
         self.global(address, if is_block { 1 } else { size }, Direction::Read)?;
-        let byte = |at: u64| global.place(at, 1, Direction::Read).map_or(UNINITIALISED as u8, |place| place.get(0, 1) as u8);
+        let byte =
+            |at: u64| global.place(at, 1, Direction::Read).map_or(UNINITIALISED as u8, |place| place.get(0, 1) as u8);
         for dword in 0..u32::from(info.dst[0].dwords) {
             let start = address + 4 * u64::from(dword);
             let bits = u32::from_le_bytes([0, 1, 2, 3].map(|index| byte(start + index)));

@@ -74,7 +74,8 @@ impl<'p> Block<'p> {
         let thread = |lane| describe_coordinates((wave * program.lanes() + lane) as u64, program.block);
         let who = fault.lane.map_or_else(|| format!("wave {wave}"), |lane| format!("thread {}", thread(lane)));
         let block = describe_coordinates(self.index, program.grid);
-        let mut text = format!("{}\n  in {who} of block {block}\n  at {}", fault.cause, module.describe(self.waves[wave].site));
+        let mut text =
+            format!("{}\n  in {who} of block {block}\n  at {}", fault.cause, module.describe(self.waves[wave].site));
         if let Some((role, site)) = fault.related {
             text += &format!("\n  {role}: {}", module.describe(site));
         }

@@ -73,7 +73,8 @@ impl Code {
         let entries = object.kernels.iter().filter_map(|kernel| self.site(object.descriptor(kernel)?.1));
         let kernels: BTreeSet<usize> = entries.collect();
         let functions = object.symbols.iter().filter(|symbol| symbol.is_function);
-        let starts: BTreeSet<usize> = functions.filter_map(|symbol| self.site(symbol.address)).chain(kernels.clone()).collect();
+        let starts: BTreeSet<usize> =
+            functions.filter_map(|symbol| self.site(symbol.address)).chain(kernels.clone()).collect();
         let function = |start: usize| {
             let end = starts.range(start + 1..).next().copied().unwrap_or(self.lines.len());
             Function { sites: start..end, is_kernel: start == entry }
@@ -91,7 +92,8 @@ impl Code {
         for Function { sites, is_kernel } in functions {
             let fresh = |mut tracker: Tracker| {
                 // Code is not held to a rule that was found after its compiler was released.
-                let is_later = |hazard: &Hazard| object.llvm_release.is_some_and(|release| release < hazard.llvm_since());
+                let is_later =
+                    |hazard: &Hazard| object.llvm_release.is_some_and(|release| release < hazard.llvm_since());
                 Hazard::ALL.into_iter().filter(is_later).for_each(|hazard| tracker.ignore(hazard));
                 tracker
             };

@@ -145,7 +145,11 @@ impl Counters {
             if let Some(queue) = self.blocking(register, except).filter(|_| busy.halves & halves != 0) {
                 let name = register_name(Registers { first: Operand(register as u16), count: 1 });
                 let user = if queue == EXPORT { "a store to read it" } else { "the load that writes it" };
-                return self.missing_wait(format!("{name} is {verb} with no wait for {user}"), queue, busy.site as usize);
+                return self.missing_wait(
+                    format!("{name} is {verb} with no wait for {user}"),
+                    queue,
+                    busy.site as usize,
+                );
             }
         }
         Ok(())

@@ -36,7 +36,8 @@ impl Wave<'_> {
         };
         let (exec, old) = (self.exec(), values.to_vec());
         for lane in each_lane(exec) {
-            let source = dpp_source(control, lane, old.len())?.filter(|source| fetch_inactive || exec >> source & 1 == 1);
+            let source =
+                dpp_source(control, lane, old.len())?.filter(|source| fetch_inactive || exec >> source & 1 == 1);
             values[lane] = source.map_or(0, |source| old[source]);
             let is_enabled = row_mask >> (lane / 16) & 1 == 1 && bank_mask >> (lane / 4 % 4) & 1 == 1;
             if !is_enabled || (source.is_none() && !bound_ctrl) {

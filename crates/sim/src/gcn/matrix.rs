@@ -38,7 +38,8 @@ impl Wave<'_> {
     /// Each lane's elements of a factor.
     fn factor(&self, inst: &Inst, index: usize) -> Vec<Vec<f64>> {
         let info = inst.opcode.info().src[index];
-        let element = if info.element == Element::B8 && inst.neg >> index & 1 == 1 { Element::I8 } else { info.element };
+        let element =
+            if info.element == Element::B8 && inst.neg >> index & 1 == 1 { Element::I8 } else { info.element };
         let positions = (0..32 * u32::from(info.dwords)).step_by(element.bits() as usize);
         let of_lane = |lane| positions.clone().map(|at| self.element(inst.src[index], lane, at, element)).collect();
         (0..self.program.lanes()).map(of_lane).collect()
@@ -52,7 +53,9 @@ impl Wave<'_> {
         }
         let (a, b) = (self.factor(inst, 0), self.factor(inst, 1));
         let is_rdna3 = info.has(Trait::Wmma) && a[0].len() == 16;
-        let differs = |rows: &[Vec<f64>]| !rows[..16].concat().iter().map(|x| x.to_bits()).eq(rows[16..].concat().iter().map(|x| x.to_bits()));
+        let differs = |rows: &[Vec<f64>]| {
+            !rows[..16].concat().iter().map(|x| x.to_bits()).eq(rows[16..].concat().iter().map(|x| x.to_bits()))
+        };
         if is_rdna3 && (differs(&a) || differs(&b)) {
             return fault("the two halves of the wave hold different factors");
         }
@@ -64,7 +67,9 @@ impl Wave<'_> {
             let (column, group) = (lane % size, lane / size);
             let (row, at) = match info.has(Trait::Mfma) {
                 true => (index / 4 * 4 * (lanes / size) + 4 * group + index % 4, 32 * index as u32),
-                false if is_rdna3 => (2 * index + group, 32 * index as u32 + u32::from(inst.op_sel >> 2 & 1) * (32 - sum.bits())),
+                false if is_rdna3 => {
+                    (2 * index + group, 32 * index as u32 + u32::from(inst.op_sel >> 2 & 1) * (32 - sum.bits()))
+                }
                 false => (8 * group + index, sum.bits() * index as u32),
             };
             let addend = match inst.src[2].constant(sum) {

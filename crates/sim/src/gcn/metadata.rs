@@ -30,7 +30,10 @@ impl Parameter {
 impl Kernel {
     pub fn signature(&self) -> Signature {
         let visible = self.parameters.iter().filter(|parameter| !parameter.is_hidden());
-        Signature { name: self.name.clone(), parameter_bytes: visible.map(|parameter| parameter.size as usize).collect() }
+        Signature {
+            name: self.name.clone(),
+            parameter_bytes: visible.map(|parameter| parameter.size as usize).collect(),
+        }
     }
 }
 
@@ -64,7 +67,9 @@ pub fn kernels(mut note: &[u8]) -> Result<Vec<Kernel>, String> {
             parameters: list(map, ".args").iter().map(parameter).collect::<Result<_, String>>()?,
             kernarg_bytes: number(map, ".kernarg_segment_size")?,
             most_threads: number(map, ".max_flat_workgroup_size")?,
-            required_threads: map[".reqd_workgroup_size"].as_array().map(|list| list.iter().filter_map(as_u32).collect()),
+            required_threads: map[".reqd_workgroup_size"]
+                .as_array()
+                .map(|list| list.iter().filter_map(as_u32).collect()),
         })
     };
     list(&root, "amdhsa.kernels").iter().map(kernel).collect()

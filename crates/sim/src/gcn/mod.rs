@@ -78,7 +78,8 @@ impl Module {
     /// An error means that it could not start. A kernel that starts and then faults says so in its report.
     pub fn run(&self, launch: &mut Launch, options: &Options) -> Result<Report, Error> {
         let kernel = &self.object.kernels[launch.choose_kernel(&self.kernels())?];
-        let program = Program::new(self, kernel, launch).map_err(|cause| Error::new(format!("{}: {cause}", self.name)))?;
+        let program =
+            Program::new(self, kernel, launch).map_err(|cause| Error::new(format!("{}: {cause}", self.name)))?;
         if let Err((site, hazard)) = self.code.check_hazards(&self.object, &program.reachable) {
             let (name, description) = (hazard.name(), hazard.description());
             return Err(Error::new(format!("{description} (hazard {name})\n  at {}", self.describe(site))));
@@ -98,6 +99,11 @@ impl Module {
     /// Where an instruction is, and its text.
     fn describe(&self, site: usize) -> String {
         let line = &self.code.lines[site];
-        format!("{}: {}: {}", self.name, self.object.describe(line.address), listing::text(line, self.processor(), None))
+        format!(
+            "{}: {}: {}",
+            self.name,
+            self.object.describe(line.address),
+            listing::text(line, self.processor(), None)
+        )
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use object::read::elf::{ElfFile64, FileHeader, SectionHeader};
 use object::{
-    LittleEndian, Object as _, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol, ObjectSymbolTable,
-    Relocation, RelocationFlags, RelocationTarget, SectionKind, SymbolKind,
+    LittleEndian, Object as _, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol, ObjectSymbolTable, Relocation,
+    RelocationFlags, RelocationTarget, SectionKind, SymbolKind,
 };
 use warpsmith_isa_gcn::{Descriptor, Processor};
 
@@ -49,7 +49,8 @@ impl Object {
         }
         let flags = file.elf_header().e_flags(LittleEndian).0;
         let processor = Processor::from_elf_flags(flags);
-        let processor = processor.ok_or_else(|| format!("its processor, number {:#x}, is not supported", flags as u8))?;
+        let processor =
+            processor.ok_or_else(|| format!("its processor, number {:#x}, is not supported", flags as u8))?;
         let mut object = Object {
             processor,
             image: Vec::new(),
@@ -62,7 +63,8 @@ impl Object {
         };
         let bases = object.place(&file)?;
         for symbol in file.symbols().chain(file.dynamic_symbols()) {
-            let address = symbol.section_index().and_then(|section| Some(bases.get(section.0)?.wrapping_add(symbol.address())));
+            let address =
+                symbol.section_index().and_then(|section| Some(bases.get(section.0)?.wrapping_add(symbol.address())));
             if let Some(address) = address.filter(|_| symbol.kind() != SymbolKind::Section) {
                 let (name, is_function) = (symbol.name()?.to_owned(), symbol.kind() == SymbolKind::Text);
                 object.symbols.push(Symbol { name, address, size: symbol.size(), is_function });
@@ -72,7 +74,9 @@ impl Object {
         object.symbols.dedup_by(|a, b| (a.address, &a.name) == (b.address, &b.name));
         object.relocate(&file, &bases)?;
         for section in file.sections() {
-            let Some(mut notes) = section.elf_section_header().notes(file.elf_header().endian()?, bytes)? else { continue };
+            let Some(mut notes) = section.elf_section_header().notes(file.elf_header().endian()?, bytes)? else {
+                continue;
+            };
             while let Some(note) = notes.next()? {
                 if note.name() == b"AMDGPU" && note.n_type(LittleEndian).0 == NT_AMDGPU_METADATA {
                     object.kernels.extend(metadata::kernels(note.desc())?);
@@ -127,7 +131,9 @@ impl Object {
         if is_linked {
             all.extend(file.dynamic_relocations().into_iter().flatten());
         } else {
-            for section in file.sections().filter(|section| !section.name().is_ok_and(|name| name.starts_with(".debug"))) {
+            for section in
+                file.sections().filter(|section| !section.name().is_ok_and(|name| name.starts_with(".debug")))
+            {
                 let base = bases[section.index().0];
                 all.extend(section.relocations().map(|(offset, relocation)| (base.wrapping_add(offset), relocation)));
             }
@@ -159,7 +165,8 @@ impl Object {
         if matches!(kind, GOTPCREL32_LO | GOTPCREL32_HI) {
             // The two halves of one address must agree on the entry.
             let holds = |&slot: &u64| self.bytes(slot, 8) == Some(&target.to_le_bytes()[..]);
-            let (known, slot) = (self.pointers.iter().copied().find(holds), (self.image.len() as u64).next_multiple_of(8));
+            let (known, slot) =
+                (self.pointers.iter().copied().find(holds), (self.image.len() as u64).next_multiple_of(8));
             if known.is_none() {
                 self.copy(slot, 8, &target.to_le_bytes())?;
                 self.pointers.push(slot);

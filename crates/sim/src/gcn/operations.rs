@@ -34,7 +34,9 @@ pub fn narrow(value: f64, format: Format) -> u64 {
     match format {
         Format::F64 => value.to_bits(),
         Format::F32 => (value as f32).to_bits().into(),
-        _ if value.is_nan() => format.round(f64::INFINITY.copysign(value), Rounding::NearestEven) | 1 << (format.fraction_bits - 1),
+        _ if value.is_nan() => {
+            format.round(f64::INFINITY.copysign(value), Rounding::NearestEven) | 1 << (format.fraction_bits - 1)
+        }
         _ => format.round(value, Rounding::NearestEven),
     }
 }
@@ -113,9 +115,15 @@ fn map<S: Value, R: Value>(sources: &Sources, out: &mut [u64], function: impl Fn
 
 /// A [`Function`] from a closure over one lane's sources, all taken as `$ty`, and then perhaps its [`Lane`].
 macro_rules! each {
-    ($ty:ty, |$a:pat_param| $body:expr) => { each!($ty, |$a, _, _, _| $body) };
-    ($ty:ty, |$a:pat_param, $b:pat_param| $body:expr) => { each!($ty, |$a, $b, _, _| $body) };
-    ($ty:ty, |$a:pat_param, $b:pat_param, $c:pat_param| $body:expr) => { each!($ty, |$a, $b, $c, _| $body) };
+    ($ty:ty, |$a:pat_param| $body:expr) => {
+        each!($ty, |$a, _, _, _| $body)
+    };
+    ($ty:ty, |$a:pat_param, $b:pat_param| $body:expr) => {
+        each!($ty, |$a, $b, _, _| $body)
+    };
+    ($ty:ty, |$a:pat_param, $b:pat_param, $c:pat_param| $body:expr) => {
+        each!($ty, |$a, $b, $c, _| $body)
+    };
     ($ty:ty, |$a:pat_param, $b:pat_param, $c:pat_param, $lane:pat_param| $body:expr) => {
         (|sources, out| map::<$ty, _>(sources, out, |$a, $b, $c, $lane| $body)) as Function
     };
@@ -171,7 +179,8 @@ impl Operation {
             value,
             carry: carry(opcode),
             saturates: source.is_float() && stem.starts_with("cvt") && !stem.starts_with("cvt_pk"),
-            flushes: result == Element::F32 && (info.has(Trait::Transcendental) || stem.starts_with("mad") || stem == "mac"),
+            flushes: result == Element::F32
+                && (info.has(Trait::Transcendental) || stem.starts_with("mad") || stem == "mac"),
             is_raw: is_class || info.has(Trait::DotProduct) || opcode == Opcode::VPackB32F16,
             keeps_half: processor.has(Feature::KeepsHighHalf) || is_new_on_gfx9,
         })
@@ -394,7 +403,9 @@ fn float(stem: &str, opcode: Opcode) -> Option<Function> {
         "subrev" => each!(f64, |a, b| b - a),
         "mul" => each!(f64, |a, b| a * b),
         "mul_dx9_zero" => each!(f64, |a, b| if a == 0.0 || b == 0.0 { 0.0 } else { a * b }),
-        "fma" | "fma_legacy" | "fmac" | "fmamk" | "fmaak" => each!(f64, |a, b, c, lane| fused(a, b, c, lane.context.bits)),
+        "fma" | "fma_legacy" | "fmac" | "fmamk" | "fmaak" => {
+            each!(f64, |a, b, c, lane| fused(a, b, c, lane.context.bits))
+        }
         "mad" | "mac" | "madmk" | "madak" => {
             each!(f64, |a, b, c| Format::F32.value(Format::F32.flush(narrow(a * b, Format::F32))) + c)
         }
@@ -432,7 +443,9 @@ fn float(stem: &str, opcode: Opcode) -> Option<Function> {
         "div_fmas" => each!(f64, |a, b, c, lane| {
             if lane.vcc { division::unscale(a, b, c, lane.context.format()) } else { fused(a, b, c, lane.context.bits) }
         }),
-        "div_fixup" | "div_fixup_legacy" => each!(f64, |a, b, c, lane| division::fix_up(a, b, c, lane.context.format())),
+        "div_fixup" | "div_fixup_legacy" => {
+            each!(f64, |a, b, c, lane| division::fix_up(a, b, c, lane.context.format()))
+        }
         "trig_preop" => each!(f64, |a, b| division::two_over_pi_segment(a, b.to_bits() as u32)),
         _ => return None,
     })
@@ -455,7 +468,9 @@ fn conversion(stem: &str, opcode: Opcode) -> Option<Function> {
         "cvt_hi" => each!(u64, |a| F16.value(a >> 16)),
         "cvt_pk" if opcode == Opcode::VCvtPkBf16F32 => each!(f64, |a, b| pair(a, b, BF16)),
         "cvt_pk" => each!(f64, |a, b| pair(a, b, F16)),
-        "cvt_pk_rtz" => each!(f64, |a, b| F16.round(a, Rounding::TowardZero) | F16.round(b, Rounding::TowardZero) << 16),
+        "cvt_pk_rtz" => {
+            each!(f64, |a, b| F16.round(a, Rounding::TowardZero) | F16.round(b, Rounding::TowardZero) << 16)
+        }
         "pack" => each!(u64, |a, b| a & 0xffff | b << 16),
         "frexp_exp" => each!(f64, |a| i64::from(if a.is_finite() { libm::frexp(a).1 } else { 0 })),
         _ => return None,

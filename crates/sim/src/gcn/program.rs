@@ -88,7 +88,11 @@ impl<'m> Program<'m> {
             shared: SharedLayout::default(),
             lds_base: 0,
             lds_bytes: descriptor.lds_bytes.saturating_add(launch.shared_bytes),
-            scratch_bytes: if descriptor.uses_scratch { descriptor.scratch_bytes.next_multiple_of(4) + stack } else { 0 },
+            scratch_bytes: if descriptor.uses_scratch {
+                descriptor.scratch_bytes.next_multiple_of(4) + stack
+            } else {
+                0
+            },
             depends_on_block_order: false,
         };
         program.load_image();
@@ -137,7 +141,8 @@ impl<'m> Program<'m> {
         for parameter in &kernel.parameters {
             let value = match if parameter.is_hidden() { None } else { given.next() } {
                 Some(&Argument::Local { bytes }) => {
-                    let start = self.lds_bytes.checked_next_multiple_of(parameter.pointee_alignment).unwrap_or(u32::MAX);
+                    let start =
+                        self.lds_bytes.checked_next_multiple_of(parameter.pointee_alignment).unwrap_or(u32::MAX);
                     self.lds_bytes = start.saturating_add(bytes);
                     u64::from(start).to_le_bytes().to_vec()
                 }

@@ -1,6 +1,6 @@
 //! The scalar ALU.
 
-use warpsmith_isa_gcn::{Feature, Inst, Opcode, Trait, Operand};
+use warpsmith_isa_gcn::{Feature, Inst, Opcode, Operand, Trait};
 
 use super::operations::{Operation, extend};
 use super::wave::{Wave, not_simulated};
@@ -50,9 +50,14 @@ impl Wave<'_> {
             SBfeU32 | SBfeI32 | SBfeU64 | SBfeI64 => {
                 let (start, width) = (b as u32 & (bits - 1), (b >> 16) as u32 & 0x7f);
                 let is_signed = info.src[0].element.is_signed();
-                let (shifted, unused) = (if is_signed { a >> start } else { (a as u64 >> start) as i64 }, 64 - width.min(64));
+                let (shifted, unused) =
+                    (if is_signed { a >> start } else { (a as u64 >> start) as i64 }, 64 - width.min(64));
                 let raised = shifted.unbounded_shl(unused);
-                tested(if is_signed { raised.unbounded_shr(unused) } else { (raised as u64).unbounded_shr(unused) as i64 })
+                tested(if is_signed {
+                    raised.unbounded_shr(unused)
+                } else {
+                    (raised as u64).unbounded_shr(unused) as i64
+                })
             }
             SBcnt0I32B32 | SBcnt0I32B64 => tested((bits - a.count_ones()).into()),
             SBcnt1I32B32 | SBcnt1I32B64 => tested(a.count_ones().into()),

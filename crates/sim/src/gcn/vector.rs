@@ -154,7 +154,11 @@ impl Wave<'_> {
         if info.has(Trait::DotProduct) {
             let is_signedness = matches!(inst.opcode, Opcode::VDot4I32Iu8 | Opcode::VDot8I32Iu4);
             let is_plain = inst.op_sel == 0 && inst.abs == 0 && (inst.neg == 0 || is_signedness);
-            return if is_plain && (has(inst.op_sel_hi) || !info.has(Trait::Packed)) { Ok(()) } else { not_simulated() };
+            return if is_plain && (has(inst.op_sel_hi) || !info.has(Trait::Packed)) {
+                Ok(())
+            } else {
+                not_simulated()
+            };
         }
         let is_high = match inst.opcode {
             Opcode::VPkMovB32 => has(inst.op_sel),

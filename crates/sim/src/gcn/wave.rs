@@ -337,8 +337,16 @@ impl<'p> Wave<'p> {
             SSendmsg if inst.offset == DEALLOCATE_VGPRS && self.program.processor.has(Feature::Gfx11) => {}
             SWaitcnt | SWaitcntVscnt | SWaitLoadcnt | SWaitStorecnt | SWaitDscnt | SWaitKmcnt | SWaitExpcnt
             | SWaitLoadcntDscnt | SWaitStorecntDscnt => self.counters.wait(prepared.wait),
-            SNop | SClause | SDelayAlu | SWaitcntDepctr | SWaitSamplecnt | SWaitBvhcnt | SBarrierWait | SSetprio
-            | SSetInstPrefetchDistance | SIcacheInv => {}
+            SNop
+            | SClause
+            | SDelayAlu
+            | SWaitcntDepctr
+            | SWaitSamplecnt
+            | SWaitBvhcnt
+            | SBarrierWait
+            | SSetprio
+            | SSetInstPrefetchDistance
+            | SIcacheInv => {}
             SCodeEnd => return fault("the wave runs off the end of its function"),
             _ => return not_simulated(),
         }

@@ -1,0 +1,29 @@
+//! `warpsmith disasm`: prints an AMD code object as assembly text.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use warpsmith::launch::Error;
+use warpsmith::sim::gcn::Module;
+
+use crate::Outcome;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// An AMD code object (.hsaco, .o)
+    file: PathBuf,
+}
+
+pub fn read(file: &Path) -> Result<Module, Error> {
+    let name = file.display().to_string();
+    let bytes = std::fs::read(file).map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
+    Module::parse(&name, &bytes)
+}
+
+pub fn main(arguments: &Arguments) -> Outcome {
+    match std::io::stdout().write_all(read(&arguments.file)?.disassemble().as_bytes()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("cannot write: {cause}")).into()),
+        _ => Ok(()),
+    }
+}
