@@ -41,7 +41,9 @@ template <class Group> struct __ws_lanes {
   int any(int predicate) const { return __any_sync(__group().__mask(), predicate); }
   int all(int predicate) const { return __all_sync(__group().__mask(), predicate); }
   unsigned ballot(int predicate) const { return __group().__ranks(__ballot_sync(__group().__mask(), predicate)); }
-  template <class T> unsigned match_any(T value) const { return __group().__ranks(__match_any_sync(__group().__mask(), value)); }
+  template <class T> unsigned match_any(T value) const {
+    return __group().__ranks(__match_any_sync(__group().__mask(), value));
+  }
 
   template <class T> T shfl(const T& value, unsigned rank) const {
     unsigned words[(sizeof(T) + 3) / 4] = {}, lane = __group().__lane(rank % __group().size());
@@ -63,7 +65,8 @@ template <class Group> struct __ws_lanes {
 };
 
 template <unsigned Size, class Parent = void> struct thread_block_tile : __ws_lanes<thread_block_tile<Size, Parent>> {
-  static_assert(Size <= 32 && __popc(Size) == 1, "a tile has 1, 2, 4, 8, 16 or 32 threads; for more, name a toolkit with -I");
+  static_assert(Size <= 32 && __popc(Size) == 1,
+                "a tile has 1, 2, 4, 8, 16 or 32 threads; for more, name a toolkit with -I");
   unsigned __parent_rank, __parent_size;
 
   thread_block_tile(unsigned rank, unsigned size) : __parent_rank(rank), __parent_size(size) {}

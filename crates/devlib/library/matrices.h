@@ -18,8 +18,8 @@
 #define LOAD(output, input) \
   asm volatile("wmma.load.%10.sync.aligned.%11.%12.%13 {%14}, [%8], %9;" \
                : EIGHT(output, RESULT) \
-               : "l"(from), "r"(stride), "C"(F::__role), "C"(by_rows ? "row" : "col"), "C"(F::__shape), "C"(F::__type), \
-                 "C"(__ws_operands(0, F::__words)) \
+               : "l"(from), "r"(stride), "C"(F::__role), "C"(by_rows ? "row" : "col"), "C"(F::__shape), \
+                 "C"(F::__type), "C"(__ws_operands(0, F::__words)) \
                : "memory")
 
 #define STORE(output, input) \
@@ -34,10 +34,11 @@
   asm volatile("wmma.mma.sync.aligned.%32.%33.%34.%35%36%37%36%37.%38%39 {%40}, {%41}, {%42}, {%43};" \
                : EIGHT(output, RESULT) \
                : EIGHT(input, WORD_OF_A), EIGHT(input, WORD_OF_B), EIGHT(input, WORD_OF_C), \
-                 "C"(A::__by_rows ? "row" : "col"), "C"(B::__by_rows ? "row" : "col"), "C"(D::__shape), "C"(D::__type), \
-                 "C"(A::__is_half ? "" : "."), "C"(A::__is_half ? "" : A::__type), "C"(C::__type), \
+                 "C"(A::__by_rows ? "row" : "col"), "C"(B::__by_rows ? "row" : "col"), "C"(D::__shape), \
+                 "C"(D::__type), "C"(A::__is_half ? "" : "."), "C"(A::__is_half ? "" : A::__type), "C"(C::__type), \
                  "C"(saturates ? ".satfinite" : ""), "C"(__ws_operands(0, D::__words)), \
-                 "C"(__ws_operands(8, A::__words)), "C"(__ws_operands(16, B::__words)), "C"(__ws_operands(24, C::__words)))
+                 "C"(__ws_operands(8, A::__words)), "C"(__ws_operands(16, B::__words)), \
+                 "C"(__ws_operands(24, C::__words)))
 
 #define LISTS(a, b, c, d, e, f, g, h) \
   (count == 1   ? "%" #a \
@@ -122,14 +123,16 @@ template <bool by_rows, class F> void __ws_load(F& into, const void* from, unsig
 
 template <bool by_rows, class F> void __ws_store(void* to, const F& c, unsigned stride) { BY_WIDTH(F, STORE, , ) }
 
-template <bool saturates, class D, class A, class B, class C> void __ws_multiply(D& d, const A& a, const B& b, const C& c) {
+template <bool saturates, class D, class A, class B, class C>
+void __ws_multiply(D& d, const A& a, const B& b, const C& c) {
   typename D::__word result[8];
   BY_WIDTH(D, MULTIPLY, "=r", "=l")
   d.__set(result);
 }
 
 template <class Use, int m, int n, int k, class T, class Layout>
-void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& into, const typename __ws_element<T>::stored* from, unsigned stride) {
+void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& into, const typename __ws_element<T>::stored* from,
+                      unsigned stride) {
   static_assert(!__is_same(Use, accumulator), "loading an accumulator needs mem_row_major or mem_col_major");
   __ws_load<__is_same(Layout, row_major)>(into, from, stride);
 }

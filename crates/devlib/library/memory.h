@@ -71,6 +71,7 @@ SPACE_CONVERSIONS(local)
 
 unsigned __isGridConstant(const void* address) {
   unsigned value = 0;
-  if constexpr (__ws_arch >= 700) asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(value) : "l"(address));
+  if constexpr (__ws_arch >= 700)
+    asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(value) : "l"(address));
   return value;
 }

@@ -343,8 +343,8 @@ pub enum Definition<'a> {
     Source(&'a Source<'a>),
     /// A special member that the compiler writes.
     Defaulted,
-    /// Calls this lambda body, which captures nothing, with no object.
-    LambdaInvoker(FunctionId),
+    /// Passes its arguments on to this function: a virtual one, or the body of a lambda that captures nothing.
+    Forwarding(FunctionId),
     /// Gives the address of this function.
     LambdaConversion(FunctionId),
     Builtin(crate::sema::IrBuiltin),

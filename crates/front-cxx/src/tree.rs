@@ -33,7 +33,7 @@ impl<'a> Expr<'a> {
         use Kind::*;
         match self.kind {
             Int(_) | Float(_) | Zero | Uninitialized | This | String(_) | Variable(_) | Function(_) => {}
-            Previous | Operand | VirtualTable(_) | Overloads(_) => {}
+            Previous | Operand | VirtualTable(..) | Overloads(_) => {}
             Deref(one) | Member(one, _) | BitField(one, ..) | Temporary(one) | Load(one) | AddressOf(one) => visit(one),
             Convert(one) | BitCast(one) | Unary(_, one) | Rebase(one, _) | Destroy(one) | Designated(_, one) => {
                 visit(one)
@@ -170,8 +170,8 @@ pub enum Kind<'a> {
     CallPointer(Node<'a>, Nodes<'a>),
     /// A call through the table of the object that the first argument points to.
     CallVirtual(FunctionId, Nodes<'a>),
-    /// The address of the virtual function table of the class with this type.
-    VirtualTable(Type),
+    /// The address of one of a class's tables of virtual functions.
+    VirtualTable(Type, u32),
     Intrinsic(Intrinsic, Nodes<'a>),
     Construct(FunctionId, Nodes<'a>),
     Aggregate(&'a [Element<'a>]),

@@ -82,7 +82,9 @@ impl<'a> Evaluator<'_, 'a> {
             Kind::Update(update) => self.apply(update)?.1,
             Kind::Conditional(..) | Kind::Comma(..) => self.chosen(expr).and_then(|chosen| self.value(chosen))?,
             Kind::Call(..) | Kind::CallPointer(..) | Kind::CallVirtual(..) => self.call_expression(expr, None)?,
-            Kind::VirtualTable(class) => Value::Pointer(self.sema.statics.pointer_to(Static::Table(class))),
+            Kind::VirtualTable(class, index) => {
+                Value::Pointer(self.sema.statics.pointer_to(Static::Table(class, index)))
+            }
             Kind::Intrinsic(Intrinsic::PassVariadic, values) => {
                 values.iter().try_for_each(|value| self.discard(value)).map(|()| Value::Pointer(Pointer::NULL))?
             }

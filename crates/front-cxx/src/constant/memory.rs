@@ -59,8 +59,8 @@ pub enum Static<'a> {
     Variable(VariableId),
     String(&'a [u8]),
     Function(FunctionId),
-    /// The virtual function table of a class.
-    Table(Type),
+    /// One of a class's tables of virtual functions.
+    Table(Type, u32),
     /// A temporary that a constant keeps alive, by its number.
     Temporary(u32),
 }

@@ -72,7 +72,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         let slot = class.virtuals().iter().position(|&other| other == function).ok_or(Failed)?;
         let mode = Mode::aligned(POINTER_SIZE as u32);
         let table = self.builder.load(ir::Type::Ptr, this, mode);
-        let entry = self.builder.ptr_offset(table, (slot as u64 * POINTER_SIZE) as i64);
+        let entry = self.builder.ptr_offset(table, (slot as i64 + 1) * POINTER_SIZE as i64);
         Ok(self.builder.load(ir::Type::Ptr, entry, mode))
     }
 

@@ -34,7 +34,7 @@ impl<'a> Lowering<'_, 'a> {
                 let id = self.add_constant(object, "temporary", constant.bytes.len() as u64, 16, pos);
                 self.set_value(id, constant, pos).map(|()| id)
             }
-            Static::Table(class) => self.virtual_table(class, pos),
+            Static::Table(class, index) => self.virtual_table(class, index, pos),
             Static::Function(_) => Err(Failed),
         }
     }
@@ -47,27 +47,42 @@ impl<'a> Lowering<'_, 'a> {
         id
     }
 
-    fn virtual_table(&mut self, ty: Type, pos: Pos) -> Checked<ir::GlobalId> {
-        let functions = self.sema.classes[self.sema.types.class(ty).ok_or(Failed)?].virtuals().to_vec();
-        let id = self.add_constant(
-            Static::Table(ty),
-            "table",
-            POINTER_SIZE * functions.len() as u64,
-            POINTER_SIZE as u32,
-            pos,
-        );
-        for (slot, function) in functions.into_iter().enumerate() {
-            let is_callable = !self.sema.functions[function].flags.intersects(Flags::PURE | Flags::DELETED);
-            if is_callable && self.sema.is_device_function(function) {
-                let target = ir::Target::Function(self.function(function, pos)?);
-                self.module.globals[id].relocations.push(ir::Relocation {
-                    offset: POINTER_SIZE * slot as u64,
-                    target,
-                    addend: 0,
-                });
+    fn virtual_table(&mut self, ty: Type, index: u32, pos: Pos) -> Checked<ir::GlobalId> {
+        let table = self.sema.virtual_tables(self.sema.types.class(ty).ok_or(Failed)?).swap_remove(index as usize);
+        let size = POINTER_SIZE * (1 + table.entries.len() as u64);
+        let id = self.add_constant(Static::Table(ty, index), "table", size, POINTER_SIZE as u32, pos);
+        self.module.globals[id].data = table.offset.to_le_bytes().to_vec();
+        for (slot, (function, offset)) in (1..).zip(table.entries) {
+            if self.sema.functions[function].flags.intersects(Flags::PURE | Flags::DELETED)
+                || !self.sema.is_device_function(function)
+            {
+                continue;
             }
+            self.sema.check_covariance(function)?;
+            let mut target = self.function(function, pos)?;
+            if offset != table.offset {
+                let this = usize::from(self.sema.types.is_composite(self.sema.signature(function).result));
+                target = self.thunk(target, this, offset as i64 - table.offset as i64);
+            }
+            let relocation =
+                ir::Relocation { offset: POINTER_SIZE * slot, target: ir::Target::Function(target), addend: 0 };
+            self.module.globals[id].relocations.push(relocation);
         }
         Ok(id)
+    }
+
+    /// A function that moves the parameter `this` by some bytes, and calls another.
+    fn thunk(&mut self, callee: ir::FunctionId, this: usize, bytes: i64) -> ir::FunctionId {
+        let ir::Function { span, ref signature, .. } = self.module.functions[callee];
+        let name = local_name("thunk", self.module.functions.len());
+        let mut thunk = ir::Function::new(name, span, Linkage::Internal, signature.clone());
+        let mut builder = ir::Builder::new(&thunk);
+        let mut arguments: Vec<_> = (0..signature.params.len()).map(|index| builder.param(index)).collect();
+        arguments[this] = builder.ptr_offset(arguments[this], bytes);
+        let results = builder.call(callee, &arguments, &signature.results);
+        builder.ret(&results[..signature.results.len()]);
+        thunk.body = builder.finish();
+        self.module.functions.push(thunk)
     }
 
     fn set_value(&mut self, id: ir::GlobalId, constant: &Constant<'a>, pos: Pos) -> Checked<()> {

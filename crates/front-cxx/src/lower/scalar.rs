@@ -80,9 +80,9 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Update(update) => self.update(update)?.1,
             Kind::Call(..) | Kind::CallPointer(..) | Kind::CallVirtual(..) => self.call(expr, None)?,
             Kind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, expr.pos)?,
-            Kind::VirtualTable(class) => {
-                single(self.static_object(Static::Table(class), expr.pos).map(|table| self.generic(table.address))?)
-            }
+            Kind::VirtualTable(class, index) => single(
+                self.static_object(Static::Table(class, index), expr.pos).map(|table| self.generic(table.address))?,
+            ),
             Kind::Initialize(pointer, value) => {
                 let address = self.scalar(pointer)?;
                 self.build(value, self.object_at(address.low, value.ty)).map(|()| address)?

@@ -155,9 +155,16 @@ impl<'a> Sema<'a> {
         } else {
             self.destroy(self.deref(pointer, Category::Lvalue), true, pos)?
         };
+        // The whole object must be found while its table is still that of its own class.
+        if let Kind::CallVirtual(..) = destroyed.kind {
+            let distance = self.distance_into_object(pointer);
+            storage = self.binary(T::Minus, storage, distance, pos)?;
+        }
+        let (start_variable, start) = self.named_value(storage);
         let operator = if is_array { names::OPERATOR_DELETE_ARRAY } else { names::OPERATOR_DELETE };
-        let freed = self.call_allocator(ty, operator, names::FREE, &[storage], pos)?;
+        let freed = self.call_allocator(ty, operator, names::FREE, &[start], pos)?;
         let both = self.value(Kind::Comma(destroyed, freed), Type::VOID, pos);
+        let both = self.value(Kind::Let(start_variable, storage, both), Type::VOID, pos);
         let nothing = self.value(Kind::Uninitialized, Type::VOID, pos);
         let guarded = self.value(Kind::Conditional(self.convert(pointer, Type::BOOL), both, nothing), Type::VOID, pos);
         Ok(self.value(Kind::Let(variable, operand, guarded), Type::VOID, pos))

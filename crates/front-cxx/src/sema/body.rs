@@ -9,7 +9,7 @@ use crate::entity::*;
 use crate::names;
 use crate::parse::Parser;
 use crate::syntax::{MemberInitializer, Parameter, Pos};
-use crate::tree::{Body, Category, Element, Kind, Statement};
+use crate::tree::{Body, Category, Element, Kind, Node, Statement};
 use crate::types::{Signature, Type};
 
 impl<'a> Sema<'a> {
@@ -61,7 +61,7 @@ impl<'a> Sema<'a> {
         let needed_at = function.first_use.map_or(pos, |(pos, _)| pos);
         let body = self.run_task(Task::Function(id), scope, needed_at, |sema| match definition {
             Definition::Source(source) => sema.source_body(id, source),
-            Definition::LambdaInvoker(operator) => sema.invoker_body(id, operator),
+            Definition::Forwarding(target) => sema.forwarding_body(id, target),
             Definition::LambdaConversion(invoker) => {
                 let address = sema.address_of(sema.node(
                     Kind::Function(invoker),
@@ -102,6 +102,30 @@ impl<'a> Sema<'a> {
             self.set_result(id, Type::VOID);
         }
         Ok(body)
+    }
+
+    fn forwarding_body(&mut self, id: FunctionId, target: FunctionId) -> Checked<Body<'a>> {
+        let pos = self.functions[id].pos;
+        let (mut parameters, mut arguments) = (SmallVec::<[VariableId; 4]>::new(), SmallVec::<[Node; 4]>::new());
+        for &ty in self.signature(id).parameters {
+            let parameter = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::PARAMETER, pos);
+            let object = self.variable_expression(parameter, pos)?;
+            let category = if self.category_of(ty) == Category::Lvalue { Category::Lvalue } else { Category::Xvalue };
+            parameters.push(parameter);
+            arguments.push(self.viewed_as(object, object.ty, category));
+        }
+        let object = match self.object_type(id) {
+            Some(ty) => {
+                let this = self.this_of_type(ty, pos);
+                self.deref(this, Category::Lvalue)
+            }
+            _ => self.value(Kind::Uninitialized, self.object_type(target).ok_or(Failed)?.unqualified(), pos),
+        };
+        let mut call = self.call_function(target, Some(object), &arguments, pos)?;
+        if !call.is_prvalue() {
+            call = self.address_of(call);
+        }
+        Ok(Body::of(self.list(&parameters), Statement::Return(Some(call))))
     }
 
     pub(super) fn set_result(&mut self, id: FunctionId, result: Type) {

@@ -385,7 +385,10 @@ impl<'a> Sema<'a> {
             let mut candidates = Candidates::new();
             self.add_conversion_functions(&mut candidates, expr, to, style);
             // An lvalue reference tries the functions that give lvalues first.
-            let gives_lvalue = |candidate: &Candidate| matches!(candidate.callee, Callee::Function(id) if self.category_of(self.signature(id).result) == Category::Lvalue);
+            let gives_lvalue = |candidate: &Candidate| {
+                let Callee::Function(id) = candidate.callee else { return false };
+                self.category_of(self.signature(id).result) == Category::Lvalue
+            };
             if candidates.iter().any(gives_lvalue) {
                 candidates.retain(|candidate| gives_lvalue(candidate));
             }

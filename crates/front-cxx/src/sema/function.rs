@@ -206,7 +206,12 @@ impl<'a> Sema<'a> {
         function.attributes = declarator.ty.specifiers.attributes.list;
         function.template_parameters = parameters.map(|parameters| parameters.list);
         match class {
-            Some(class) => self.note_member_function(class, id),
+            Some(class) => {
+                self.note_member_function(class, id);
+                if self.functions[id].flags & (Flags::OVERRIDE | Flags::VIRTUAL) == Flags::OVERRIDE {
+                    fail!(self, name.pos, "`{}` is marked `override`, but overrides nothing", self.show_function(id));
+                }
+            }
             None if tail == FunctionTail::None && parameters.is_none() => self.link_to_library(id),
             None => {}
         }

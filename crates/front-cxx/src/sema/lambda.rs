@@ -11,7 +11,7 @@ use super::{Checked, Failed, Sema, fail};
 use crate::entity::*;
 use crate::names;
 use crate::syntax::{Capture, CaptureMode, Initializer, Lambda, Pos};
-use crate::tree::{Body, Category, Element, Kind, Node, Statement};
+use crate::tree::{Category, Element, Kind, Node};
 use crate::types::{Qualifiers, Signature, Type};
 
 /// A closure class that is being built.
@@ -90,7 +90,7 @@ impl<'a> Sema<'a> {
             .types
             .function(Signature { qualifiers: Qualifiers::empty(), ..self.types.signature(ty).ok_or(Failed)? });
         let invoker = self.new_function(names::OPERATOR_CALL, plain, flags | Flags::STATIC, pos, scope);
-        self.functions[invoker].definition = Definition::LambdaInvoker(operator);
+        self.functions[invoker].definition = Definition::Forwarding(operator);
         let pointer = self.types.pointer(plain);
         let ty = self.types.function(Signature { qualifiers: Qualifiers::CONST, ..Signature::new(pointer, &[]) });
         let conversion = self.new_function(names::CONVERSION, ty, flags | Flags::METHOD, pos, scope);
@@ -98,24 +98,6 @@ impl<'a> Sema<'a> {
         self.bind_function(scope, conversion, pos);
         self.classes[class].traits |= Traits::HAS_CONVERSIONS;
         Ok(())
-    }
-
-    pub(super) fn invoker_body(&mut self, invoker: FunctionId, operator: FunctionId) -> Checked<Body<'a>> {
-        let pos = self.functions[invoker].pos;
-        let (mut parameters, mut arguments) = (SmallVec::<[VariableId; 4]>::new(), SmallVec::<[Node; 4]>::new());
-        for &ty in self.signature(invoker).parameters {
-            let parameter = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::PARAMETER, pos);
-            let object = self.variable_expression(parameter, pos)?;
-            let category = if self.category_of(ty) == Category::Lvalue { Category::Lvalue } else { Category::Xvalue };
-            parameters.push(parameter);
-            arguments.push(self.viewed_as(object, object.ty, category));
-        }
-        let closure = self.value(Kind::Uninitialized, self.object_type(operator).ok_or(Failed)?.unqualified(), pos);
-        let mut call = self.call_function(operator, Some(closure), &arguments, pos)?;
-        if !call.is_prvalue() {
-            call = self.address_of(call);
-        }
-        Ok(Body::of(self.list(&parameters), Statement::Return(Some(call))))
     }
 
     fn add_capture(&mut self, closure: &mut Closure<'a>, captured: Captured, ty: Type, value: Node<'a>) -> Checked<()> {

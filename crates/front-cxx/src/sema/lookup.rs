@@ -1,7 +1,8 @@
 //! Name lookup: unqualified, qualified, in classes, and by arguments.
 //!
 //! A name sees the declarations whose tokens come before its own, so a body that is read late sees what it would have
-//! seen in its place. Only from inside a body or block is the whole of a class visible. Library code sees only the library.
+//! seen in its place. Only from inside a body or block is the whole of a class visible. Library code sees only the
+//! library.
 
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;

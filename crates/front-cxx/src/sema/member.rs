@@ -248,9 +248,7 @@ impl<'a> Sema<'a> {
     /// A pointer to a member function is the function's address, then what to add to the object's.
     pub(super) fn method_pointer(&mut self, function: FunctionId, pos: Pos) -> Checked<Node<'a>> {
         let (member, Function { class, flags, .. }) = (self.function_type(function, pos)?, self.functions[function]);
-        if flags.contains(Flags::VIRTUAL) && !self.is_unevaluated {
-            fail!(self, pos, "pointers to virtual functions are not supported");
-        }
+        let function = if flags.contains(Flags::VIRTUAL) { self.dispatcher(function) } else { function };
         let ty = self.types.intern(TypeKind::MemberPointer { class: self.classes[class.ok_or(Failed)?].ty, member });
         let code = self.address_of(self.node(Kind::Function(function), member, Category::Lvalue, pos));
         let parts = [Element::at(0, code), Element::at(POINTER_SIZE, self.int(0, Type::LONG, pos))];

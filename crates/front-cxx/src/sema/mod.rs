@@ -30,6 +30,7 @@ mod node;
 mod operator;
 mod overload;
 mod overloaded_operator;
+mod polymorphism;
 mod scope;
 mod special;
 mod statement;

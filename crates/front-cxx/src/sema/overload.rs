@@ -121,7 +121,10 @@ impl<'a> Sema<'a> {
         let mut known = SmallVec::<[(usize, Type, Option<Conversion>); 16]>::new();
         for &form in forms {
             // A function with the same parameters takes the built-in operator's place.
-            let replaces = |candidate: &Candidate| matches!(candidate.callee, Callee::Function(id) if self.functions[id].instance.is_none() && self.signature(id).parameters == form);
+            let replaces = |candidate: &Candidate| {
+                let is_plain = |id: FunctionId| self.functions[id].instance.is_none();
+                matches!(candidate.callee, Callee::Function(id) if is_plain(id) && self.signature(id).parameters == form)
+            };
             if candidates[..functions].iter().any(replaces) {
                 continue;
             }

@@ -33,16 +33,6 @@ pub(super) enum Subobject {
 /// Values that take the place of the default initialisation of some parts.
 pub(super) type Overrides<'a> = SmallVec<[(Subobject, Node<'a>); 4]>;
 
-const POLYMORPHIC_TRAITS: Traits = Traits::POLYMORPHIC
-    .union(Traits::NOT_AGGREGATE)
-    .union(Traits::NOT_EMPTY)
-    .union(Traits::NOT_STANDARD_LAYOUT)
-    .union(Traits::REUSABLE_PADDING)
-    .union(Traits::COMPLEX_DEFAULT)
-    .union(Traits::COMPLEX_COPY)
-    .union(Traits::COMPLEX_ASSIGNMENT)
-    .union(Traits::NOT_TRIVIALLY_COPYABLE);
-
 impl<'a> Sema<'a> {
     pub(super) fn special_kind(&self, id: FunctionId) -> Option<Special> {
         let function = &self.functions[id];
@@ -111,34 +101,6 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn inherit_table(&mut self, class: ClassId) {
-        if self.classes[class].virtuals().is_empty() {
-            let inherited = self.classes[class]
-                .bases
-                .iter()
-                .flat_map(|base| self.classes[base.class].virtuals())
-                .copied()
-                .collect();
-            self.classes[class].extra().virtuals = inherited;
-        }
-    }
-
-    /// Gives a function the slot of the one that it overrides or, if it is `virtual`, a new one.
-    fn place_in_table(&mut self, class: ClassId, id: FunctionId) {
-        self.inherit_table(class);
-        let overrides = |&other: &FunctionId| {
-            let same = Signature { result: self.signature(id).result, ..self.signature(other) };
-            self.functions[other].name == self.functions[id].name && same == self.signature(id)
-        };
-        match self.classes[class].virtuals().iter().position(overrides) {
-            Some(slot) => self.classes[class].extra().virtuals[slot] = id,
-            None if self.functions[id].flags.contains(Flags::VIRTUAL) => self.classes[class].extra().virtuals.push(id),
-            None => return,
-        }
-        self.functions[id].flags |= Flags::VIRTUAL;
-        self.classes[class].traits |= POLYMORPHIC_TRAITS;
-    }
-
     pub(super) fn finish_special_members(&mut self, id: ClassId) -> Checked<()> {
         let traits = self.classes[id].traits;
         if traits.contains(Traits::DECLARES_CONSTRUCTOR) {
@@ -159,26 +121,7 @@ impl<'a> Sema<'a> {
                 traits.contains(Traits::COMPLEX_ASSIGNMENT) || !traits.contains(Traits::DECLARES_COPY_ASSIGNMENT);
             self.classes[id].traits.set(Traits::COMPLEX_ASSIGNMENT, is_complex);
         }
-        if !traits.contains(Traits::POLYMORPHIC) {
-            return Ok(());
-        }
-        if self.classes[id]
-            .bases
-            .iter()
-            .filter(|base| self.classes[base.class].traits.contains(Traits::POLYMORPHIC))
-            .count()
-            > 1
-        {
-            fail!(self, self.classes[id].pos, "only one base of a class may have virtual functions");
-        }
-        self.inherit_table(id);
-        if !traits.contains(Traits::DECLARES_DESTRUCTOR) {
-            let destructor = self.destructor(id);
-            self.place_in_table(id, destructor);
-        }
-        let is_abstract = self.classes[id].virtuals().iter().any(|&it| self.functions[it].flags.contains(Flags::PURE));
-        self.classes[id].traits.set(Traits::ABSTRACT, is_abstract);
-        Ok(())
+        if traits.contains(Traits::POLYMORPHIC) { self.finish_virtual_functions(id) } else { Ok(()) }
     }
 
     pub(super) fn inherit_constructors(&mut self, class: ClassId, base: ClassId) {
@@ -413,9 +356,7 @@ impl<'a> Sema<'a> {
         statements: &mut Vec<Statement<'a>>,
     ) -> Checked<()> {
         let this = self.this_of_type(self.classes[class].ty, pos);
-        if self.classes[class].traits.contains(Traits::POLYMORPHIC) {
-            self.push_initializations(this, &[self.table_element(class, pos)], statements);
-        }
+        self.push_initializations(this, &self.table_elements(class, pos), statements);
         for part in self
             .subobjects(class)
             .into_iter()
@@ -437,10 +378,6 @@ impl<'a> Sema<'a> {
             }
         }
         Ok(())
-    }
-
-    fn table_element(&self, class: ClassId, pos: Pos) -> Element<'a> {
-        Element::at(0, self.value(Kind::VirtualTable(self.classes[class].ty), Type::NULLPTR, pos))
     }
 
     /// Each element is a statement of its own, so that its temporaries end before the next begins.
@@ -471,9 +408,7 @@ impl<'a> Sema<'a> {
                 .map_or_else(|| self.construct(base.class, &[], Style::Direct, pos), Ok)?;
             elements.push(Element::at(base.offset, value));
         }
-        if self.classes[class].traits.contains(Traits::POLYMORPHIC) {
-            elements.push(self.table_element(class, pos));
-        }
+        elements.extend(self.table_elements(class, pos));
         let (fields, is_union) = (self.initialized_fields(class), self.classes[class].key == ClassKey::Union);
         let is_chosen = is_union && fields.iter().any(|&id| given(Subobject::Field(id)).is_some());
         for id in fields {

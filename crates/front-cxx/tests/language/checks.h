@@ -11,7 +11,9 @@ template <class...> using void_t = void;
 template <class T> struct plain { using type = T; };
 template <class T> struct plain<T &> { using type = T; };
 template <class T> struct plain<T &&> { using type = T; };
-template <class T> constexpr typename plain<T>::type &&move(T &&value) { return static_cast<typename plain<T>::type &&>(value); }
+template <class T> constexpr typename plain<T>::type &&move(T &&value) {
+  return static_cast<typename plain<T>::type &&>(value);
+}
 template <class T> constexpr T &&forward(typename plain<T>::type &value) { return static_cast<T &&>(value); }
 template <int N> struct tag { static constexpr int value = N; };
 template <class...> struct list {};

@@ -18,9 +18,21 @@ fn main() -> std::process::ExitCode {
     let root = root.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/kernels"));
     let trial = |path: PathBuf| {
         let name = path.strip_prefix(&root).unwrap().display().to_string();
-        Trial::test(name, move || check(&path))
+        let source = fs::read_to_string(&path).unwrap_or_default();
+        let is_installed = |header: &str| include_folders().iter().any(|folder| folder.join(header).exists());
+        match directives(&source, "needs").into_iter().find(|(_, header)| !is_installed(header)) {
+            Some((_, header)) => {
+                Trial::test(format!("{name} (WARPSMITH_INCLUDE has no {header})"), || Ok(())).with_ignored_flag(true)
+            }
+            None => Trial::test(name, move || check(&path)),
+        }
     };
     libtest_mimic::run(&Arguments::from_args(), sources_in(&root).into_iter().map(trial).collect()).exit_code()
+}
+
+/// Where other projects' headers are installed, for the files that say that they need some.
+fn include_folders() -> Vec<PathBuf> {
+    std::env::var_os("WARPSMITH_INCLUDE").iter().flat_map(std::env::split_paths).collect()
 }
 
 fn sources_in(folder: &Path) -> Vec<PathBuf> {
@@ -49,9 +61,12 @@ fn check(path: &Path) -> Result<(), Failed> {
         return Err("the file checks nothing".into());
     }
     let targets = directives(source, "targets").first().map_or(DEFAULT_TARGETS, |targets| targets.1);
+    let folders = if directives(source, "needs").is_empty() { Vec::new() } else { include_folders() };
+    let includes: Vec<_> = folders.iter().map(|folder| format!("-I{}", folder.display())).collect();
     let last_target = targets.split_whitespace().last();
     for (target, level) in targets.split_whitespace().flat_map(|target| LEVELS.map(|level| (target, level))) {
         let own = directives(source, "options").into_iter().flat_map(|(_, options)| options.split_whitespace());
+        let own = own.chain(includes.iter().map(String::as_str));
         let options = Options::parse(["--verify-ir", "--target", target, level].into_iter().chain(own))?;
         let is_final = Some(target) == last_target && level == "-O3";
         check_with(&program, &options, is_final).map_err(|fault| format!("{target} {level}: {fault}"))?;

@@ -40,6 +40,7 @@ template <> struct Pick<char, char> {};             // error: specialised after 
 
 struct MoveOnly { MoveOnly() = default; MoveOnly(MoveOnly &&) = default; };
 struct Abstract { virtual void f() = 0; };
+struct Overrides : Abstract { void f(int) override; }; // error: overrides nothing
 struct Explicit { __device__ explicit Explicit(int) {} };
 __device__ void objects(MoveOnly &original) {
   MoveOnly copy = original;                         // error: is deleted

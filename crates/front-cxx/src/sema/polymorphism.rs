@@ -1,0 +1,170 @@
+//! Virtual functions and their tables.
+//!
+//! An object has a pointer to a table at its start, and another in each base with virtual functions that is not
+//! there. A table holds the distance from that pointer back to the whole object, and then the functions. No object
+//! with a table can pass between the host and the device, so this need not be the ABI's form.
+
+use smallvec::SmallVec;
+
+use super::list::Elements;
+use super::{Checked, Failed, Sema, fail};
+use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, Traits};
+use crate::syntax::Pos;
+use crate::tree::{Category, Element, Kind, Node};
+use crate::types::{Signature, Type};
+
+const POLYMORPHIC_TRAITS: Traits = Traits::POLYMORPHIC
+    .union(Traits::NOT_AGGREGATE)
+    .union(Traits::NOT_EMPTY)
+    .union(Traits::NOT_STANDARD_LAYOUT)
+    .union(Traits::REUSABLE_PADDING)
+    .union(Traits::COMPLEX_DEFAULT)
+    .union(Traits::COMPLEX_COPY)
+    .union(Traits::COMPLEX_ASSIGNMENT)
+    .union(Traits::NOT_TRIVIALLY_COPYABLE);
+
+pub struct Table {
+    /// Where the pointer to it is in the object.
+    pub offset: u64,
+    /// Each final overrider, with the offset of the part of the object that it is called on.
+    pub entries: Vec<(FunctionId, u64)>,
+}
+
+impl<'a> Sema<'a> {
+    fn overrides(&self, function: FunctionId, other: FunctionId) -> bool {
+        let as_overridden = Signature { result: self.signature(function).result, ..self.signature(other) };
+        self.functions[function].name == self.functions[other].name && as_overridden == self.signature(function)
+    }
+
+    /// A class's own table starts as that of its first base that has one.
+    fn inherit_table(&mut self, class: ClassId) {
+        let inherited = self.classes[class]
+            .bases
+            .iter()
+            .map(|base| self.classes[base.class].virtuals())
+            .find(|all| !all.is_empty());
+        if let (true, Some(inherited)) = (self.classes[class].virtuals().is_empty(), inherited.map(<[_]>::to_vec)) {
+            self.classes[class].extra().virtuals = inherited;
+        }
+    }
+
+    /// The virtual functions of a class's bases that one of its functions overrides.
+    fn overridden_by(&self, class: ClassId, function: FunctionId) -> SmallVec<[FunctionId; 2]> {
+        let tables = self.classes[class].bases.iter().flat_map(|base| self.virtual_tables(base.class));
+        tables
+            .flat_map(|table| table.entries)
+            .map(|(other, _)| other)
+            .filter(|&other| self.overrides(function, other))
+            .collect()
+    }
+
+    /// Gives a function the slot of the one that it overrides there or, if it is virtual otherwise, a new one.
+    pub(super) fn place_in_table(&mut self, class: ClassId, id: FunctionId) {
+        self.inherit_table(class);
+        let is_virtual = self.functions[id].flags.contains(Flags::VIRTUAL) || !self.overridden_by(class, id).is_empty();
+        match self.classes[class].virtuals().iter().position(|&other| self.overrides(id, other)) {
+            Some(slot) => self.classes[class].extra().virtuals[slot] = id,
+            None if is_virtual => self.classes[class].extra().virtuals.push(id),
+            None => return,
+        }
+        self.functions[id].flags |= Flags::VIRTUAL;
+        self.classes[class].traits |= POLYMORPHIC_TRAITS;
+    }
+
+    pub(super) fn finish_virtual_functions(&mut self, class: ClassId) -> Checked<()> {
+        self.inherit_table(class);
+        if !self.classes[class].traits.contains(Traits::DECLARES_DESTRUCTOR) {
+            let destructor = self.destructor(class);
+            self.place_in_table(class, destructor);
+        }
+        let is_pure = |&(function, _): &(FunctionId, u64)| self.functions[function].flags.contains(Flags::PURE);
+        let is_abstract = self.virtual_tables(class).iter().any(|table| table.entries.iter().any(is_pure));
+        self.classes[class].traits.set(Traits::ABSTRACT, is_abstract);
+        Ok(())
+    }
+
+    /// Fails if an overrider's result would have to be moved to be that of the function which it overrides.
+    pub fn check_covariance(&mut self, id: FunctionId) -> Checked<()> {
+        let Function { class, pos, .. } = self.functions[id];
+        let target = |sema: &Self, ty: Type| sema.types.class(sema.types.pointee(ty).or(sema.types.referent(ty))?);
+        let own = self.signature(id).result;
+        for other in self.overridden_by(class.ok_or(Failed)?, id) {
+            let theirs = self.signature(other).result;
+            let offset = match target(self, own).zip(target(self, theirs)) {
+                Some((derived, base)) => {
+                    self.complete_class(derived, pos).and_then(|()| self.base_offset(derived, base, false, pos))?
+                }
+                None => u64::from(own != theirs),
+            };
+            if offset != 0 {
+                fail!(
+                    self,
+                    pos,
+                    "the result of this override must be `{}`, or a class that starts with that one",
+                    self.show(theirs)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The tables of an object of this class, its own first.
+    pub fn virtual_tables(&self, class: ClassId) -> Vec<Table> {
+        let own: Vec<_> = self.classes[class]
+            .virtuals()
+            .iter()
+            .copied()
+            .filter(|&id| self.functions[id].class == Some(class))
+            .collect();
+        let mut tables = Vec::new();
+        for base in self.classes[class].bases.iter().filter(|base| !self.classes[base.class].virtuals().is_empty()) {
+            tables.extend(super::with_stack(|| self.virtual_tables(base.class)).into_iter().map(|table| {
+                let final_overrider = |(function, offset): (FunctionId, u64)| {
+                    own.iter()
+                        .find(|&&id| self.overrides(id, function))
+                        .map_or((function, base.offset + offset), |&id| (id, 0))
+                };
+                Table {
+                    offset: base.offset + table.offset,
+                    entries: table.entries.into_iter().map(final_overrider).collect(),
+                }
+            }));
+        }
+        if tables.is_empty() && !own.is_empty() {
+            tables.push(Table { offset: 0, entries: Vec::new() });
+        }
+        if let Some(first) = tables.first_mut() {
+            first.entries.extend(self.classes[class].virtuals()[first.entries.len()..].iter().map(|&id| (id, 0)));
+        }
+        tables
+    }
+
+    /// The pointers to tables that a constructor or destructor sets.
+    pub(super) fn table_elements(&self, class: ClassId, pos: Pos) -> Elements<'a> {
+        let pointer = |(index, table): (u32, Table)| {
+            Element::at(table.offset, self.value(Kind::VirtualTable(self.classes[class].ty, index), Type::NULLPTR, pos))
+        };
+        (0..).zip(self.virtual_tables(class)).map(pointer).collect()
+    }
+
+    /// How many bytes lie between the start of the whole object and the base that a pointer points to.
+    pub(super) fn distance_into_object(&mut self, pointer: Node<'a>) -> Node<'a> {
+        let table = self.types.pointer(Type::SIZE);
+        let table_pointer = self.types.pointer(table);
+        let table = self.load_scalar(self.deref(self.retyped(pointer, table_pointer), Category::Lvalue));
+        self.load_scalar(self.deref(table, Category::Lvalue))
+    }
+
+    /// What a pointer to a virtual function holds: a plain member function that makes the virtual call.
+    pub(super) fn dispatcher(&mut self, function: FunctionId) -> FunctionId {
+        if let Some(&known) = self.function_instances.get(&(function, &[][..])) {
+            return known;
+        }
+        let Function { name, ty, pos, owner, .. } = self.functions[function];
+        let id =
+            self.new_function(name, ty, Flags::IMPLICIT | Flags::METHOD | Flags::INLINE | Flags::DEFINED, pos, owner);
+        (self.functions[id].definition, self.functions[id].scope) = (Definition::Forwarding(function), owner);
+        self.function_instances.insert((function, &[]), id);
+        id
+    }
+}
