@@ -98,9 +98,10 @@ impl Runner<'_> {
     }
 
     fn replace_scalars(&mut self) -> bool {
+        // Choices go first: a copy through one is better split whole than a piece at a time.
         let round = |_: &usize| {
-            self.run("replace_scalars", scalars::replace_scalars)
-                || self.run("split_choices", scalars::split_pointer_choices)
+            self.run("split_choices", scalars::split_pointer_choices)
+                | self.run("replace_scalars", scalars::replace_scalars)
         };
         (0..REPLACEMENT_ROUNDS).take_while(round).count() > 0
     }

@@ -2,6 +2,7 @@
 // run: clamp<<<1, 3>>>(i32[-5, 3, 12] -> [0, 3, 9])
 // run: padded<<<1, 2>>>(f32[1..5], f32[0; 4] -> [7, 8, 1, 2])
 // no-ptx: .local
+// ptx: 1x ld.global.v2
 template <class T> __device__ const T &larger(const T &a, const T &b) {
   if (a < b) return b;
   return a;

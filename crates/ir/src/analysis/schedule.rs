@@ -2,6 +2,7 @@
 //!
 //! This is Click's "Global Code Motion / Global Value Numbering" (1995), with one change: a pure value stays in the
 //! block where it was written if it can. Sinking a long sum to its last use would keep all of its terms in registers.
+//! Values that come from parameters and thread ids alone hold nothing else alive, and do sink.
 
 use crate::{Block, Body, Cfg, Op, Value};
 
@@ -13,6 +14,13 @@ pub struct Schedule {
     ends: Vec<u32>,
     blocks: Vec<Block>,
     uses: Vec<u32>,
+}
+
+/// How late a pure value can be placed, given the uses seen so far.
+#[derive(Clone, Copy)]
+struct Latest {
+    block: Block,
+    sinks: bool,
 }
 
 impl Schedule {
@@ -121,10 +129,7 @@ impl Schedule {
     }
 
     fn place_pure_values(&mut self, body: &Body, phis: &[Value]) {
-        if !self.cfg.loops.is_empty() {
-            self.place_earliest(body);
-        }
-        let mut latest = vec![Block::NONE; body.value_count()];
+        let mut latest = self.place_earliest(body);
         for &phi in phis {
             for (&operand, &from) in body.operands(phi).iter().zip(&body.blocks[body.origin(phi)].predecessors) {
                 if self.cfg.is_reachable(from) {
@@ -138,7 +143,7 @@ impl Schedule {
                 continue;
             }
             if !body[value].op.info().is_pinned {
-                self.blocks[index] = self.hoisted(latest[index], self.blocks[index]);
+                self.blocks[index] = self.hoisted(latest[index].block, self.blocks[index]);
             }
             for &operand in body.operands(value) {
                 self.note_use(body, &mut latest, operand, self.blocks[index]);
@@ -147,28 +152,44 @@ impl Schedule {
     }
 
     /// Moves each pure value to the last of its operands' blocks.
-    fn place_earliest(&mut self, body: &Body) {
+    fn place_earliest(&mut self, body: &Body) -> Vec<Latest> {
+        let mut latest = vec![Latest { block: Block::NONE, sinks: false }; body.value_count()];
         for value in body.values() {
-            if self.is_live_and_pure(body, value) {
-                let blocks = body.operands(value).iter().filter_map(|&operand| self.block_of(operand));
-                self.blocks[value.0 as usize] = blocks.max_by_key(|&b| self.cfg.position(b)).unwrap_or(Block::ENTRY);
+            if !self.is_live_and_pure(body, value) {
+                continue;
             }
+            let (mut earliest, mut sinks) = (Block::ENTRY, true);
+            for &operand in body.operands(value) {
+                let Some(block) = self.block_of(operand) else { continue };
+                sinks &= latest[operand.0 as usize].sinks;
+                earliest = std::cmp::max_by_key(earliest, block, |&block| self.cfg.position(block));
+            }
+            self.blocks[value.0 as usize] = earliest;
+            // A parameter is read on entry, while it is certain to be there.
+            let block = if body[value].op == Op::Param { Block::ENTRY } else { Block::NONE };
+            latest[value.0 as usize] = Latest { block, sinks };
         }
+        latest
     }
 
     #[inline]
-    fn note_use(&self, body: &Body, latest: &mut [Block], value: Value, used_in: Block) {
+    fn note_use(&self, body: &Body, latest: &mut [Latest], value: Value, used_in: Block) {
         let (cfg, origin) = (&self.cfg, body.origin(value));
-        let so_far = &mut latest[value.0 as usize];
+        let Latest { block: so_far, sinks } = &mut latest[value.0 as usize];
         if *so_far == used_in || !self.is_live_and_pure(body, value) {
             return;
         }
-        let origin_serves = origin == used_in
-            || cfg.is_reachable(origin)
+        let origin_serves = || {
+            cfg.is_reachable(origin)
                 && cfg.dominates(origin, used_in)
-                && cfg.innermost_loop(origin).is_none_or(|around| cfg.is_in_loop(used_in, around));
-        let needed_in = if origin_serves { origin } else { used_in };
-        *so_far = if *so_far == Block::NONE { needed_in } else { cfg.common_dominator(*so_far, needed_in) };
+                && cfg.innermost_loop(origin).is_none_or(|around| cfg.is_in_loop(used_in, around))
+        };
+        let needed_in = if origin == used_in || (!*sinks && origin_serves()) { origin } else { used_in };
+        if *so_far == Block::NONE {
+            *so_far = needed_in;
+        } else if !cfg.dominates(*so_far, needed_in) {
+            *so_far = cfg.common_dominator(*so_far, needed_in);
+        }
     }
 
     /// The block just before the outermost loop around `block` that does not hold `earliest`.

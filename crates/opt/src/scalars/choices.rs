@@ -27,14 +27,14 @@ const OTHER: u64 = u32::MAX as u64;
 
 pub fn split_pointer_choices(source: Source) -> Option<Body> {
     let body = source.body;
-    if body.slots.is_empty() {
-        return None;
-    }
-    let mut choices: Table<Value, Option<Box<Choice>>> = Table::for_values(body, None);
     let is_choice = |value: Value| match body[value].op {
         Op::Phi => body.ty(value).is_pointer() && source.cfg().loop_headed_by(body.origin(value)).is_none(),
         op => op == Op::Select && body.ty(value).is_pointer(),
     };
+    if body.slots.is_empty() || !source.has_any(is_choice) {
+        return None;
+    }
+    let mut choices: Table<Value, Option<Box<Choice>>> = Table::for_values(body, None);
     for &value in source.schedule.all_insts().iter().filter(|&&value| is_choice(value)) {
         let mut choice = Choice::default();
         for &operand in body.operands(value).iter().filter(|&&operand| body.ty(operand).is_pointer()) {
