@@ -85,7 +85,7 @@ impl FunctionWriter<'_, '_> {
             self.check_constraint(constraint, input)?;
             arguments.push(match (constraint, self.value(input)) {
                 (AsmConstraint::Register(_), _) => self.in_register(input).into(),
-                (AsmConstraint::Immediate, constant @ Argument::Constant(_)) => constant,
+                (AsmConstraint::Immediate, constant @ Argument::Constant(..)) => constant,
                 (AsmConstraint::Immediate, _) => return Err("the constraint 'n' needs a constant".to_owned()),
                 (AsmConstraint::Tied(index), _) => match arguments[..asm.outputs.len()].get(index as usize) {
                     Some(&Argument::Register(output, _)) if output.class == class_of(body.ty(input)) => output.into(),

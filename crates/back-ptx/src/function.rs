@@ -50,8 +50,8 @@ pub enum Argument {
     /// A register, and the offset that an address adds to it.
     Register(Register, i32),
     Symbol(Value, i32),
-    /// A `const` or `undef`.
-    Constant(Value),
+    /// A `const` or `undef`, and the type that it is used as, which a bitcast may have changed.
+    Constant(Value, Type),
     Integer(i64),
     /// The registers of all of an instruction's results.
     Results(Value),
@@ -198,9 +198,9 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
 
     #[inline]
     pub fn value(&mut self, value: Value) -> Argument {
-        let value = self.plan.selection.resolve(value);
+        let (ty, value) = (self.body.ty(value), self.plan.selection.resolve(value));
         match self.body[value].op {
-            Op::Const | Op::Undef => Argument::Constant(value),
+            Op::Const | Op::Undef => Argument::Constant(value, ty),
             _ => self.register(value).into(),
         }
     }
@@ -246,7 +246,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         match argument {
             Argument::Register(register, offset) => put!(self.out, register, Offset(offset.into())),
             Argument::Integer(integer) => put!(self.out, integer),
-            Argument::Constant(value) => self.write_constant(value),
+            Argument::Constant(value, ty) => self.write_constant(value, ty),
             Argument::Symbol(value, offset) => {
                 self.write_symbol(value);
                 put!(self.out, Offset(offset.into()));
@@ -260,8 +260,8 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         }
     }
 
-    fn write_constant(&mut self, value: Value) {
-        let (ty, bits) = (self.body.ty(value), self.body.constant_bits(value).unwrap_or(0));
+    fn write_constant(&mut self, value: Value, ty: Type) {
+        let bits = self.body.constant_bits(value).unwrap_or(0) & ty.mask();
         match ty {
             Type::F32 => put!(self.out, "0f", Hex { bits, digits: 8 }),
             Type::F64 => put!(self.out, "0d", Hex { bits, digits: 16 }),
@@ -347,7 +347,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
                 Hook::NoHook => {}
                 Hook::InRegisters => {
                     for argument in &mut arguments {
-                        if let Argument::Constant(value) = *argument {
+                        if let Argument::Constant(value, _) = *argument {
                             *argument = self.in_register(value).into();
                         }
                     }

@@ -54,8 +54,10 @@ fn modes(op: Op) -> Vec<Mode> {
 
 fn shapes() -> Vec<Shape> {
     let approximate = [Op::Rsqrt, Op::Exp2, Op::Log2, Op::Sin, Op::Cos, Op::Tanh];
+    let only_on_some_processors = [Op::ToE4m3, Op::ToE5m2, Op::FromE4m3, Op::FromE5m2];
+    let is_left_out = |op: &Op| op.info().is_pinned || approximate.contains(op) || only_on_some_processors.contains(op);
     let mut shapes = Vec::new();
-    for op in Op::ALL.into_iter().filter(|op| !op.info().is_pinned && !approximate.contains(op)) {
+    for op in Op::ALL.into_iter().filter(|op| !is_left_out(op)) {
         let Some((&first_rule, rest)) = op.info().operands.split_first() else { continue };
         for ty in allowed(op.info().result, Type::Void, Type::Void) {
             for first in allowed(first_rule, ty, Type::Void) {

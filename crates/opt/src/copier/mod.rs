@@ -11,7 +11,7 @@ mod spaces;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Body, Builder, Cfg, Function, Loop, Module, Op, Schedule, Type, Value, Variable};
+use warpsmith_ir::{Block, Body, Builder, Cfg, Function, Inst, Loop, Module, Op, Schedule, Type, Value, Variable};
 
 pub use self::edges::{Arguments, Edge};
 use self::loops::Duplicated;
@@ -48,7 +48,14 @@ impl<'a> Source<'a> {
 
     /// Roughly how many machine instructions these come to.
     pub fn cost(self, insts: &[Value]) -> u32 {
-        insts.iter().map(|&value| u32::from(self.body[value].op.info().cost)).sum()
+        const DIVISION_BY_CONSTANT: u32 = 4;
+        let cost = |inst: &Inst| match inst.op {
+            Op::SDiv | Op::UDiv | Op::SRem | Op::URem if self.body[inst.args[1]].op == Op::Const => {
+                DIVISION_BY_CONSTANT
+            }
+            op => op.info().cost.into(),
+        };
+        insts.iter().map(|&value| cost(&self.body[value])).sum()
     }
 
     pub fn has_any(self, test: impl Fn(Value) -> bool) -> bool {
