@@ -184,7 +184,10 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn constant_variable(&mut self, id: VariableId, pos: Pos) -> Evaluated<&'a Constant<'a>> {
         let Variable { ty, flags, name, .. } = self.sema.variables[id];
-        if !(ty.is_const() || self.sema.types.is_reference(ty)) || ty.is_volatile() || flags.contains(Flags::PARAMETER)
+        if !(ty.is_const() || self.sema.types.is_reference(ty))
+            || ty.is_volatile()
+            || flags.contains(Flags::PARAMETER)
+            || self.sema.is_left_to_host(id)
         {
             return Err(Stop::Because(pos, "`{}` is not one", name));
         }

@@ -186,7 +186,14 @@ impl<'a> Sema<'a> {
 
     /// The initial value of a variable, if it is constant.
     pub fn constant_of(&mut self, id: VariableId, pos: Pos) -> Option<&'a Constant<'a>> {
-        self.evaluate_variable(id, pos).ok()
+        self.evaluate_variable(id, pos).ok().filter(|_| !self.is_left_to_host(id))
+    }
+
+    /// Whether a variable has no initialiser, so that even if it is `const` its value is for the host to set.
+    pub fn is_left_to_host(&self, id: VariableId) -> bool {
+        let Variable { initializer, flags, .. } = self.variables[id];
+        flags.intersects(Flags::MEMORY_SPACE)
+            && matches!(initializer, VariableInitializer::Checked(value) if matches!(value.kind, Kind::Uninitialized))
     }
 
     pub fn require_constant(&mut self, id: VariableId, pos: Pos) -> Checked<&'a Constant<'a>> {

@@ -117,7 +117,8 @@ impl<'a> Lowering<'_, 'a> {
         let is_immutable = (ty.is_const() || self.sema.types.is_reference(ty))
             && !ty.is_volatile()
             && !has_mutable
-            && initializer.is_some();
+            && initializer.is_some()
+            && !self.sema.is_left_to_host(id);
         let is_on_device = flags.intersects(Flags::MEMORY_SPACE)
             || self.sema.options.default_execution_space == ExecutionSpace::Device;
         if !is_on_device && !is_local && !is_immutable && !self.sema.is_library(declared_at) {
