@@ -17,7 +17,7 @@ fn use_of(name: &str, declaration: &Declaration) -> String {
         let size_check = if is_complete { format!("static_assert(sizeof({name}), \"\");") } else { String::new() };
         return format!("namespace use{id} {{ using {namespace}::{name}; {size_check} }}");
     };
-    let result = result.replace("[[ws::library]]", "").replace("extern\"C\"", "");
+    let result = result.replace("[[ws::library]]", "").replace("constexpr ", "").replace("extern\"C\"", "");
     let parameters = rest.split_once(')').unwrap().0.split(',').filter(|parameter| !parameter.is_empty());
     let (mut declared, mut passed) = (Vec::new(), Vec::new());
     for (index, parameter) in parameters.enumerate() {
@@ -41,7 +41,10 @@ fn use_everything(arguments: &[&str]) {
     names.sort_unstable();
     for name in names {
         for declaration in declarations(name) {
-            writeln!(source, "{}", use_of(name, declaration)).unwrap();
+            match (declaration.namespace, use_of(name, declaration)) {
+                ("", text) => writeln!(source, "{text}").unwrap(),
+                (namespace, text) => writeln!(source, "namespace {namespace} {{ {text} }}").unwrap(),
+            }
         }
     }
     let options = Options::parse(arguments.iter().copied().chain(["-rdc=true", "--verify-ir"])).unwrap();
