@@ -5,6 +5,7 @@
 
 mod addresses;
 mod arithmetic;
+mod calls;
 mod copier;
 mod division;
 mod expand;
@@ -18,6 +19,7 @@ mod reducible;
 mod scalars;
 mod table;
 
+pub use calls::emulate_calls;
 pub use copier::{Copier, Rewrite, Source, rewrite};
 pub use link::import;
 pub use pipeline::{Level, Machine, Observer, Options, optimize};

@@ -31,9 +31,14 @@ fn simulate(source: &str, seed: u64, arguments: [&str; 2]) -> Result<Vec<u8>, Bo
         buffers: vec![Buffer::new("in", Element::U32, input), Buffer::new("out", Element::U32, vec![0; OUTPUT_BYTES])],
         arguments: vec![Argument::buffer(0, 0), Argument::buffer(1, 0)],
     };
-    let module = sim::ptx::Module::parse("generated.ptx", &compiled.text)?;
-    let Target::Ptx(processor) = options.target() else { unreachable!() };
-    module.run(processor, &mut launch, &sim::Options::default())?.fault.map_or(Ok(()), Err)?;
+    let limits = sim::Options::default();
+    let report = match options.target() {
+        Target::Ptx(processor) => {
+            sim::ptx::Module::parse("generated.ptx", &compiled.text)?.run(processor, &mut launch, &limits)
+        }
+        Target::Gcn(_) => sim::gcn::Module::parse("generated.hsaco", &compiled.object)?.run(&mut launch, &limits),
+    };
+    report?.fault.map_or(Ok(()), Err)?;
     Ok(launch.buffers.swap_remove(1).bytes)
 }
 
@@ -54,6 +59,18 @@ fn run_on_host(compiler: &str, source: &str, seed: u64) -> Vec<u8> {
     Command::new(binary).output().unwrap().stdout
 }
 
+/// Each program goes to one RDNA and one CDNA processor, which take turns, as their levels do.
+fn settings(seed: u64) -> [[&'static str; 2]; 5] {
+    let pick = |choices: &[&'static str], period: u64| choices[(seed / period) as usize % choices.len()];
+    [
+        ["-arch=sm_90", "-O0"],
+        ["-arch=sm_90", "-O3"],
+        ["-arch=sm_50", "-O2"],
+        [pick(&["-arch=gfx1100", "-arch=gfx1200", "-arch=gfx1030"], 1), pick(&["-O3", "-O0", "-O1"], 3)],
+        [pick(&["-arch=gfx942", "-arch=gfx90a"], 1), pick(&["-O1", "-O3", "-O0"], 2)],
+    ]
+}
+
 #[test]
 fn generated_kernels_agree() {
     let seeds = env::var("WARPSMITH_SEEDS").unwrap_or("0..40".to_owned());
@@ -62,14 +79,11 @@ fn generated_kernels_agree() {
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let source = generate(seed);
         let mut expected = env::var("WARPSMITH_HOST_CXX").ok().map(|compiler| run_on_host(&compiler, &source, seed));
-        let fault =
-            [["-arch=sm_90", "-O0"], ["-arch=sm_90", "-O3"], ["-arch=sm_50", "-O2"]].into_iter().find_map(|options| {
-                match simulate(&source, seed, options) {
-                    Ok(output) if *expected.get_or_insert_with(|| output.clone()) == output => None,
-                    Ok(_) => Some(format!("{options:?} gives other values")),
-                    Err(error) => Some(format!("{options:?}: {error}")),
-                }
-            });
+        let fault = settings(seed).into_iter().find_map(|options| match simulate(&source, seed, options) {
+            Ok(output) if *expected.get_or_insert_with(|| output.clone()) == output => None,
+            Ok(_) => Some(format!("{options:?} gives other values")),
+            Err(error) => Some(format!("{options:?}: {error}")),
+        });
         if let Some(fault) = fault {
             let path = format!("{}/generated_{seed}.cu", env!("CARGO_TARGET_TMPDIR"));
             fs::write(&path, source).unwrap();

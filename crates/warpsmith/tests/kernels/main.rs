@@ -7,10 +7,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use warpsmith::{Compiled, Options, Program, Target};
+use warpsmith::{Options, Program};
 
 /// The oldest processor with all of the language, and a recent one.
 const DEFAULT_TARGETS: &str = "sm_50 sm_90";
+/// One of each generation. Files go to these as well as to their own targets.
+const AMD_TARGETS: [&str; 5] = ["gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
 const LEVELS: [&str; 2] = ["-O0", "-O3"];
 
 fn main() -> std::process::ExitCode {
@@ -64,7 +66,9 @@ fn check(path: &Path) -> Result<(), Failed> {
     let folders = if directives(source, "needs").is_empty() { Vec::new() } else { include_folders() };
     let includes: Vec<_> = folders.iter().map(|folder| format!("-I{}", folder.display())).collect();
     let last_target = targets.split_whitespace().last();
-    for (target, level) in targets.split_whitespace().flat_map(|target| LEVELS.map(|level| (target, level))) {
+    let is_for_amd = directives(source, "not-amd").is_empty() && !targets.contains("gfx") && !run::is_on_gpu();
+    let all_targets = targets.split_whitespace().chain(AMD_TARGETS.into_iter().filter(|_| is_for_amd));
+    for (target, level) in all_targets.flat_map(|target| LEVELS.map(|level| (target, level))) {
         let own = directives(source, "options").into_iter().flat_map(|(_, options)| options.split_whitespace());
         let own = own.chain(includes.iter().map(String::as_str));
         let options = Options::parse(["--verify-ir", "--target", target, level].into_iter().chain(own))?;
@@ -80,17 +84,16 @@ fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<()
     for severity in ["error", "warning"] {
         check_diagnostics(program, severity, log)?;
     }
-    let Ok(Compiled { text: ptx, .. }) = &result else { return Ok(()) };
-    let Target::Ptx(processor) = options.target() else { unreachable!() };
+    let Ok(compiled) = &result else { return Ok(()) };
     let mut printed = String::new();
     for (line, launch) in directives(source, "run") {
-        printed += &run::run(launch, ptx, processor).map_err(|fault| format!("line {line}: {fault}"))?;
+        printed += &run::run(launch, compiled, options.target()).map_err(|fault| format!("line {line}: {fault}"))?;
     }
     let expected: String = directives(source, "prints").iter().map(|(_, line)| format!("{line}\n")).collect();
     if printed != expected && !run::is_on_gpu() {
         return Err(format!("it printed {printed:?}, not {expected:?}"));
     }
-    if is_final { check_ptx(source, ptx) } else { Ok(()) }
+    if is_final { check_ptx(source, &compiled.text) } else { Ok(()) }
 }
 
 fn check_diagnostics(program: &Program, severity: &str, log: &str) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use half::{bf16, f16};
 use warpsmith::launch::{Argument, Buffer, Element, Expectation, Launch, cuda};
-use warpsmith::{Processor, sim};
+use warpsmith::{Compiled, Target, sim};
 
 const ELEMENTS: [Element; 13] = {
     use Element::*;
@@ -14,16 +14,19 @@ pub fn is_on_gpu() -> bool {
 }
 
 /// Gives what the kernel printed.
-pub fn run(directive: &str, ptx: &str, processor: Processor) -> Result<String, String> {
+pub fn run(directive: &str, compiled: &Compiled, target: Target) -> Result<String, String> {
     let mut launch = parse_launch(directive).ok_or("the `run` comment is malformed")?;
     let mut execute = || {
-        let module = sim::ptx::Module::parse("kernel.ptx", ptx)?;
-        let printed = if is_on_gpu() {
-            cuda::run(ptx, &module.kernels(), &mut launch).map(|()| String::new())?
-        } else {
-            let report = module.run(processor, &mut launch, &sim::Options::default())?;
-            report.fault.map_or(Ok(report.printed), Err)?
+        let (ptx, limits) = (|| sim::ptx::Module::parse("kernel.ptx", &compiled.text), sim::Options::default());
+        let report = match target {
+            Target::Ptx(_) if is_on_gpu() => {
+                cuda::run(&compiled.text, &ptx()?.kernels(), &mut launch)?;
+                return launch.check().map(|_| String::new());
+            }
+            Target::Ptx(processor) => ptx()?.run(processor, &mut launch, &limits)?,
+            Target::Gcn(_) => sim::gcn::Module::parse("kernel.hsaco", &compiled.object)?.run(&mut launch, &limits)?,
         };
+        let printed = report.fault.map_or(Ok(report.printed), Err)?;
         launch.check().map(|_| printed)
     };
     execute().map_err(|error| error.to_string())
