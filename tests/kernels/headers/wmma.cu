@@ -3,6 +3,7 @@
 // run: products<<<1, 32>>>()
 #include <mma.h>
 using namespace nvcuda::wmma;
+// not-amd: it needs inline PTX
 
 template <class T> struct Stored { using type = T; };
 template <> struct Stored<precision::tf32> { using type = float; };

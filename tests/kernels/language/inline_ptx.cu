@@ -4,6 +4,7 @@ template <int N> __device__ int plus(int x) {
   asm("add.s32 %0, %0, %1;" : "+r"(x) : "n"(N * 2));
   return x;
 }
+// not-amd: it needs inline PTX
 
 extern "C" __global__ void inline_ptx(int *values, float real) {
   struct { unsigned lane; unsigned short low, high; } out;
