@@ -13,6 +13,8 @@ use crate::{Options, legalize, scratch};
 
 /// What a block may have if the kernel sets no bound.
 const MOST_THREADS: u32 = 1024;
+/// A lower limit that the user asks for is raised to this, so that the operands of any one instruction fit.
+const FEWEST_VGPRS: u32 = 24;
 /// The scratch of a wave is counted in 13 bits of kilobytes.
 const MOST_WAVE_SCRATCH: u32 = 8191 << 10;
 
@@ -83,9 +85,10 @@ pub fn compile<'a>(module: &Module, function: &'a Function, options: &Options) -
     let max_threads = shaped.or(function.attributes.max_threads).unwrap_or(MOST_THREADS).clamp(1, MOST_THREADS);
     // On RDNA a block that does not fit in one compute unit may spread over two.
     let most_units = if processor.has(Feature::Gfx10) { 2 } else { 1 };
-    let usage =
-        allocate(&mut code, (vgpr_budget(processor, max_threads, most_units) - spare_vgprs(processor)) as usize)
-            .ok_or_else(|| refuse("needs more registers than spilling can free".to_owned()))?;
+    let asked = function.attributes.max_registers.map_or(u32::MAX, |asked| asked.max(FEWEST_VGPRS));
+    let budget = vgpr_budget(processor, max_threads, most_units).min(asked) - spare_vgprs(processor);
+    let usage = allocate(&mut code, budget as usize)
+        .ok_or_else(|| refuse("needs more registers than spilling can free".to_owned()))?;
     if code.scratch_bytes > most_scratch {
         return Err(too_much_scratch());
     }

@@ -78,6 +78,12 @@ defm : Circular<cos, v_cos_f32>;
 class Refined<Encoded fma, dag divisor, dag reciprocal, int one> {
   dag Reciprocal = (fma (fma (Negated divisor), reciprocal, one), reciprocal, reciprocal);
 }
+// Newton's method leaves the reciprocal of a significand of all ones a place short, and the quotient then meets a
+// false tie. The first estimate of an f64 is too rough to be trusted to avoid that.
+class Nudged<dag divisor, dag reciprocal> {
+  dag IsAllOnes = (v_cmp_eq_u32 -1, (v_and_b32 divisor, (v_or_b32 0xfff00000, (HighWord divisor))));
+  dag Reciprocal = (Pair (v_or_b32 reciprocal, (v_cndmask_b32 0, 1, IsAllOnes)), (HighWord reciprocal));
+}
 def Exactly : With<[NEAREST, EXACT]>;
 
 multiclass Division<ValueType type, int one, dag source, dag a> {
@@ -87,7 +93,7 @@ multiclass Division<ValueType type, int one, dag source, dag a> {
   defvar divisor = (scale $b, $b, a);
   defvar dividend = (scale a, $b, a);
   defvar once = Refined<muladd, divisor, (OfType<"v_rcp", type>.Instruction divisor), one>.Reciprocal;
-  defvar reciprocal = !if(single, once, Refined<muladd, divisor, once, one>.Reciprocal);
+  defvar reciprocal = !if(single, once, Nudged<divisor, Refined<muladd, divisor, once, one>.Reciprocal>.Reciprocal);
   defvar first = (OfType<"v_mul", type>.Instruction reciprocal, dividend);
   defvar quotient = !if(single, (muladd (muladd (Negated divisor), first, dividend), reciprocal, first), first);
   defvar residue = (muladd (Negated divisor), quotient, dividend);

@@ -1,4 +1,5 @@
 // The operations that AMD targets expand, at their edges.
+// targets: sm_90
 
 // run: divide_32<<<1, 4>>>(u32[4294967295, 4294967295, 7, 2147483648] -> [4294967295, 1, 0, 715827882], u32[1, 4294967295, 8, 3] -> [0, 0, 7, 2])
 extern "C" __global__ void divide_32(unsigned *a, unsigned *b) {
@@ -32,3 +33,17 @@ extern "C" __global__ void roots(float *singles, double *doubles) {
 
 // run: quotients<<<1, 3>>>(f32[1, 0x00000006, 0x7f000000] -> [0x3eaaaaab, 0x00000002, 0x7e2aaaab], f32 3)
 extern "C" __global__ void quotients(float *values, float divisor) { values[threadIdx.x] /= divisor; }
+
+// run: neutral_ptx<<<1, 2>>>(f32[1.00390625, 3.01171875] -> [1, 3.015625], u32[9; 2] -> [0, 1])
+extern "C" __global__ void neutral_ptx(float *values, unsigned *lanes) {
+  unsigned short narrow;
+  asm("{ cvt.rn.bf16.f32 %0, %1; }" : "=h"(narrow) : "f"(values[threadIdx.x]));
+  asm("{ mov.b32 %0, {0,%1}; }" : "=f"(values[threadIdx.x]) : "h"(narrow));
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes[threadIdx.x]));
+}
+
+// The address is aligned, though neither its base nor its offset is.
+// run: odd_parts<<<1, 1>>>(u32[10, 11, 12], u32[0] -> [12], u32 1)
+extern "C" __global__ void odd_parts(const char *__restrict__ bytes, unsigned *out, unsigned skip) {
+  *out = *(const unsigned *)(bytes + skip + 7);
+}

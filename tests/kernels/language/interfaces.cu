@@ -43,3 +43,4 @@ extern "C" __global__ void interfaces(int one) {
   delete writer;
   assert(ended == 6023);
 }
+// not-amd: it needs free

@@ -3,3 +3,4 @@
 extern "C" __global__ void count(int *total) {
   atomicAdd(total, 1); // error: not supported on sm_10
 }
+// not-amd: it needs sm_10

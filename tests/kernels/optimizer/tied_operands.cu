@@ -14,3 +14,4 @@ extern "C" __global__ void rotate(int *p, int rounds) {
   p[1] = b;
   p[2] = kept;
 }
+// not-amd: it needs inline PTX

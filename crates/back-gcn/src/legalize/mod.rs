@@ -4,6 +4,7 @@
 
 mod conversions;
 mod float;
+mod inline_ptx;
 mod integer;
 mod threads;
 

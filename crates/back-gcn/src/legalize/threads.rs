@@ -44,28 +44,6 @@ fn has_instruction(atomic: &Inst, space: Type, options: &Options) -> bool {
     atomic.ty == Type::F32 && opcode.exists_on(options.processor) && atomic.mode.get(Field::SCOPE) != Mode::SYSTEM_SCOPE
 }
 
-/// The register that a PTX statement such as `mov.u32 %0, %%tid.x;` reads.
-fn moved_register(template: &str) -> Option<SpecialRegister> {
-    let mut words =
-        template.split(|mark: char| mark.is_whitespace() || ",;{}".contains(mark)).filter(|word| !word.is_empty());
-    let (Some("mov.u32" | "mov.s32" | "mov.b32"), Some("%0"), Some(register), None) =
-        (words.next(), words.next(), words.next(), words.next())
-    else {
-        return None;
-    };
-    let name = match register.strip_prefix('%')?.trim_start_matches('%').split_once(['.', '_']) {
-        None if register.ends_with("%laneid") => "lane".to_owned(),
-        Some(("lanemask", relation)) => format!("lanes_{relation}"),
-        Some(("tid", axis)) => format!("{axis}_thread"),
-        Some(("ntid", axis)) => format!("{axis}_block_size"),
-        Some(("ctaid", axis)) => format!("{axis}_block"),
-        Some(("nctaid", axis)) => format!("{axis}_grid_size"),
-        Some(("dynamic", "smem_size")) => "dynamic_shared_bytes".to_owned(),
-        _ => return None,
-    };
-    SpecialRegister::ALL.into_iter().find(|register| register.info().name == name)
-}
-
 impl Expander<'_> {
     /// `None` leaves the instruction as it is.
     pub(super) fn expand_pooled(&mut self, source: Source, value: Value, operands: &[Value]) -> Option<Value> {
@@ -80,8 +58,7 @@ impl Expander<'_> {
                 if asm.template.trim().is_empty() && asm.outputs.is_empty() {
                     return Some(self.out.undef(Type::I32));
                 }
-                let register = moved_register(&asm.template).filter(|_| inst.ty == Type::I32)?;
-                Some(self.add(Inst::new(Op::Special, Type::I32, Mode::NONE, &[]).with_immediate(register as u32)))
+                self.inline_ptx(&asm.template, inst.ty, operands)
             }
             op => Some(self.shuffle(op, operands[1], operands[2], operands[3])),
         }

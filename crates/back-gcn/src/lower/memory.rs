@@ -74,9 +74,22 @@ impl Lowering<'_> {
             let low = self.compute(VAddCoU32, &low).words[0];
             address.base = Source::pair(low, self.compute(VAddCoCiU32, &[high[0], high[1], carry]).words[0]);
         } else {
-            address.base = Source::pair(self.compute(SAddU32, &low).words[0], self.compute(SAddcU32, &high).words[0]);
+            address.base = self.scalar_sum(address.base, excess);
         }
         address
+    }
+
+    fn scalar_sum(&mut self, a: Source, b: Source) -> Source {
+        let low = self.compute(SAddU32, &[a.low(), b.low()]);
+        Source::pair(low.words[0], self.compute(SAddcU32, &[a.high(), b.high()]).words[0])
+    }
+
+    /// An address in one part. A scalar load drops the two low bits of each part, and not of their sum.
+    fn summed(&mut self, Address { mut base, index, offset, .. }: Address) -> Address {
+        if index != Word::None {
+            base = self.scalar_sum(base, Source::pair(index, Word::Constant(0)));
+        }
+        Address::at(if offset == 0 { base } else { self.scalar_sum(base, Source::integer(offset)) }, 0)
     }
 
     /// Emits an access to LDS, global or flat memory.
@@ -135,6 +148,8 @@ impl Lowering<'_> {
         let bytes: u32 = body.results(load).map(|result| body.ty(result).bytes()).sum();
         let words = bytes.div_ceil(4) as usize;
         let (bank, first) = if self.uniformity.note(load).class() == Class::Scalar {
+            let has_odd_index = matches!(matched, Matched::Indexed { index, .. } if body.facts(index).low_zeros < 2);
+            let address = if has_odd_index || address.offset % 4 != 0 { self.summed(address) } else { address };
             (Bank::Scalar, self.scalar_load(address, words))
         } else {
             let first = self.code.create(Bank::Vector, words);

@@ -55,6 +55,11 @@ impl Generator {
         choices[self.rng.usize(..choices.len())].clone()
     }
 
+    /// Some inputs are the same for every thread, so that some values and branches are.
+    fn thread(&mut self) -> &'static str {
+        self.pick(&["t", "9", "30"])
+    }
+
     fn line(&mut self, line: impl AsRef<str>) {
         self.text += line.as_ref();
         self.text.push('\n');
@@ -75,7 +80,7 @@ impl Generator {
         self.line(format!("u32 *p = {first}; for (int i = 0; i < 16; i++) tile[i] = in[t + i];"));
         self.line("Quad q = ((const Quad *)in)[t & 15], r = {}; Mixed m = {1, t, 3, mine}, n = m;");
         for (index, ty) in TYPES.iter().enumerate() {
-            let initial = if self.rng.bool() { format!("in[t + {index}]") } else { self.constant() };
+            let initial = if self.rng.bool() { format!("in[{} + {index}]", self.thread()) } else { self.constant() };
             self.line(format!("{ty} v{index} = {initial};"));
         }
         for _ in 0..self.rng.usize(3..12) {
@@ -145,7 +150,7 @@ impl Generator {
             return match self.rng.u8(..8) {
                 0 | 1 => self.constant(),
                 2 if !self.counters.is_empty() => format!("{wide}({})", self.pick(&self.counters.clone())),
-                3 => format!("in[t + ({})]", self.index()),
+                3 => format!("in[{} + ({})]", self.thread(), self.index()),
                 4 => format!("TABLE[({}) / 2]", self.index()),
                 _ => format!("({wide})({})", self.place()),
             };

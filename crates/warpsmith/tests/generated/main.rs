@@ -19,7 +19,9 @@ fn input_words(seed: u64) -> Vec<u32> {
 }
 
 fn simulate(source: &str, seed: u64, arguments: [&str; 2]) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let options = Options::parse(arguments.into_iter().chain(["--verify-ir"]))?;
+    // This makes AMD targets spill.
+    let few_registers = seed.is_multiple_of(5).then_some("--maxrregcount=24");
+    let options = Options::parse(arguments.into_iter().chain(["--verify-ir"]).chain(few_registers))?;
     let compiled = Program::new("generated.cu", source).compile(&options)?;
     let input = input_words(seed).into_iter().flat_map(u32::to_le_bytes).collect();
     let mut launch = Launch {

@@ -1,20 +1,35 @@
 //! The built-in library: that all of it compiles, and how accurate it is. `docs/maths.md` describes the settings.
 
 mod accuracy;
+mod amd;
 mod declarations;
 mod functions;
 mod narrow_floats;
 
 use warpsmith::launch::{Argument, Buffer, Element, Launch, cuda};
-use warpsmith::{Options, Program, sim};
+use warpsmith::{Options, Program, Target, sim};
 
 const THREADS_PER_BLOCK: usize = 128;
 
 /// Evaluates `out[i] = expression` with `x` and `y` from two arrays of the type `input`. `output` is a type and its size.
 fn evaluate(expression: &str, input: &str, output: (&str, usize), count: usize, arrays: [Vec<u8>; 2]) -> Vec<u8> {
+    let target = std::env::var("WARPSMITH_TARGET").unwrap_or("sm_90".to_owned());
+    evaluate_on(&target, "", expression, input, output, count, arrays)
+}
+
+fn evaluate_on(
+    target: &str,
+    prelude: &str,
+    expression: &str,
+    input: &str,
+    output: (&str, usize),
+    count: usize,
+    arrays: [Vec<u8>; 2],
+) -> Vec<u8> {
     let (output, output_bytes) = output;
     let source = format!(
         "#include <cuda_fp8.h>
+        {prelude}
         __global__ void evaluate(const {input}* xs, const {input}* ys, {output}* out) {{
           unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
           if (i >= {count}) return;
@@ -22,7 +37,7 @@ fn evaluate(expression: &str, input: &str, output: (&str, usize), count: usize, 
           out[i] = {expression};
         }}"
     );
-    let options = Options::parse(["--target=sm_90", "--verify-ir"]).unwrap();
+    let options = Options::parse(["--target", target, "--verify-ir"]).unwrap();
     let compiled = Program::new("evaluate.cu", &source).compile(&options).unwrap_or_else(|error| panic!("{error}"));
     let [xs, ys] = arrays;
     let buffers = [("xs", xs), ("ys", ys), ("out", vec![0; count * output_bytes])];
@@ -35,13 +50,21 @@ fn evaluate(expression: &str, input: &str, output: (&str, usize), count: usize, 
         buffers: buffers.map(|(name, bytes)| Buffer::new(name, Element::U8, bytes)).into(),
         arguments: (0..3).map(|index| Argument::buffer(index, 0)).collect(),
     };
-    let module = sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap();
-    if std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") {
-        cuda::run(&compiled.text, &module.kernels(), &mut launch).unwrap();
-    } else {
-        let report = module.run(warpsmith::Processor::Sm90, &mut launch, &sim::Options::default()).unwrap();
-        assert_eq!(report.fault, None, "{expression}");
-    }
+    let (ptx, limits) = (|| sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap(), sim::Options::default());
+    let fault = match options.target() {
+        Target::Ptx(_) if std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") => {
+            cuda::run(&compiled.text, &ptx().kernels(), &mut launch).err()
+        }
+        Target::Ptx(processor) => ptx().run(processor, &mut launch, &limits).unwrap().fault,
+        Target::Gcn(_) => {
+            sim::gcn::Module::parse("evaluate.hsaco", &compiled.object)
+                .unwrap()
+                .run(&mut launch, &limits)
+                .unwrap()
+                .fault
+        }
+    };
+    assert_eq!(fault, None, "{expression} on {target}");
     launch.buffers.swap_remove(2).bytes
 }
 

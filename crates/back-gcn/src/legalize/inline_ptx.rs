@@ -1,0 +1,67 @@
+//! The statements of inline PTX that mean the same on any GPU: reading a special register, and converting a float.
+
+use warpsmith_ir::{Inst, Mode, Op, SpecialRegister, Type, Value};
+
+use super::Expander;
+
+fn special_register(operand: &str) -> Option<SpecialRegister> {
+    let operand = operand.strip_prefix('%')?.trim_start_matches('%');
+    let name = match operand.split_once(['.', '_']).unwrap_or((operand, "")) {
+        ("laneid", "") => "lane".to_owned(),
+        ("lanemask", relation) => format!("lanes_{relation}"),
+        ("tid", axis) => format!("{axis}_thread"),
+        ("ntid", axis) => format!("{axis}_block_size"),
+        ("ctaid", axis) => format!("{axis}_block"),
+        ("nctaid", axis) => format!("{axis}_grid_size"),
+        ("dynamic", "smem_size") => "dynamic_shared_bytes".to_owned(),
+        _ => return None,
+    };
+    SpecialRegister::ALL.into_iter().find(|register| register.info().name == name)
+}
+
+fn float_type(name: &str) -> Option<Type> {
+    [("f16", Type::F16), ("bf16", Type::BF16), ("f32", Type::F32), ("f64", Type::F64)]
+        .into_iter()
+        .find(|each| each.0 == name)
+        .map(|each| each.1)
+}
+
+fn rounding(name: &str) -> Option<Mode> {
+    [("rn", Mode::NEAREST), ("rz", Mode::TOWARD_ZERO), ("rm", Mode::DOWN), ("rp", Mode::UP)]
+        .into_iter()
+        .find(|each| each.0 == name)
+        .map(|each| each.1)
+}
+
+impl Expander<'_> {
+    /// The value of a statement with one output, of type `ty`, or with none.
+    pub(super) fn inline_ptx(&mut self, template: &str, ty: Type, inputs: &[Value]) -> Option<Value> {
+        let is_separator = |mark: char| mark.is_whitespace() || ",;{}".contains(mark);
+        let words: Vec<&str> = template.split(is_separator).filter(|word| !word.is_empty()).collect();
+        let result = match (&words[..], inputs) {
+            (["mov.u32" | "mov.s32" | "mov.b32", "%0", register], []) if ty == Type::I32 => {
+                let register = special_register(register)?;
+                self.add(Inst::new(Op::Special, ty, Mode::NONE, &[]).with_immediate(register as u32))
+            }
+            // This is how a bf16 is widened.
+            (["mov.b32", "%0", "0", "%1"], &[high]) if ty.bits() == 32 && self.out.ty(high) == Type::I16 => {
+                let low = self.out.int(Type::I16, 0);
+                self.emit(Op::Pack, Type::I32, Mode::NONE, &[low, high])
+            }
+            ([mnemonic, "%0", "%1"], &[input]) => {
+                let (mode, to, from) = match mnemonic.split('.').collect::<Vec<_>>()[..] {
+                    ["cvt", to, from] => (Mode::NONE, float_type(to)?, float_type(from)?),
+                    ["cvt", direction, to, from] => (rounding(direction)?, float_type(to)?, float_type(from)?),
+                    _ => return None,
+                };
+                if to == from || (to.bits(), from.bits()) != (ty.bits(), self.out.ty(input).bits()) {
+                    return None;
+                }
+                let input = self.out.bitcast(input, from);
+                self.emit(Op::FConvert, to, mode, &[input])
+            }
+            _ => return None,
+        };
+        Some(self.out.bitcast(result, ty))
+    }
+}
