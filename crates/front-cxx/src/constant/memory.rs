@@ -12,6 +12,8 @@ use crate::types::Type;
 
 /// The most memory that one evaluation may use.
 const STACK_BYTES: u64 = 1 << 30;
+/// How many bytes are made or filled in what counts as one step.
+const BYTES_PER_STEP: usize = 32;
 /// Set in the number of an object on the stack.
 const ON_STACK: u32 = 1 << 31;
 
@@ -147,7 +149,7 @@ impl<'a> Evaluator<'_, 'a> {
         if start as u64 + size > STACK_BYTES {
             return stop(pos, "it needs more than a gigabyte of memory");
         }
-        self.steps += size as usize / 256;
+        self.steps += size as usize / BYTES_PER_STEP;
         self.stack.starts.push(start);
         self.stack.bytes.resize(start + size as usize, 0);
         self.stack.states.resize(start + size as usize, State::Unset);
@@ -243,7 +245,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn fill(&mut self, pointer: Pointer, byte: u8, size: u64, pos: Pos) -> Evaluated<()> {
         let range = self.writable(pointer, size, pos)?;
-        self.steps += range.len() / 256;
+        self.steps += range.len() / BYTES_PER_STEP;
         self.stack.bytes[range.clone()].fill(byte);
         self.stack.states[range].fill(State::Set);
         Ok(())

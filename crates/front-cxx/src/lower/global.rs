@@ -162,8 +162,7 @@ impl<'a> Lowering<'_, 'a> {
         let global =
             self.module.globals.push(ir::Global { is_immutable, is_managed: flags.contains(Flags::MANAGED), ..global });
         self.globals.insert(Static::Variable(id), global);
-        if initializer.is_some_and(|value| !matches!(value.kind, Kind::Uninitialized | Kind::Zero)) {
-            let constant = self.sema.require_constant(id, pos)?;
+        if !is_shared && let Some(constant) = self.sema.nonzero_value(id, pos)? {
             self.set_value(global, constant, declared_at)?;
         }
         Ok(global)

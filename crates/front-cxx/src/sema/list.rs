@@ -10,7 +10,7 @@ use super::{Checked, Failed, Sema, fail};
 use crate::entity::{ClassId, ClassKey, FieldId, Flags, FunctionId, ScopeKind, TemplateId, Traits};
 use crate::names;
 use crate::syntax::Pos;
-use crate::tree::{Element, Kind, Node, Nodes, Written};
+use crate::tree::{Element, Integer, Kind, Node, Nodes, Written};
 use crate::types::{Argument, Type};
 
 pub(super) type Elements<'a> = SmallVec<[Element<'a>; 4]>;
@@ -177,7 +177,9 @@ impl<'a> Sema<'a> {
                 self.class_elements(class.ok_or(Failed)?, supply, &mut elements).map(|()| ty.unqualified())?
             }
         };
-        let is_zero = !elements.is_empty() && elements.iter().all(|element| matches!(element.value.kind, Kind::Zero));
+        // `{0}` is the usual way to clear an array of any size.
+        let is_zero = elements.last().is_some_and(|last| matches!(last.value.kind, Kind::Zero))
+            && elements.iter().all(|element| is_zero(element.value));
         Ok(self.value(if is_zero { Kind::Zero } else { Kind::Aggregate(self.list(&elements)) }, ty, supply.pos))
     }
 
@@ -442,5 +444,14 @@ impl<'a> Sema<'a> {
             }
         }
         Some(worst)
+    }
+}
+
+fn is_zero(value: Node) -> bool {
+    match value.kind {
+        Kind::Zero | Kind::Int(Integer(0)) => true,
+        Kind::Float(value) => value.to_bits() == 0,
+        Kind::Convert(inner) => matches!(inner.kind, Kind::Int(Integer(0))),
+        _ => false,
     }
 }

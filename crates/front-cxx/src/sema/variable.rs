@@ -6,6 +6,7 @@ use warpsmith_base::Symbol;
 use super::initialize::Arguments;
 use super::lookup::Want;
 use super::{Checked, Failed, Sema, Task, fail};
+use crate::constant::Constant;
 use crate::entity::*;
 use crate::names;
 use crate::syntax::{BaseType, Declarator, Initializer, Pos};
@@ -141,13 +142,20 @@ impl<'a> Sema<'a> {
             return Ok(None);
         }
         self.defer_initializer(id, initializer, pos)?;
-        if self.is_in_main_file(pos) && self.is_namespace(self.scope) {
-            let is_device_data = flags.intersects(Flags::MEMORY_SPACE | Flags::CONSTEXPR);
-            if is_device_data && !flags.contains(Flags::SHARED) {
-                self.require_constant(id, pos)?;
-            }
+        let is_device_data = flags.intersects(Flags::MEMORY_SPACE | Flags::CONSTEXPR) && !flags.contains(Flags::SHARED);
+        if is_device_data && self.is_in_main_file(pos) && self.is_namespace(self.scope) {
+            self.nonzero_value(id, pos)?;
         }
         Ok(None)
+    }
+
+    /// The initial value of a variable that lasts the whole launch. One that plainly starts as zeros may be huge,
+    /// and is not evaluated.
+    pub fn nonzero_value(&mut self, id: VariableId, pos: Pos) -> Checked<Option<&'a Constant<'a>>> {
+        match self.variable_initializer(id, pos)?.map(|value| value.kind) {
+            None | Some(Kind::Uninitialized | Kind::Zero) => Ok(None),
+            Some(_) => self.require_constant(id, pos).map(Some),
+        }
     }
 
     pub(super) fn defer_initializer(&mut self, id: VariableId, initializer: Initializer<'a>, pos: Pos) -> Checked<()> {

@@ -38,7 +38,7 @@ fn deep_nesting_is_refused() {
         kernel(&format!("*p = {};", nested("x ? 1 : ", "x", ""))),
         kernel(&nested("{", "", "}")),
         kernel(&nested("while (x) ", ";", "")),
-        kernel(&nested("[&] {", "", "}();")),
+        kernel(&nested("[] {", "", "}();")),
         format!("int {};", nested("(", "x", ")")),
         format!("int {};", nested("*", "x", "")),
         format!("int x{};", nested("[1]", "", "")),
@@ -68,10 +68,7 @@ fn endless_work_is_stopped() {
         ("template <int N> __device__ void f() { f<N + 1>(); } __global__ void k() { f<0>(); }", " deep"),
         ("template <class T> auto f(T t) -> decltype(f(&t)); struct S {}; decltype(f(S())) x;", ""),
         ("constexpr int f(int n) { return f(n + 1); } constexpr int x = f(0);", "nest deeper"),
-        (
-            "constexpr int f() { char a[1 << 20] = {}; for (;;) { char b[1 << 20] = {}; } } constexpr int x = f();",
-            "more steps",
-        ),
+        ("constexpr int f() { for (;;) { char b[1 << 20] = {}; } } constexpr int x = f();", "more steps"),
     ];
     for (program, cause) in programs {
         assert!(errors_of(program).iter().any(|error| error.contains(cause)), "{program}");

@@ -92,3 +92,6 @@ constexpr int ambiguities(int a, int b) {
 }
 static_assert(ambiguities(1, 2) == 1 + 1 + 2 + 4 + 1 + (-2 + 8 + 2 + 1 + 2 + 4));
 static_assert(same<list<list<int>>, list<list<int> > > && less<(8 >> 1)> == 4);
+
+// Variables that start as zeros cost nothing, whatever their size.
+__device__ float unset[1ll << 32], cleared[1ll << 32] = {0};
