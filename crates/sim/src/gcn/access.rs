@@ -177,7 +177,8 @@ impl Wave<'_> {
         let (scalar_offset, adds_lane) = (self.uniform(inst, 3, Element::U32), high >> 55 & 1 == 1);
         let base = (low & 0xffff_ffff_ffff) + scalar_offset;
         if inst.flags.contains(Flags::ADDR64) {
-            return Ok(Location::Global(base.wrapping_add(vector).wrapping_add(inst.offset as u64)));
+            // The base has 48 bits, so a negative one wraps there.
+            return Ok(Location::Global(base.wrapping_add(vector).wrapping_add(inst.offset as u64) % (1 << 48)));
         }
         let (index, offset) =
             if inst.flags.contains(Flags::IDXEN) { (vector & 0xffff_ffff, vector >> 32) } else { (0, vector) };
