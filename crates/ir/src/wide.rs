@@ -39,7 +39,7 @@ impl Builder {
         self.binary(op, Mode::NONE, a, b)
     }
 
-    /// Add, subtract, multiply, a division or remainder, or a bitwise operation. A division adds blocks.
+    /// Add, subtract, multiply, a division or remainder, or a bitwise operation.
     pub fn wide_binary(&mut self, op: Op, a: Wide, b: Wide) -> Wide {
         match op {
             Op::Add | Op::Sub => {
@@ -111,39 +111,67 @@ impl Builder {
         (self.wide_negate_if(is_negative, a), is_negative)
     }
 
-    /// The unsigned quotient and remainder, a bit a step. The quotient enters as the dividend leaves.
+    /// The unsigned quotient and remainder, from one division of 128 bits by 64.
+    ///
+    /// A wider divisor is cut to its top 64 bits, and the dividend halved so that the quotient fits. That estimate,
+    /// scaled back and less one, is the quotient or one under it (Warren, "Hacker's Delight", 9-5).
     fn wide_divide(&mut self, dividend: Wide, divisor: Wide) -> (Wide, Wide) {
-        let zero = self.wide_constant(0);
-        let initial = [dividend.low, dividend.high, zero.low, zero.high, self.constant(Type::I32, 128)];
-        let variables = initial.map(|value| {
-            let variable = self.declare(self.ty(value));
-            self.set(variable, value);
-            variable
-        });
-        let (step, done) = (self.create_block(), self.create_block());
-        self.set_unroll(step, crate::Unroll::Times(1));
-        self.jump(step);
-        self.switch_to(step);
-        let [bits_low, bits_high, remainder_low, remainder_high, count] = variables.map(|variable| self.get(variable));
-        let mut bits = self.wide_shift_by(Op::Shl, Wide { low: bits_low, high: bits_high }, 1);
-        let mut remainder = self.wide_shift_by(Op::Shl, Wide { low: remainder_low, high: remainder_high }, 1);
-        let next_bit = self.binary_constant(Op::LShr, Mode::NONE, bits_high, 63);
-        remainder.low = self.plain(Op::Or, remainder.low, next_bit);
-        let goes = self.wide_compare(Mode::UGE, remainder, divisor);
-        let reduced = self.wide_binary(Op::Sub, remainder, divisor);
-        remainder = self.wide_select(goes, reduced, remainder);
-        let quotient_bit = self.zero_extend(goes, Type::I64);
-        bits.low = self.plain(Op::Or, bits.low, quotient_bit);
-        let count = self.binary_constant(Op::Add, Mode::NONE, count, -1);
-        for (variable, value) in variables.into_iter().zip([bits.low, bits.high, remainder.low, remainder.high, count])
-        {
-            self.set(variable, value);
+        let is_narrow = self.compare_constant(Mode::EQ, divisor.high, 0);
+        let spare = self.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &[divisor.high]);
+        // With 64 spare bits this is the whole of a narrow divisor.
+        let top = self.wide_shift(Op::Shl, divisor, spare).high;
+        let high_quotient = self.plain(Op::UDiv, dividend.high, top);
+        let carried = Wide { high: self.plain(Op::URem, dividend.high, top), ..dividend };
+        let halved = self.wide_shift_by(Op::LShr, dividend, 1);
+        let numerator = self.wide_select(is_narrow, carried, halved);
+        let low_quotient = self.divide_by_word(numerator, top);
+
+        let scale = self.binary_constant(Op::Xor, Mode::NONE, spare, 63);
+        let estimate = self.plain(Op::LShr, low_quotient, scale);
+        let estimate = self.binary_constant(Op::UMax, Mode::NONE, estimate, 1);
+        let estimate = self.binary_constant(Op::Add, Mode::NONE, estimate, -1);
+        let estimate = self.wide_from_unsigned(estimate);
+        let quotient = self.wide_select(is_narrow, Wide { low: low_quotient, high: high_quotient }, estimate);
+
+        let product = self.wide_binary(Op::Mul, quotient, divisor);
+        let remainder = self.wide_binary(Op::Sub, dividend, product);
+        let is_under = self.wide_compare(Mode::UGE, remainder, divisor);
+        let (step, reduced) = (self.zero_extend(is_under, Type::I64), self.wide_binary(Op::Sub, remainder, divisor));
+        let quotient = Wide { low: self.plain(Op::Add, quotient.low, step), ..quotient };
+        (quotient, self.wide_select(is_under, reduced, remainder))
+    }
+
+    /// A quotient that fits in 64 bits, by long division in two digits of 32 (Knuth's algorithm D).
+    fn divide_by_word(&mut self, dividend: Wide, divisor: Value) -> Value {
+        let spare = self.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &[divisor]);
+        let (dividend, divisor) = (self.wide_shift(Op::Shl, dividend, spare), self.plain(Op::Shl, divisor, spare));
+        let [divisor_high, divisor_low] = self.digits(divisor);
+        let (mut quotient, mut remainder) = (self.constant(Type::I64, 0), dividend.high);
+        for next in self.digits(dividend.low) {
+            let guess = self.plain(Op::UDiv, remainder, divisor_high);
+            let left_over = self.plain(Op::URem, remainder, divisor_high);
+            let (needed, available) = (self.plain(Op::Mul, guess, divisor_low), self.append_digit(left_over, next));
+            let shortfall = self.plain(Op::Sub, needed, available);
+            let (is_over, is_far) =
+                (self.compare(Mode::UGT, needed, available), self.compare(Mode::UGT, shortfall, divisor));
+            let [none, one, two] = [0, 1, 2].map(|count| self.constant(Type::I64, count));
+            let excess = self.select(is_far, two, one);
+            let excess = self.select(is_over, excess, none);
+            let digit = self.plain(Op::Sub, guess, excess);
+            let (extended, taken) = (self.append_digit(remainder, next), self.plain(Op::Mul, digit, divisor));
+            (quotient, remainder) = (self.append_digit(quotient, digit), self.plain(Op::Sub, extended, taken));
         }
-        let goes_on = self.is_non_zero(count);
-        self.branch(goes_on, step, done);
-        self.seal(step);
-        self.seal_and_switch_to(done);
-        (bits, remainder)
+        quotient
+    }
+
+    /// The high and then the low 32 bits, each as an `i64`.
+    fn digits(&mut self, word: Value) -> [Value; 2] {
+        [(Op::LShr, 32), (Op::And, u32::MAX.into())].map(|(op, by)| self.binary_constant(op, Mode::NONE, word, by))
+    }
+
+    fn append_digit(&mut self, number: Value, digit: Value) -> Value {
+        let shifted = self.binary_constant(Op::Shl, Mode::NONE, number, 32);
+        self.plain(Op::Or, shifted, digit)
     }
 
     /// `Op::SToF` or `Op::UToF`, to the nearest `f32` or `f64`.

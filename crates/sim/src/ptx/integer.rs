@@ -149,7 +149,10 @@ impl Decoder<'_, '_, '_, '_> {
         let (int, is_high) = (Integer::of(ty), self.has(Modifier::Hi));
         let (result, [a, b]) = self.registers([ty; 2])?;
         let (addend, flag) = (self.optional_source(3, ty)?, self.body.carry());
-        let carry_in = if matches!(mnemonic, Addc | Subc | Madc) { flag } else { self.constant(0) };
+        // As in the hardware, a subtraction adds the complement and one, and so sets the flag if it does not borrow.
+        // NVRTC's 128-bit division relies on that: it follows `subc.cc` with `addc`.
+        let subtracts = matches!(mnemonic, Sub | Subc);
+        let carry_in = if matches!(mnemonic, Addc | Subc | Madc) { flag } else { self.constant(subtracts.into()) };
         let carry_out = if self.has(Modifier::Cc) { flag } else { self.body.new_row() };
         Ok(for_each_lane(move |rows, lane| {
             let (a, b, carry) = (rows[a][lane], rows[b][lane], i128::from(rows[carry_in][lane]));
@@ -157,8 +160,8 @@ impl Decoder<'_, '_, '_, '_> {
                 Some(c) => (if is_high { int.high_product(a, b) } else { a.wrapping_mul(b) }, rows[c][lane]),
                 None => (a, b),
             };
-            let (left, right) = (i128::from(left & int.ones()), i128::from(right & int.ones()));
-            let sum = if matches!(mnemonic, Sub | Subc) { left - right - carry } else { left + right + carry };
+            let right = if subtracts { !right } else { right };
+            let sum = i128::from(left & int.ones()) + i128::from(right & int.ones()) + carry;
             (rows[result][lane], rows[carry_out][lane]) = (sum as u64, (sum >> int.bits) as u64 & 1);
         }))
     }
