@@ -54,9 +54,6 @@ impl fmt::Display for Resources {
 pub fn compile<'a>(module: &Module, function: &'a Function, options: &Options) -> Result<Kernel<'a>, Diagnostic> {
     let processor = options.processor;
     let refuse = |cause: String| Diagnostic::error(function.span, format!("the kernel `{}` {cause}", function.name));
-    if !crate::supports(processor) {
-        return Err(refuse(format!("cannot be compiled: there is no code generation for {}", processor.name())));
-    }
     let mut schedule = Schedule::new(&function.body);
     let legal = legalize::legalize(module, function, &schedule, options);
     if let Some(body) = &legal {

@@ -27,7 +27,7 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/generated.rs"));
 }
 
-use warpsmith_base::Diagnostics;
+use warpsmith_base::{Diagnostics, Span};
 use warpsmith_ir::{Module, Type};
 use warpsmith_isa_gcn::Feature;
 pub use warpsmith_isa_gcn::Processor;
@@ -54,6 +54,11 @@ pub struct Options {
 
 /// Compiles the kernels of an optimised module. `None` means that `diagnostics` has an error.
 pub fn compile<'a>(module: &'a Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<CodeObject<'a>> {
+    if !supports(options.processor) {
+        let first = module.functions.values().next().map_or(Span::NONE, |function| function.span);
+        diagnostics.error(first, format!("there is no code generation for {}", options.processor.name()));
+        return None;
+    }
     let kernels = module.functions.values().filter(|function| function.attributes.is_kernel && function.is_defined());
     let mut report = |error| diagnostics.push(error);
     let compiled: Vec<_> =

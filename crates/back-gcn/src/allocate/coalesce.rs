@@ -16,9 +16,9 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn coalesce(code: &Code, liveness: &Liveness) -> Groups {
+    pub fn coalesce(code: &Code, liveness: Liveness) -> Groups {
         let parents = (0..code.registers.len() as u32).map(|register| (register, 0)).collect();
-        let mut groups = Groups { parents, segments: liveness.units.clone() };
+        let mut groups = Groups { parents, segments: liveness.units };
         let mut blocks: Vec<_> = code.blocks.iter().collect();
         blocks.sort_by_key(|block| Reverse(block.loop_depth));
         for instruction in blocks.into_iter().flat_map(|block| &code.instructions[block.instructions.clone()]) {

@@ -35,8 +35,7 @@ pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
     let buffer = if scratch::is_a_buffer(code.processor) { 0..scratch::BUFFER_SGPRS } else { 0..0 };
     let mut failures = [0; 2];
     while failures[0] + failures[1] < ROUNDS {
-        let liveness = Liveness::new(code);
-        let groups = Groups::coalesce(code, &liveness);
+        let groups = Groups::coalesce(code, Liveness::new(code));
         let mut places = vec![Operand::NONE; code.registers.len()];
         let (reserved, mut counts) = ([buffer.clone(), spiller.lane_registers()], [0; 2]);
         let crowded = [Bank::Scalar, Bank::Vector].into_iter().find(|&bank| {
@@ -51,7 +50,7 @@ pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
         let at = bank as usize;
         failures[at] += 1;
         let margin = reserved[at].len() + failures[at] * (failures[at] + 3);
-        spiller.spill(code, &liveness, bank, limits[at].saturating_sub(margin));
+        spiller.spill(code, &groups, bank, limits[at].saturating_sub(margin));
     }
     None
 }

@@ -1,4 +1,4 @@
-//! Keeps some registers elsewhere, with a store after each write and a load before each read: VGPRs in scratch, and
+//! Keeps some groups elsewhere, with a store after each write and a load before each read: VGPRs in scratch, and
 //! SGPRs in the lanes of VGPRs that are set aside.
 
 use std::ops::Range;
@@ -6,8 +6,8 @@ use std::ops::Range;
 use warpsmith_isa_gcn::{Opcode, Operand};
 
 use super::Usage;
-use super::liveness::Liveness;
-use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Unit};
+use super::coalesce::Groups;
+use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Role, Unit};
 use crate::scratch::Direction;
 
 /// The VGPRs before this may hold a thread's ids when it starts.
@@ -32,9 +32,9 @@ impl Spiller {
     }
 
     /// Spills until no more than `room` units of a bank are live at once, as far as spills can do that.
-    pub fn spill(&mut self, code: &mut Code, liveness: &Liveness, bank: Bank, room: usize) {
+    pub fn spill(&mut self, code: &mut Code, groups: &Groups, bank: Bank, room: usize) {
         let mut homes = vec![None; code.registers.len()];
-        for victim in self.choose(code, liveness, bank, room) {
+        for victim in self.choose(code, groups, bank, room) {
             let width = u32::from(code.registers[victim].width);
             homes[victim] = Some(if bank == Bank::Scalar {
                 self.usage.spilled_sgprs += width;
@@ -44,6 +44,10 @@ impl Spiller {
                 code.scratch_bytes = code.scratch_bytes.next_multiple_of(4) + 4 * width;
                 code.scratch_bytes / 4 - width
             });
+        }
+        for register in 0..homes.len() {
+            let (leader, offset) = groups.leader(register);
+            homes[register] = homes[leader].map(|home| home + offset as u32);
         }
         let old = std::mem::take(&mut code.instructions);
         for index in 0..code.blocks.len() {
@@ -55,9 +59,9 @@ impl Spiller {
         }
     }
 
-    /// Takes the registers that cost least for the room they free, wherever there is too little.
-    fn choose(&self, code: &Code, liveness: &Liveness, bank: Bank, room: usize) -> Vec<usize> {
-        let segments = |register: usize| liveness.units[code.registers[register].units()].iter().flatten();
+    /// Takes the leaders of the groups that cost least for the room they free, wherever there is too little.
+    fn choose(&self, code: &Code, groups: &Groups, bank: Bank, room: usize) -> Vec<usize> {
+        let segments = |register: usize| groups.segments[code.registers[register].units()].iter().flatten();
         let in_bank = (0..code.registers.len()).filter(|&register| code.registers[register].bank == bank);
         let mut pressure = vec![0i32; 2 * code.instructions.len() + 1];
         for segment in in_bank.clone().flat_map(segments) {
@@ -72,7 +76,7 @@ impl Spiller {
             for instruction in &code.instructions[block.instructions.clone()] {
                 for slot in (0..OPERANDS).filter(|&slot| instruction.widths[slot] > 0) {
                     let accesses = f32::from(instruction.widths[slot]) * LOOP_WEIGHT.powi(block.loop_depth as i32);
-                    costs[code.owner(instruction.units[slot])] += accesses;
+                    costs[groups.leader(code.owner(instruction.units[slot])).0] += accesses;
                 }
             }
         }
@@ -100,7 +104,10 @@ impl Spiller {
             let unit = Some(instruction.units[slot]).filter(|_| instruction.widths[slot] > 0)?;
             Some(homes[code.owner(unit)]? + unit.0 - code.register(unit).first.0)
         };
-        let original = instruction;
+        let (original, home) = (instruction, home_of(code, &instruction, 0));
+        if original.role == Role::Copy && home.is_some() && home == home_of(code, &original, RESULTS) {
+            return;
+        }
         for slot in RESULTS..OPERANDS {
             let Some(home) = home_of(code, &original, slot) else { continue };
             // Two reads of one register count once on the constant bus, and must go on doing so.
@@ -113,7 +120,6 @@ impl Spiller {
             instruction.units[slot] = code.create(bank, original.widths[slot].into());
             self.transfer(code, Direction::Load, instruction.units[slot], original.widths[slot], home);
         }
-        let home = home_of(code, &original, 0);
         if home.is_some() {
             instruction.units[0] = code.create(bank, original.widths[0].into());
         }

@@ -70,6 +70,7 @@ impl<'a> Lowering<'a> {
             for &value in &ordered {
                 match body[value].op {
                     Op::Phi => self.define(value, self.sources[value.0 as usize]),
+                    Op::Result => self.take_element(value),
                     _ => self.lower_value(value)?,
                 }
             }

@@ -156,20 +156,32 @@ impl Lowering<'_> {
             self.transfer(load, Direction::Load, address, Place::Virtual(first, words as u8), bytes);
             (Bank::Vector, first)
         };
-        let mut at = 0;
-        for result in body.results(load) {
-            let (size, unit) = (body.ty(result).bytes(), first.plus(at as usize / 4));
-            if body[load].op == Op::Load || self.schedule.use_count(result) > 0 {
-                let mut source = Source::register(bank, unit, 8 * size as u8);
-                if size < 4 {
-                    source = self.shifted_right(source.words[0], at % 4 * 8).resized(source.bits);
-                    source.is_zero_extended = at + size == bytes || (at + size) % 4 == 0;
-                }
-                self.define(result, source);
-            }
-            at += size;
+        let whole = Source { is_zero_extended: true, ..Source::register(bank, first, (8 * bytes) as u8) };
+        if body[load].op == Op::Load {
+            return whole;
         }
+        self.sources[load.0 as usize] = whole;
         Source::NONE
+    }
+
+    /// Takes one element of a vector load. It is done apart from the load, which it would otherwise wait for.
+    pub(super) fn take_element(&mut self, result: Value) {
+        let inst = &self.body[result];
+        let (whole, bits) = (self.sources[inst.args[0].0 as usize], inst.ty.bits());
+        let (bank, first) = match whole.words[0] {
+            _ if self.schedule.use_count(result) == 0 => return,
+            Word::Scalar(first) => (Bank::Scalar, first),
+            Word::Vector(first) => (Bank::Vector, first),
+            // Every user was dropped, and the load with them.
+            _ => return,
+        };
+        let (start, end) = (inst.immediate() * bits, (inst.immediate() + 1) * bits);
+        let mut element = Source::register(bank, first.plus(start as usize / 32), bits as u8);
+        if bits < 32 {
+            element = self.shifted_right(element.words[0], start % 32).resized(element.bits);
+            element.is_zero_extended = end == u32::from(whole.bits) || end.is_multiple_of(32);
+        }
+        self.define(result, element);
     }
 
     pub(super) fn store(&mut self, store: Value, matched: Matched, values: &[Source]) -> Source {
