@@ -1,7 +1,7 @@
 //! What threads do together, in terms of one shuffle, one ballot, one barrier and the atomics that the hardware has.
 
 use warpsmith_ir::{Field, FunctionId, Inst, Mode, Op, SpecialRegister, Type, Value};
-use warpsmith_isa_gcn::Opcode;
+use warpsmith_isa_gcn::Generation;
 use warpsmith_opt::Source;
 
 use super::{Expander, Expansion};
@@ -34,14 +34,13 @@ fn special_of(inst: &Inst) -> SpecialRegister {
 
 fn has_instruction(atomic: &Inst, space: Type, options: &Options) -> bool {
     let adds_floats = atomic.ty.is_float() && atomic.mode.get(Field::COMBINER) != Mode::COMBINE_EXCHANGE;
-    let opcode = match space {
-        _ if !adds_floats => return atomic.ty.bytes() >= 4,
-        Type::SharedPtr => Opcode::DsAddRtnF32,
-        Type::GlobalPtr => Opcode::GlobalAtomicAddF32,
-        _ => Opcode::FlatAtomicAddF32,
-    };
-    // A float atomic does nothing to memory that is kept coherent with the host.
-    atomic.ty == Type::F32 && opcode.exists_on(options.processor) && atomic.mode.get(Field::SCOPE) != Mode::SYSTEM_SCOPE
+    if !adds_floats {
+        return atomic.ty.bytes() >= 4;
+    }
+    // Before these generations, and at system scope, a float atomic can do nothing to memory that the host shares.
+    let reaches_all_memory = matches!(options.processor.generation(), Generation::Cdna3 | Generation::Rdna4)
+        && atomic.mode.get(Field::SCOPE) != Mode::SYSTEM_SCOPE;
+    atomic.ty == Type::F32 && (space == Type::SharedPtr || reaches_all_memory)
 }
 
 impl Expander<'_> {
