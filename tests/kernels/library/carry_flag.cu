@@ -4,3 +4,4 @@
 extern "C" __global__ void compare(unsigned *p) {
   asm("sub.cc.u32 %0, %0, 5; addc.u32 %0, 0, 0;" : "+r"(p[threadIdx.x]));
 }
+// not-amd: it needs inline PTX
