@@ -72,7 +72,7 @@ impl Tracker {
         self.hazards >> hazard as u32 & 1 == 1
     }
 
-    /// A hazard that `inst` would meet if it came next, and the instruction to put before it. Issue that, and ask again.
+    /// A hazard that `inst` would meet if it came next, and the instruction to put before it. Issue it, and ask again.
     pub fn cure(&self, inst: &Inst) -> Option<(Hazard, Inst)> {
         let immediate = |opcode, bits: u16| Inst::new(opcode, &[], &[]).with_offset((bits as i16).into());
         let strikes = |exposure: &&Exposure| {

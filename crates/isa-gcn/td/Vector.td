@@ -422,6 +422,7 @@ def v_dot8_u32_u4 : Dot<[__, 43, 43, 25, 25, 25], U32, AnySource<B32>>;
 def v_dot4_i32_iu8 : Dot<[__, __, __, __, 22, 22], I32, AnySource<B32>>;
 def v_dot8_i32_iu4 : Dot<[__, __, __, __, 24, 24], I32, AnySource<B32>>;
 let Tied = 2 in {
-  let Dual = 12 in def v_dot2acc_f32_f16 : Valu<[__, 311, 311, 258, 258, __], F32, [B32, B32, F32], [ShortOnly, DotProduct]>;
+  let Dual = 12 in def v_dot2acc_f32_f16
+    : Valu<[__, 311, 311, 258, 258, __], F32, [B32, B32, F32], [ShortOnly, DotProduct]>;
   def v_dot4c_i32_i8 : Valu<[__, 313, 313, 269, __, __], I32, [B32, B32, I32], [ShortOnly, DotProduct]>;
 }

@@ -59,7 +59,7 @@ impl Wave<'_> {
         if is_rdna3 && (differs(&a) || differs(&b)) {
             return fault("the two halves of the wave hold different factors");
         }
-        // A lane holds some rows of one column of the sum. Lanes that are `size` apart hold parts of one row of a factor.
+        // A lane holds a part of a column of the sum. Lanes that are `size` apart share a row of a factor.
         let size = if dwords == 16 { 32 } else { 16 };
         let (count, depth_lanes) = (size * size / lanes, if is_rdna3 { size } else { lanes });
         let mut results = Vec::with_capacity(size * size);
