@@ -341,12 +341,33 @@ impl<'a> Sema<'a> {
     /// Reads a class's definition if it has one that is still unread, and says whether the class is complete.
     #[inline]
     pub(super) fn try_to_complete(&mut self, class: ClassId, pos: Pos) -> Checked<bool> {
-        match self.classes[class].state {
-            ClassState::Complete => Ok(true),
-            ClassState::Defining => Ok(false),
-            ClassState::Failed => Err(Failed),
-            _ => self.define_class(class, pos),
-        }
+        let is_defined = match self.classes[class].state {
+            ClassState::Complete => true,
+            ClassState::Defining => false,
+            ClassState::Failed => return Err(Failed),
+            _ => self.define_class(class, pos)?,
+        };
+        Ok(is_defined && !self.is_defined_later(class))
+    }
+
+    /// Whether the class is defined after the function being checked, to which it is then incomplete although bodies
+    /// are read late. A template may be instantiated at the end of the file, so it sees every class.
+    pub(super) fn is_defined_later(&self, class: ClassId) -> bool {
+        let Scope { function: Some(function), is_templated: false, .. } = self.scopes[self.scope] else { return false };
+        let Definition::Source(body) = self.functions[function].definition else { return false };
+        let Class { pos, pattern, scope, .. } = self.classes[class];
+        let defined_at = match pattern.map(|(pattern, _)| self.templates[pattern].kind) {
+            Some(TemplateKind::Class { definition: Some(start), .. }) => start,
+            _ => pos,
+        };
+        defined_at > body.start
+            && !self.is_library(defined_at)
+            && self.is_namespace(self.owner_scope(self.scopes[scope].parent))
+    }
+
+    /// The bases that the code being checked knows the class to have.
+    pub(super) fn known_bases(&self, class: ClassId) -> &'a [Base] {
+        if self.is_defined_later(class) { &[] } else { self.classes[class].bases }
     }
 
     fn define_class(&mut self, class: ClassId, pos: Pos) -> Checked<bool> {

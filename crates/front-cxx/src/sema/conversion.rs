@@ -125,7 +125,7 @@ impl<'a> Sema<'a> {
         }
         let (derived, base) = self.types.class(derived).zip(self.types.class(base))?;
         self.try_to_complete(derived, pos).ok()?;
-        Some(self.base_path(derived, base)?.steps)
+        self.base_path(derived, base).filter(|_| !self.is_defined_later(derived)).map(|path| path.steps)
     }
 
     /// Whether `derived` is `base`, or a class derived from it.
@@ -292,6 +292,7 @@ impl<'a> Sema<'a> {
         if let Some(class) = self.types.class(expr.ty)
             && self.try_to_complete(class, expr.pos).is_ok()
             && self.classes[class].traits.contains(Traits::HAS_CONVERSIONS)
+            && !self.is_defined_later(class)
         {
             self.conversion_functions(class, &mut all);
         }

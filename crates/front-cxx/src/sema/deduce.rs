@@ -175,7 +175,7 @@ impl<'a> Sema<'a> {
             return false;
         }
         let mut found: Option<Deduction> = None;
-        for base in self.classes[class].bases {
+        for base in self.known_bases(class) {
             let mut attempt = deduction.clone();
             if self.deduce_from_class(&mut attempt, template, arguments, base.class, true) {
                 if found.is_some_and(|other| other.slots != attempt.slots) {

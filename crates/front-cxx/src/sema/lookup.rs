@@ -495,7 +495,7 @@ impl<'a> Sema<'a> {
             all.classes.push(class);
         }
         self.associate_surroundings(self.classes[class].scope, all);
-        self.classes[class].bases.iter().for_each(|base| self.associate_class(base.class, all));
+        self.known_bases(class).iter().for_each(|base| self.associate_class(base.class, all));
     }
 
     fn associate_surroundings(&self, scope: ScopeId, all: &mut Associated) {
