@@ -15,7 +15,7 @@ use crate::types::Type;
 pub(super) struct Cleanup<'a> {
     object: Memory,
     ty: Type,
-    /// Where its life starts and ends, for a `goto` to tell whether it leaves that range.
+    /// Where its life starts, and the token after its block, for a `goto` to tell whether it leaves that range.
     pub start: Pos,
     pub end: Pos,
     pub variable: Option<VariableId>,
@@ -156,6 +156,8 @@ impl<'a> Emitter<'_, '_, 'a> {
 fn extended_temporaries<'a>(value: Node<'a>, all: &mut Vec<Node<'a>>) {
     match value.kind {
         Kind::AddressOf(inner) | Kind::Member(inner, _) | Kind::Comma(_, inner) => extended_temporaries(inner, all),
+        // An element, or the object seen as another class.
+        Kind::Deref(inner) | Kind::Offset(inner, ..) => extended_temporaries(inner, all),
         Kind::Temporary(inner) => {
             all.push(inner);
             extended_temporaries(inner, all);

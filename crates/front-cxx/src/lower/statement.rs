@@ -37,7 +37,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             Statement::Goto(label) => {
                 let target = self.body.labels[label.0 as usize];
-                self.run_cleanups(0, |cleanup| !(cleanup.start..=cleanup.end).contains(&target))?;
+                self.run_cleanups(0, |cleanup| !(cleanup.start..cleanup.end).contains(&target))?;
                 self.builder.jump(self.labels[label.0 as usize]);
                 Ok(())
             }
