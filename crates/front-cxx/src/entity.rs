@@ -224,6 +224,8 @@ bitflags! {
         const RESTRICTED_DESTRUCTOR = 1 << 20;
         /// A user-provided copy or move operation, here or in a part.
         const NOT_TRIVIALLY_COPYABLE = 1 << 21;
+        /// A pointer to a data member, here or in a part.
+        const HOLDS_MEMBER_OFFSET = 1 << 22;
     }
 }
 

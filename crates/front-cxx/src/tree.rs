@@ -35,6 +35,7 @@ impl<'a> Expr<'a> {
             Int(_) | Float(_) | Zero | Uninitialized | This | String(_) | Variable(_) | Function(_) => {}
             Previous | Operand | VirtualTable(..) | Overloads(_) => {}
             Deref(one) | Member(one, _) | BitField(one, ..) | Temporary(one) | Load(one) | AddressOf(one) => visit(one),
+            Reversed(one) => visit(one),
             Convert(one) | BitCast(one) | Unary(_, one) | Rebase(one, _) | Destroy(one) | Designated(_, one) => {
                 visit(one)
             }
@@ -56,6 +57,15 @@ impl<'a> Expr<'a> {
             }
             CallPointer(callee, all) => [callee].iter().chain(all).copied().for_each(visit),
             Aggregate(elements) => elements.iter().for_each(|element| visit(element.value)),
+        }
+    }
+
+    /// The operation inside a `Reversed`, or else this one, and whether it was reversed.
+    #[inline]
+    pub fn with_order(&'a self) -> (Node<'a>, bool) {
+        match self.kind {
+            Kind::Reversed(operation) => (operation, true),
+            _ => (self, false),
         }
     }
 
@@ -170,6 +180,8 @@ pub enum Kind<'a> {
     CallPointer(Node<'a>, Nodes<'a>),
     /// A call through the table of the object that the first argument points to.
     CallVirtual(FunctionId, Nodes<'a>),
+    /// A `Call`, `CallVirtual` or `Offset` whose second operand is evaluated before its first.
+    Reversed(Node<'a>),
     /// The address of one of a class's tables of virtual functions.
     VirtualTable(Type, u32),
     Intrinsic(Intrinsic, Nodes<'a>),

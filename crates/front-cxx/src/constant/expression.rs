@@ -4,7 +4,7 @@ use super::memory::{Pointer, Static};
 use super::{Evaluated, Evaluator, Value, stop};
 use crate::entity::{BitRange, VariableId};
 use crate::syntax::Pos;
-use crate::tree::{Element, Intrinsic, Kind, Node, Update};
+use crate::tree::{Element, Expr, Intrinsic, Kind, Node, Update};
 use crate::types::Type;
 
 /// What an expression of type `void` gives.
@@ -67,6 +67,10 @@ impl<'a> Evaluator<'_, 'a> {
                 let (pointer, index) = (self.pointer(pointer)?, self.integer(index)?);
                 moved(pointer, index.saturating_mul(scale.into()), pos)?
             }
+            Kind::Reversed(&Expr { kind: Kind::Offset(pointer, index, scale), .. }) => {
+                let (index, pointer) = (self.integer(index)?, self.pointer(pointer)?);
+                moved(pointer, index.saturating_mul(scale.into()), pos)?
+            }
             Kind::Rebase(pointer, offset) => match self.pointer(pointer)? {
                 Pointer::NULL => Value::Pointer(Pointer::NULL),
                 pointer => moved(pointer, offset.into(), pos)?,
@@ -81,7 +85,9 @@ impl<'a> Evaluator<'_, 'a> {
             Kind::Operand => self.update[1],
             Kind::Update(update) => self.apply(update)?.1,
             Kind::Conditional(..) | Kind::Comma(..) => self.chosen(expr).and_then(|chosen| self.value(chosen))?,
-            Kind::Call(..) | Kind::CallPointer(..) | Kind::CallVirtual(..) => self.call_expression(expr, None)?,
+            Kind::Call(..) | Kind::CallPointer(..) | Kind::CallVirtual(..) | Kind::Reversed(_) => {
+                self.call_expression(expr, None)?
+            }
             Kind::VirtualTable(class, index) => {
                 Value::Pointer(self.sema.statics.pointer_to(Static::Table(class, index)))
             }

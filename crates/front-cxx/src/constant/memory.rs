@@ -270,6 +270,9 @@ impl<'a> Evaluator<'_, 'a> {
         let object = self.allocate(ty, pos)?;
         if !flags.contains(Flags::AUTOMATIC) {
             self.fill(object, 0, self.sema.known_layout(ty).size, pos)?;
+            if self.sema.holds_member_offset(ty) {
+                self.build(self.sema.null_of(ty, pos), object)?;
+            }
         }
         self.build(initializer, object)?;
         let lasting = self.sema.statics.pointer_to(Static::Variable(id));

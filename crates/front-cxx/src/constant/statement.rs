@@ -25,7 +25,13 @@ impl<'a> Evaluator<'_, 'a> {
     /// Any kind of call. A composite result, or the object that a constructor builds, goes to `target`.
     pub(super) fn call_expression(&mut self, expr: Node<'a>, target: Option<Pointer>) -> Evaluated<Value> {
         let mut values = SmallVec::new();
-        let (function, arguments) = match expr.kind {
+        let (call, is_reversed) = expr.with_order();
+        let (function, arguments) = match call.kind {
+            Kind::Call(function, &[left, right]) if is_reversed => {
+                let (right, left) = (self.value(right)?, self.value(left)?);
+                values.extend([left, right]);
+                (function, Nodes::default())
+            }
             Kind::Call(function, arguments) => (function, arguments),
             Kind::Construct(constructor, arguments) => {
                 values.extend(target.map(Value::Pointer));

@@ -16,9 +16,10 @@ use crate::types::Type;
 type Values = SmallVec<[Value; 8]>;
 
 impl<'a> Emitter<'_, '_, 'a> {
-    fn push_arguments(&mut self, arguments: Nodes<'a>, values: &mut Values) -> Checked<()> {
-        for &argument in arguments {
-            let value = self.scalar(argument)?;
+    fn push_arguments(&mut self, arguments: Nodes<'a>, is_reversed: bool, values: &mut Values) -> Checked<()> {
+        let second = is_reversed.then(|| self.scalar(arguments[1])).transpose()?;
+        for (index, &argument) in arguments.iter().enumerate() {
+            let value = second.filter(|_| index == 1).map_or_else(|| self.scalar(argument), Ok)?;
             values.push(value.low);
             values.extend((value.high != Value::NONE).then_some(value.high));
         }
@@ -29,9 +30,10 @@ impl<'a> Emitter<'_, '_, 'a> {
     pub fn call(&mut self, expr: Node<'a>, target: Option<Memory>) -> Checked<Scalar> {
         let mut values: Values = target.map(|target| self.generic(target.address)).into_iter().collect();
         let types = if target.is_some() { SmallVec::new() } else { self.unit.passed_types(expr.ty) };
-        let results = match expr.kind {
+        let (call, is_reversed) = expr.with_order();
+        let results = match call.kind {
             Kind::Call(function, arguments) | Kind::Construct(function, arguments) => {
-                self.push_arguments(arguments, &mut values)?;
+                self.push_arguments(arguments, is_reversed, &mut values)?;
                 self.locate_at(expr.pos);
                 if let Some(builtin) = self.builtin_behind(function) {
                     return Ok(self.builder.call_builtin(builtin, &values, self.unit.rules).map_or(NOTHING, single));
@@ -41,13 +43,13 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             Kind::CallPointer(callee, arguments) => {
                 let callee = self.scalar(callee)?.low;
-                self.push_arguments(arguments, &mut values)?;
+                self.push_arguments(arguments, is_reversed, &mut values)?;
                 self.locate_at(expr.pos);
                 self.builder.call_indirect(callee, &values, &types)
             }
             Kind::CallVirtual(function, arguments) => {
                 let this = values.len();
-                self.push_arguments(arguments, &mut values)?;
+                self.push_arguments(arguments, is_reversed, &mut values)?;
                 self.locate_at(expr.pos);
                 let callee = self.virtual_function(function, values[this])?;
                 self.builder.call_indirect(callee, &values, &types)

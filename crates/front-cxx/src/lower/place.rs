@@ -121,13 +121,16 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     /// The value of a pointer, in its own address space where that is plain to see.
     pub fn address(&mut self, pointer: Node<'a>) -> Checked<Value> {
-        let Kind::Offset(base, index, scale) = pointer.kind else {
+        let (operation, is_reversed) = pointer.with_order();
+        let Kind::Offset(base, index, scale) = operation.kind else {
             return match pointer.kind {
                 Kind::AddressOf(object) => Ok(self.memory(object)?.address),
                 _ => Ok(self.scalar(pointer)?.low),
             };
         };
-        let (base, count) = (self.descend(|emitter| emitter.address(base))?, self.scalar(index)?.low);
+        let early = is_reversed.then(|| self.scalar(index)).transpose()?;
+        let base = self.descend(|emitter| emitter.address(base))?;
+        let count = early.map_or_else(|| self.scalar(index), Ok)?.low;
         let width = self.builder.ty(base).as_int();
         let count = if index.ty.is_signed() {
             self.builder.sign_extend(count, width)

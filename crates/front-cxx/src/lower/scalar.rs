@@ -49,7 +49,10 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Zero | Kind::Uninitialized => self.integer(0, ty),
             Kind::This => single(self.this),
             Kind::Load(object) => self.load(object)?,
-            Kind::AddressOf(_) | Kind::Offset(..) => single(self.address(expr).map(|address| self.generic(address))?),
+            Kind::Reversed(call) if !matches!(call.kind, Kind::Offset(..)) => self.call(expr, None)?,
+            Kind::AddressOf(_) | Kind::Offset(..) | Kind::Reversed(_) => {
+                single(self.address(expr).map(|address| self.generic(address))?)
+            }
             Kind::Convert(operand) if ty.is(Type::VOID) => self.discard(operand).map(|()| NOTHING)?,
             Kind::Convert(operand) => self.scalar(operand).map(|value| self.convert(value, operand.ty, ty))?,
             Kind::BitCast(operand) if is_wide(ty) => self.scalar(operand)?,

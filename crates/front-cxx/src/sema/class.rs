@@ -31,6 +31,7 @@ const INHERITED: Traits = Traits::REUSABLE_PADDING
     .union(Traits::NEEDS_DESTRUCTION)
     .union(Traits::RESTRICTED_DESTRUCTOR)
     .union(Traits::NOT_TRIVIALLY_COPYABLE)
+    .union(Traits::HOLDS_MEMBER_OFFSET)
     .union(Traits::HAS_MUTABLE);
 
 impl<'a> Sema<'a> {
@@ -313,11 +314,11 @@ impl<'a> Sema<'a> {
         if self.types.is_rvalue_reference(element) {
             traits |= Traits::COMPLEX_COPY;
         }
-        if !field.initializer.is_none() || self.types.member_pointer(element).is_some() {
-            traits |= Traits::COMPLEX_DEFAULT;
+        if self.holds_member_offset(element) {
+            traits |= Traits::HOLDS_MEMBER_OFFSET;
         }
         if !field.initializer.is_none() {
-            traits |= Traits::REUSABLE_PADDING;
+            traits |= Traits::COMPLEX_DEFAULT | Traits::REUSABLE_PADDING;
         }
         if field.flags.intersects(Flags::ACCESS) {
             traits |= Traits::NOT_AGGREGATE | Traits::REUSABLE_PADDING;

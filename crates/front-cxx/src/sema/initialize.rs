@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::conversion::{ReferenceBinding, Style, UserConversions};
 use super::overload::{Callee, Choice, Request};
 use super::{Checked, Failed, Sema, fail};
-use crate::entity::{ClassId, Flags, FunctionId, Traits};
+use crate::entity::{ClassId, ClassKey, Flags, FunctionId, Traits};
 use crate::names;
 use crate::syntax::{Initializer, Pos};
 use crate::tree::{Element, Kind, Node, Nodes};
@@ -136,10 +136,37 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// A pointer to a data member is an offset, so that its null is -1.
-    pub(super) fn null_of(&self, ty: Type, pos: Pos) -> Node<'a> {
-        let is_offset = self.types.member_pointer(ty).is_some() && !self.types.is_composite(ty);
-        if is_offset { self.int(-1, ty.unqualified(), pos) } else { self.value(Kind::Zero, ty.unqualified(), pos) }
+    /// Whether a type is or holds a pointer to a data member. That is an offset, so that its null is -1.
+    pub fn holds_member_offset(&self, ty: Type) -> bool {
+        let element = self.types.innermost_element(ty).0;
+        match self.types.class(element) {
+            Some(class) => self.classes[class].traits.contains(Traits::HOLDS_MEMBER_OFFSET),
+            None => self.types.member_pointer(element).is_some() && !self.types.is_composite(element),
+        }
+    }
+
+    /// The value that zero-initialisation gives.
+    pub fn null_of(&self, ty: Type, pos: Pos) -> Node<'a> {
+        let ty = ty.unqualified();
+        let zero = self.value(Kind::Zero, ty, pos);
+        if !self.holds_member_offset(ty) || matches!(self.types.element(ty), Some((_, None))) {
+            return zero;
+        }
+        let (element, count) = self.types.innermost_element(ty);
+        let Some(id) = self.types.class(element) else {
+            return self.repeated(self.int(-1, element.unqualified(), pos), count, ty);
+        };
+        let (class, mut fields) = (&self.classes[id], self.initialized_fields(id));
+        if class.key == ClassKey::Union {
+            fields.truncate(1);
+        }
+        let bases = class.bases.iter().map(|base| (base.offset, self.classes[base.class].ty));
+        let fields = fields.iter().map(|&field| (self.fields[field].offset, self.fields[field].ty));
+        let mut parts = vec![Element::at(0, self.retyped(zero, class.ty))];
+        for (offset, part) in bases.chain(fields).filter(|&(_, part)| self.holds_member_offset(part)) {
+            parts.push(Element::at(offset, super::with_stack(|| self.null_of(part, pos))));
+        }
+        self.repeated(self.value(Kind::Aggregate(self.list(&parts)), class.ty, pos), count, ty)
     }
 
     /// Converts a pointer, moving it if it goes from a class to a base.

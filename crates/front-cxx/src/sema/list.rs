@@ -224,7 +224,7 @@ impl<'a> Sema<'a> {
         let has_padding_to_clear =
             is_union || self.classes[class].fields.iter().any(|&id| self.fields[id].bits.is_some());
         if has_padding_to_clear {
-            all.push(Element::at(0, self.value(Kind::Zero, self.classes[class].ty, pos)));
+            all.push(Element::at(0, self.null_of(self.classes[class].ty, pos)));
         }
         for base in self.classes[class].bases {
             let (ty, is_given) =

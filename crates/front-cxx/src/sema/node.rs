@@ -3,7 +3,7 @@
 use super::{Checked, Sema, fail};
 use crate::entity::{ClassId, Flags};
 use crate::syntax::Pos;
-use crate::tree::{Category, Expr, Integer, Kind, Node, Update};
+use crate::tree::{Category, Expr, Integer, Kind, Node};
 use crate::types::{Type, TypeKind};
 
 impl<'a> Sema<'a> {
@@ -168,27 +168,11 @@ impl<'a> Sema<'a> {
     /// Like `promoted`, but a bit-field is an `int` or `unsigned` if one holds its values, whatever its type.
     #[inline]
     pub(super) fn promoted_operand(&self, value: Node<'a>) -> Type {
-        match value.kind {
-            Kind::Load(object) if object.ty.is_integer() => self.promoted_object(object),
+        match bit_field_width(value) {
+            Some(..32) if value.ty.is_integer() => Type::INT,
+            Some(32) if value.ty.is_signed() => Type::INT,
+            Some(32) if value.ty.is_integer() => Type::UNSIGNED,
             _ => self.promoted(value.ty),
-        }
-    }
-
-    #[inline]
-    pub(super) fn promoted_object(&self, mut object: Node<'a>) -> Type {
-        let ty = object.ty;
-        if let Kind::Assign(target, _) | Kind::Update(&Update { target, .. }) = object.kind {
-            object = target;
-        }
-        match object.kind {
-            Kind::BitField(_, _, bits) if ty.is_integer() && bits.width <= 32 => {
-                if bits.width < 32 || ty.is_signed() {
-                    Type::INT
-                } else {
-                    Type::UNSIGNED
-                }
-            }
-            _ => self.promoted(ty),
         }
     }
 
@@ -255,5 +239,18 @@ impl<'a> Sema<'a> {
     /// An expression of a declared type that is never evaluated, as `std::declval` gives.
     pub(super) fn invented(&self, ty: Type, pos: Pos) -> Node<'a> {
         self.node(Kind::Uninitialized, self.types.without_reference(ty), self.category_of(ty), pos)
+    }
+}
+
+/// The width of the bit-field that an expression designates or has read.
+#[inline]
+pub(super) fn bit_field_width(mut expr: Node) -> Option<u32> {
+    loop {
+        expr = match expr.kind {
+            Kind::BitField(_, _, bits) => return Some(bits.width.into()),
+            Kind::Load(inner) | Kind::Comma(_, inner) | Kind::Assign(inner, _) => inner,
+            Kind::Update(update) if expr.is_lvalue() => update.target,
+            _ => return None,
+        }
     }
 }

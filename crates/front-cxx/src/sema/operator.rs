@@ -2,6 +2,7 @@
 
 use warpsmith_preprocess::TokenKind as T;
 
+use super::node::bit_field_width;
 use super::{Checked, Sema, fail};
 use crate::entity::Flags;
 use crate::syntax::Pos;
@@ -102,13 +103,7 @@ impl<'a> Sema<'a> {
                 self.update(op, left, operand, Category::Lvalue, pos)?
             }
             (_, T::Equal) => return self.assignment(left, right, pos),
-            (_, T::OpenBracket) => {
-                let is_xvalue = !left.is_lvalue() && self.types.is_array(left.ty);
-                let (array, index) = (self.load(left)?, self.load(right)?);
-                let address =
-                    self.arithmetic(BinaryOp::Add, array, index, pos)?.filter(|it| self.types.is_pointer(it.ty));
-                address.map(|address| self.deref(address, if is_xvalue { Category::Xvalue } else { Category::Lvalue }))
-            }
+            (_, T::OpenBracket) => self.subscript(left, right, pos)?,
             (_, T::AmpAmp | T::PipePipe) => {
                 let (left, right) = (self.truth(left)?, self.truth(right)?);
                 let kind = if operator == T::AmpAmp { Kind::And(left, right) } else { Kind::Or(left, right) };
@@ -128,6 +123,18 @@ impl<'a> Sema<'a> {
             Some(result) => Ok(result),
             None => self.invalid_operands(operator, left, right, pos),
         }
+    }
+
+    /// Either operand may be the array, and the left one is evaluated first.
+    fn subscript(&mut self, left: Node<'a>, right: Node<'a>, pos: Pos) -> Checked<Option<Node<'a>>> {
+        let is_xvalue = [left, right].iter().any(|operand| !operand.is_lvalue() && self.types.is_array(operand.ty));
+        let (left, right) = (self.load(left)?, self.load(right)?);
+        let sum = self.arithmetic(BinaryOp::Add, left, right, pos)?;
+        let Some(mut address) = sum.filter(|sum| self.types.is_pointer(sum.ty)) else { return Ok(None) };
+        if self.types.is_pointer(right.ty) {
+            address = self.value(Kind::Reversed(address), address.ty, pos);
+        }
+        Ok(Some(self.deref(address, if is_xvalue { Category::Xvalue } else { Category::Lvalue })))
     }
 
     pub(super) fn invalid_operands(
@@ -282,7 +289,7 @@ impl<'a> Sema<'a> {
     ) -> Checked<Option<Node<'a>>> {
         self.check_assignable(target, pos)?;
         let ty = target.ty.unqualified();
-        let previous = self.convert(self.value(Kind::Previous, ty, pos), self.promoted_object(target));
+        let previous = self.convert(self.value(Kind::Previous, ty, pos), self.promoted_operand(target));
         let operand = self.convert(operand, self.promoted_operand(operand));
         let right =
             if matches!(operand.kind, Kind::Int(_)) { operand } else { self.value(Kind::Operand, operand.ty, pos) };
@@ -332,7 +339,7 @@ impl<'a> Sema<'a> {
                 return Ok(self.value(Kind::Unary(UnaryOp::Not, truth), Type::BOOL, pos));
             }
             T::Amp if !operand.is_lvalue() => fail!(self, pos, "only an lvalue has an address"),
-            T::Amp if matches!(operand.kind, Kind::BitField(..)) => fail!(self, pos, "a bit-field has no address"),
+            T::Amp if bit_field_width(operand).is_some() => fail!(self, pos, "a bit-field has no address"),
             T::Amp => return Ok(self.address_of(operand)),
             _ => {}
         }
@@ -400,7 +407,7 @@ impl<'a> Sema<'a> {
                 _ => {}
             }
         }
-        let is_bit_field = |operand: Node| matches!(operand.kind, Kind::BitField(..));
+        let is_bit_field = |operand: Node| bit_field_width(operand).is_some();
         if then.ty == otherwise.ty
             && then.category == otherwise.category
             && !is_bit_field(then)

@@ -42,15 +42,27 @@ impl<'a> Sema<'a> {
             if is_plain && right.ty.is(left.ty) && !left.ty.is_const() {
                 return Ok(self.assign_bytes(left, right, pos));
             }
-            return self.call_member(left, names::OPERATOR_ASSIGN, &[right], pos);
+            return self.call_member(left, names::OPERATOR_ASSIGN, &[right], pos).map(|call| self.right_first(call));
         }
         let name = if operator == T::OpenBracket { Some(names::OPERATOR_INDEX) } else { names::of_operator(operator) };
         let Some(name) = name.filter(|_| operator != T::Equal) else {
             return self.builtin_binary(operator, left, right, pos);
         };
         match self.resolve_operator(name, &[left, right], pos, |sema| sema.binary_forms(operator, left, right))? {
+            Outcome::Called(call) if matches!(operation(operator), Operation::Compound(_)) => {
+                Ok(self.right_first(call))
+            }
             Outcome::Called(call) => Ok(call),
             Outcome::Builtin(operands) => self.builtin_binary(operator, operands[0], operands[1], pos),
+        }
+    }
+
+    /// An assignment evaluates its right operand first, even when it is a call.
+    fn right_first(&self, call: Node<'a>) -> Node<'a> {
+        match call.kind {
+            Kind::Deref(pointer) => self.node(Kind::Deref(self.right_first(pointer)), call.ty, call.category, call.pos),
+            Kind::Call(..) | Kind::CallVirtual(..) => self.value(Kind::Reversed(call), call.ty, call.pos),
+            _ => call,
         }
     }
 

@@ -153,7 +153,8 @@ impl<'a> Sema<'a> {
     /// and is not evaluated.
     pub fn nonzero_value(&mut self, id: VariableId, pos: Pos) -> Checked<Option<&'a Constant<'a>>> {
         match self.variable_initializer(id, pos)?.map(|value| value.kind) {
-            None | Some(Kind::Uninitialized | Kind::Zero) => Ok(None),
+            None | Some(Kind::Zero) => Ok(None),
+            Some(Kind::Uninitialized) if !self.holds_member_offset(self.variables[id].ty) => Ok(None),
             Some(_) => self.require_constant(id, pos).map(Some),
         }
     }
