@@ -347,6 +347,8 @@ pub enum Definition<'a> {
     Defaulted,
     /// Passes its arguments on to this function: a virtual one, or the body of a lambda that captures nothing.
     Forwarding(FunctionId),
+    /// Gives an object's storage to this `operator delete` of its class.
+    Deallocation(FunctionId),
     /// Gives the address of this function.
     LambdaConversion(FunctionId),
     Builtin(crate::sema::IrBuiltin),

@@ -105,8 +105,7 @@ pub enum Kind<'a> {
     Fold(&'a Fold<'a>),
     Lambda(&'a Lambda<'a>),
     New(&'a New<'a>),
-    /// With whether it is `delete[]`.
-    Delete(&'a Expr<'a>, bool),
+    Delete(&'a Expr<'a>, Allocator),
     /// A builtin whose operands may be types.
     Builtin(Symbol, Exprs<'a>),
     /// Something that parses but cannot run on a GPU, with the message for it.
@@ -121,7 +120,16 @@ pub struct Fold<'a> {
     pub is_left: bool,
 }
 
+/// Which operator a `new` or `delete` asks for.
+#[derive(Clone, Copy)]
+pub struct Allocator {
+    pub is_array: bool,
+    /// Written after `::`, which passes over the class's own operators.
+    pub is_global: bool,
+}
+
 pub struct New<'a> {
+    pub is_global: bool,
     pub placement: Exprs<'a>,
     pub ty: &'a TypeId<'a>,
     pub initializer: Initializer<'a>,

@@ -8,6 +8,7 @@ use super::function::{Emitter, NOTHING, Scalar, single};
 use super::place::{Memory, Place};
 use crate::entity::{Definition, FunctionId};
 use crate::names;
+use crate::sema::Table;
 use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
 use crate::syntax::Pos;
 use crate::tree::{Asm, AsmOperand, Intrinsic, Kind, Node, Nodes};
@@ -74,7 +75,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         let slot = class.virtuals().iter().position(|&other| other == function).ok_or(Failed)?;
         let mode = Mode::aligned(POINTER_SIZE as u32);
         let table = self.builder.load(ir::Type::Ptr, this, mode);
-        let entry = self.builder.ptr_offset(table, (slot as i64 + 1) * POINTER_SIZE as i64);
+        let entry = self.builder.ptr_offset(table, (slot as i64 + Table::FIRST_FUNCTION as i64) * POINTER_SIZE as i64);
         Ok(self.builder.load(ir::Type::Ptr, entry, mode))
     }
 

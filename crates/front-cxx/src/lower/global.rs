@@ -8,7 +8,7 @@ use crate::constant::{Constant, Static};
 use crate::entity::{Flags, Traits, Variable, VariableId, VariableInitializer};
 use crate::mangle;
 use crate::options::ExecutionSpace;
-use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
+use crate::sema::{Checked, Failed, POINTER_SIZE, Table, fail};
 use crate::syntax::Pos;
 use crate::tree::Kind;
 use crate::types::Type;
@@ -48,11 +48,17 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn virtual_table(&mut self, ty: Type, index: u32, pos: Pos) -> Checked<ir::GlobalId> {
-        let table = self.sema.virtual_tables(self.sema.types.class(ty).ok_or(Failed)?).swap_remove(index as usize);
-        let size = POINTER_SIZE * (1 + table.entries.len() as u64);
+        let class = self.sema.types.class(ty).ok_or(Failed)?;
+        let table = self.sema.virtual_tables(class).swap_remove(index as usize);
+        let size = POINTER_SIZE * (Table::FIRST_FUNCTION + table.entries.len() as u64);
         let id = self.add_constant(Static::Table(ty, index), "table", size, POINTER_SIZE as u32, pos);
         self.module.globals[id].data = table.offset.to_le_bytes().to_vec();
-        for (slot, (function, offset)) in (1..).zip(table.entries) {
+        if let Some(deallocator) = self.sema.deallocator(class)? {
+            let target = ir::Target::Function(self.function(deallocator, pos)?);
+            let relocation = ir::Relocation { offset: POINTER_SIZE * Table::DEALLOCATOR, target, addend: 0 };
+            self.module.globals[id].relocations.push(relocation);
+        }
+        for (slot, (function, offset)) in (Table::FIRST_FUNCTION..).zip(table.entries) {
             if self.sema.functions[function].flags.intersects(Flags::PURE | Flags::DELETED)
                 || !self.sema.is_device_function(function)
             {

@@ -7,7 +7,7 @@ use super::Parser;
 use super::name::NameUse;
 use crate::names;
 use crate::sema::Checked;
-use crate::syntax::{Expr, Exprs, Fold, Initializer, Kind, Name, New, Part, Pos, TypeId};
+use crate::syntax::{Allocator, Expr, Exprs, Fold, Initializer, Kind, Name, New, Part, Pos, TypeId};
 
 type Parsed<'a> = Checked<&'a Expr<'a>>;
 
@@ -103,19 +103,12 @@ impl<'a> Parser<'_, 'a> {
                 self.advance();
                 return self.nested(Self::unary_expression);
             }
-            T::New => self.new_expression()?,
+            T::New => self.new_expression(false)?,
             T::ColonColon if matches!(self.peek(1), T::New | T::Delete) => {
                 self.advance();
-                return self.unary_expression();
+                if self.at(T::New) { self.new_expression(true)? } else { self.delete_expression(true)? }
             }
-            T::Delete => {
-                self.advance();
-                let is_array = self.at(T::OpenBracket) && self.peek(1) == T::CloseBracket;
-                if is_array {
-                    self.skip()?;
-                }
-                Kind::Delete(self.nested(Self::unary_expression)?, is_array)
-            }
+            T::Delete => self.delete_expression(false)?,
             T::Throw => {
                 self.advance();
                 if !matches!(self.token.kind, T::Semicolon | T::CloseParen | T::Colon | T::Comma) {
@@ -216,7 +209,16 @@ impl<'a> Parser<'_, 'a> {
         Ok(Kind::Fold(self.alloc(Fold { operator, pattern, packs, initial, is_left: !first_has_packs })))
     }
 
-    fn new_expression(&mut self) -> Checked<Kind<'a>> {
+    fn delete_expression(&mut self, is_global: bool) -> Checked<Kind<'a>> {
+        self.advance();
+        let is_array = self.at(T::OpenBracket) && self.peek(1) == T::CloseBracket;
+        if is_array {
+            self.skip()?;
+        }
+        Ok(Kind::Delete(self.nested(Self::unary_expression)?, Allocator { is_array, is_global }))
+    }
+
+    fn new_expression(&mut self, is_global: bool) -> Checked<Kind<'a>> {
         self.advance();
         let mut placement: Exprs = &[];
         if self.at(T::OpenParen) && !self.at_parenthesized_type()? {
@@ -236,7 +238,7 @@ impl<'a> Parser<'_, 'a> {
             self.alloc(TypeId { specifiers, parts: self.list(&parts) })
         };
         let initializer = if self.at(T::Equal) { Initializer::None } else { self.initializer()? };
-        Ok(Kind::New(self.alloc(New { placement, ty, initializer })))
+        Ok(Kind::New(self.alloc(New { is_global, placement, ty, initializer })))
     }
 
     fn postfix_expression(&mut self, mut left: &'a Expr<'a>) -> Parsed<'a> {

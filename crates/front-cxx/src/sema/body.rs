@@ -62,6 +62,7 @@ impl<'a> Sema<'a> {
         let body = self.run_task(Task::Function(id), scope, needed_at, |sema| match definition {
             Definition::Source(source) => sema.source_body(id, source),
             Definition::Forwarding(target) => sema.forwarding_body(id, target),
+            Definition::Deallocation(operator) => sema.deallocation_body(id, operator),
             Definition::LambdaConversion(invoker) => {
                 let address = sema.address_of(sema.node(
                     Kind::Function(invoker),

@@ -100,7 +100,7 @@ impl<'a> Sema<'a> {
             Syntax::Fold(fold) => self.fold(fold, pos),
             Syntax::Lambda(lambda) => self.lambda(lambda, pos),
             Syntax::New(new) => self.new_expression(new, pos),
-            Syntax::Delete(pointer, is_array) => self.delete_expression(pointer, is_array, pos),
+            Syntax::Delete(pointer, allocator) => self.delete_expression(pointer, allocator, pos),
             Syntax::Builtin(builtin, operands) => self.type_builtin(builtin, operands, pos),
             Syntax::Unsupported(message) => fail!(self, pos, "{message}"),
             Syntax::Expansion(..) => fail!(self, pos, "a pack cannot be expanded here"),

@@ -59,6 +59,7 @@ pub use function::{Declared, FunctionTail};
 pub use layout::POINTER_SIZE;
 pub use library::IrBuiltin;
 pub use lookup::NameClass;
+pub use polymorphism::Table;
 
 /// How many instantiations an error lists.
 const INSTANTIATION_NOTES: usize = 6;

@@ -1,10 +1,11 @@
 //! Virtual functions and their tables.
 //!
 //! An object has a pointer to a table at its start, and another in each base with virtual functions that is not
-//! there. A table holds the distance from that pointer back to the whole object, and then the functions. No object
-//! with a table can pass between the host and the device, so this need not be the ABI's form.
+//! there. A table holds the distance from that pointer back to the whole object, its deallocator or null, and then
+//! the functions. No object with a table can pass between the host and the device, so this need not be the ABI's form.
 
 use smallvec::SmallVec;
+use warpsmith_preprocess::TokenKind as T;
 
 use super::list::Elements;
 use super::{Checked, Failed, Sema, fail};
@@ -28,6 +29,13 @@ pub struct Table {
     pub offset: u64,
     /// Each final overrider, with the offset of the part of the object that it is called on.
     pub entries: Vec<(FunctionId, u64)>,
+}
+
+impl Table {
+    /// How many bytes lie between the start of the whole object and the pointer to this table.
+    pub const DISTANCE: u64 = 0;
+    pub const DEALLOCATOR: u64 = 1;
+    pub const FIRST_FUNCTION: u64 = 2;
 }
 
 impl<'a> Sema<'a> {
@@ -147,12 +155,13 @@ impl<'a> Sema<'a> {
         (0..).zip(self.virtual_tables(class)).map(pointer).collect()
     }
 
-    /// How many bytes lie between the start of the whole object and the base that a pointer points to.
-    pub(super) fn distance_into_object(&mut self, pointer: Node<'a>) -> Node<'a> {
-        let table = self.types.pointer(Type::SIZE);
+    /// What a slot holds in the table of the object that a pointer points to.
+    pub(super) fn table_slot(&mut self, pointer: Node<'a>, slot: u64, ty: Type) -> Checked<Node<'a>> {
+        let table = self.types.pointer(ty);
         let table_pointer = self.types.pointer(table);
         let table = self.load_scalar(self.deref(self.retyped(pointer, table_pointer), Category::Lvalue));
-        self.load_scalar(self.deref(table, Category::Lvalue))
+        let slot = self.int(slot.into(), Type::SIZE, pointer.pos);
+        self.binary(T::OpenBracket, table, slot, pointer.pos).map(|place| self.load_scalar(place))
     }
 
     /// What a pointer to a virtual function holds: a plain member function that makes the virtual call.

@@ -326,23 +326,29 @@ impl<'a> Sema<'a> {
         if parameter.name.is_some() { self.bind_once(self.scope, name, parameter.pos, entity) } else { Ok(()) }
     }
 
-    /// The type that a declarator gives its name. Class template argument deduction leaves that as `auto`.
-    pub fn declarator_type(&mut self, declared: &Declared<'a>) -> Checked<Type> {
-        let ty = &declared.declarator.ty;
-        let base = self.in_scope(declared.lexical, |sema| match ty.specifiers.base {
+    /// The type that the specifiers name, or `auto` for a class template whose arguments are to be deduced.
+    #[inline]
+    pub(super) fn deducible_type(&mut self, ty: &TypeId<'a>) -> Checked<Type> {
+        match ty.specifiers.base {
             BaseType::Named(name) if ty.parts.is_empty() && name.arguments.is_none() => {
-                match sema.resolve(name, Want::Any)? {
-                    Entity::Template(id) if matches!(sema.templates[id].kind, TemplateKind::Class { .. }) => {
+                match self.resolve(name, Want::Any)? {
+                    Entity::Template(id) if matches!(self.templates[id].kind, TemplateKind::Class { .. }) => {
                         Ok(Type::AUTO.with(ty.specifiers.qualifiers))
                     }
                     entity => {
-                        let named = sema.entity_type(entity, name)?;
-                        Ok(sema.types.qualified(named, ty.specifiers.qualifiers))
+                        let named = self.entity_type(entity, name)?;
+                        Ok(self.types.qualified(named, ty.specifiers.qualifiers))
                     }
                 }
             }
-            _ => sema.specified_type(&ty.specifiers),
-        })?;
+            _ => self.specified_type(&ty.specifiers),
+        }
+    }
+
+    /// The type that a declarator gives its name. Class template argument deduction leaves that as `auto`.
+    pub fn declarator_type(&mut self, declared: &Declared<'a>) -> Checked<Type> {
+        let ty = &declared.declarator.ty;
+        let base = self.in_scope(declared.lexical, |sema| sema.deducible_type(ty))?;
         self.declared_function_type(base, ty, declared.declarator.name.and_then(|name| name.conversion))
     }
 
