@@ -1,6 +1,7 @@
 // CUB's block and warp scans, sorts and reductions.
 // needs: cub/block/block_scan.cuh
 // targets: sm_90
+// not-amd: inline PTX
 // options: -default-device
 // run: collectives<<<1, 64>>>(i32 1)
 #include <cub/block/block_merge_sort.cuh>

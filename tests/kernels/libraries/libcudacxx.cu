@@ -1,6 +1,7 @@
 // The containers, numbers and atomics of `cuda::std`.
 // needs: cuda/std/tuple
 // targets: sm_90
+// not-amd: inline PTX
 // options: -default-device
 // run: library<<<1, 64>>>(i32 1)
 #include <cuda/atomic>
