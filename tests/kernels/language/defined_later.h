@@ -1,6 +1,9 @@
 // Bodies in a header are read late, and must not see the definitions that follow them.
 namespace std {
 template <class T> struct tuple_size;
+template <class T, class = void> struct size_if_known {};
+template <class T> struct size_if_known<T, decltype(void(sizeof(tuple_size<T>)))> : tuple_size<T> {};
+template <class T> struct tuple_size<const T> : size_if_known<T> {};
 template <size_t N, class T> struct tuple_element { using type = int; };
 }
 
@@ -15,7 +18,7 @@ __device__ int which(const Base *) { return 2; }
 
 __device__ int overload_before(Derived *pointer) { return which(pointer); }
 __device__ int binding_before() {
-  auto [plain] = Plain{1};
+  const auto [plain] = Plain{1};
   auto [generic] = Generic<int>{10};
   return plain + generic;
 }

@@ -178,7 +178,15 @@ impl<'a> Sema<'a> {
     fn default_captures(&mut self, closure: &mut Closure<'a>, lambda: &'a Lambda<'a>, mode: CaptureMode) {
         let parameters = lambda.signature.function().map_or(&[][..], |function| function.parameters);
         let end = lambda.body.0 + self.tokens[lambda.body.index()].payload;
+        let mut unevaluated_end = lambda.body;
         for pos in (lambda.body.0..end).map(Pos) {
+            let (token, next) = (self.tokens[pos.index()], self.tokens[pos.index() + 1]);
+            if matches!(token.kind, T::Sizeof | T::Alignof | T::Noexcept) && next.kind == T::OpenParen {
+                unevaluated_end = unevaluated_end.max(pos.after(1 + next.payload));
+            }
+            if pos < unevaluated_end {
+                continue;
+            }
             let name =
                 self.free_name(pos).filter(|&name| parameters.iter().all(|parameter| parameter.name != Some(name)));
             let entity = name.and_then(|name| self.local_or_member(name, closure.scope, lambda.body));

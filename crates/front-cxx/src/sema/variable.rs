@@ -343,6 +343,13 @@ impl<'a> Sema<'a> {
 
     fn tuple_size(&mut self, ty: Type, pos: Pos) -> Option<i128> {
         self.quietly(|sema| {
+            // The library's `tuple_size<const T>` would see a specialisation for `T` that comes after this body.
+            let template = sema.standard_template(names::TUPLE_SIZE).ok_or(Failed)?;
+            let plain = sema.specialize_type(template, &[Written::Argument(Argument::Type(ty.unqualified()))], pos)?;
+            let plain = sema.types.class(plain).ok_or(Failed)?;
+            if !sema.try_to_complete(plain, pos)? && sema.is_defined_later(plain) {
+                return Err(Failed);
+            }
             let size =
                 sema.standard_trait(names::TUPLE_SIZE, &[Written::Argument(Argument::Type(ty))], names::VALUE, pos)?;
             let size = sema.entity_expression(size, &crate::syntax::Name::plain(names::VALUE, pos))?;
