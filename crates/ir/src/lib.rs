@@ -15,6 +15,7 @@ mod builder;
 pub mod builtins;
 mod evaluate;
 mod facts;
+mod intrinsics;
 mod module;
 mod op;
 mod simplify;
@@ -27,6 +28,7 @@ pub use body::{AsmConstraint, Block, BlockData, Body, InlineAsm, Inst, Layout, S
 pub use builder::{Builder, Variable};
 pub use evaluate::{evaluate, float_bits, sign_extend};
 pub use facts::Facts;
+pub use intrinsics::{Intrinsic, IntrinsicInfo, Lanes, Shape};
 pub use module::{
     Attributes, Function, FunctionId, Global, GlobalId, Inlining, Linkage, Module, Param, Relocation, Signature, Target,
 };

@@ -1,6 +1,6 @@
 //! Checks that a function is well formed. Tests run it after every pass; a release compile never does.
 
-use crate::{Block, Body, Function, FunctionId, Module, Op, Schedule, Type, TypeRule, Value};
+use crate::{Block, Body, Function, FunctionId, Intrinsic, Module, Op, Schedule, Shape, Type, TypeRule, Value};
 
 /// The first fault in a defined function of `module`.
 pub fn verify(module: &Module, function: &Function) -> Result<(), String> {
@@ -122,7 +122,12 @@ fn verify_types(module: &Module, function: &Function, value: Value) -> Result<()
             .asms
             .get(inst.immediate() as usize)
             .is_some_and(|asm| (asm.inputs.len(), asm.outputs.len()) == (types.len(), results.len())),
-        _ => true,
+        _ => body.intrinsic(value).map(Intrinsic::info).is_none_or(|info| {
+            let carry = |types: &[Type], shapes: &[Shape]| {
+                shapes.iter().flat_map(|shape| shape.carriers()).eq(types.iter().copied())
+            };
+            info.op == inst.op && carry(&types, info.params) && carry(&results, info.results)
+        }),
     };
     ensure(by_table && by_operation(), || format!("it cannot take {types:?} and give {results:?}"))?;
     let known_bits = info.modes.iter().fold(0, |bits, (_, field, _)| bits | field.0);

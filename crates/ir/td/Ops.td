@@ -215,6 +215,16 @@ let IsPinned = true, HasEffect = true, ReadsMemory = true, WritesMemory = true i
   }
 }
 
+// Each calls the `Intrinsic` with the number in its immediate.
+let IsPinned = true, IsVariadic = true, Immediates = 1, Cost = 2 in {
+  def pure_intrinsic : Op<"PureIntrinsic", Any, [], "An intrinsic that only gives results, from this thread's operands.">;
+  let HasEffect = true, IsConvergent = true in {
+    def wave_intrinsic : Op<"WaveIntrinsic", Any, [], "An intrinsic that lanes compute together, with no memory.">;
+    let ReadsMemory = true, WritesMemory = true in
+    def intrinsic : Op<"Intrinsic", Any, [], "An intrinsic that may do anything.">;
+  }
+}
+
 // The first operand of each is the mask of the lanes that take part.
 let IsPinned = true, HasEffect = true, IsConvergent = true in {
   // Then come the value, the lane or distance, and a control word: the lane bound, and the segment mask << 8.

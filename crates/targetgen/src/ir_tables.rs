@@ -1,8 +1,10 @@
-//! The IR's description as Rust: types, modes, operations, special registers and builtins.
+//! The IR's description as Rust: types, modes, operations, special registers, builtins and intrinsics.
 
 use std::fmt::Write;
 
 use warpsmith_tablegen::{Error, Record, Records};
+
+use crate::rust;
 
 /// The `Type`, `Field`, `Mode`, `Op` and `SpecialRegister` items, with their tables.
 pub fn operations(records: &Records) -> Result<String, Error> {
@@ -16,11 +18,56 @@ pub fn builtins(records: &Records) -> Result<String, Error> {
         rows.push((builtin.string("Name")?, builtin));
     }
     rows.sort_by_key(|&(name, _)| name);
-    if let Some(pair) = rows.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        return Err(Error::at(pair[1].1, format!("`{}` is also defined at {}", pair[0].0, pair[0].1.location())));
-    }
+    check_unique(&rows)?;
     let rows = comma_separated(rows.into_iter().map(|(_, builtin)| builtin), builtin_row)?;
     Ok(format!("static BUILTINS: &[Builtin] = &[{rows}];\n"))
+}
+
+/// The `Intrinsic` enum, its table, and its indices by name.
+pub fn intrinsics(records: &Records) -> Result<String, Error> {
+    let all = records.derived_from("Intrinsic");
+    let shape = |shape: Record| {
+        let (element, lanes) = (type_path(shape.def("Element")?)?, shape.int("Lanes")?);
+        Ok(format!("Shape {{ {} element: {element}, lanes: {lanes} }}", flags(shape, &["IsUnsigned", "IsImmediate"])?))
+    };
+    let mut out = described_enum("Intrinsic", &all, |intrinsic| {
+        Ok(format!(
+            "op: Op::{}, results: &[{}], params: &[{}], llvm_name: {:?}, c_name: {:?}, moved_params: &{:?}",
+            intrinsic.def("Operation")?.string("Variant")?,
+            comma_separated(intrinsic.defs("Results")?, shape)?,
+            comma_separated(intrinsic.defs("Params")?, shape)?,
+            intrinsic.string("LlvmName")?,
+            intrinsic.string("CName")?,
+            intrinsic.ints("MovedParams")?,
+        ))
+    })?;
+    for (index, field) in [("BY_C_NAME", "CName"), ("BY_LLVM_NAME", "LlvmName")] {
+        let named = all.iter().map(|&intrinsic| Ok((intrinsic.string(field)?, intrinsic)));
+        let mut named = named.collect::<Result<Vec<_>, Error>>()?;
+        named.retain(|(name, _)| !name.is_empty());
+        named.sort_by_key(|&(name, _)| name);
+        if field == "CName" {
+            check_unique(&named)?;
+        }
+        let variants = named.into_iter().map(|(_, intrinsic)| intrinsic);
+        let rows = comma_separated(variants, |intrinsic| Ok(format!("Intrinsic::{}", variant_of(intrinsic))))?;
+        let _ = writeln!(out, "static {index}: &[Intrinsic] = &[{rows}];");
+    }
+    Ok(out)
+}
+
+fn check_unique(sorted: &[(&str, Record)]) -> Result<(), Error> {
+    match sorted.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some([first, again]) => {
+            Err(Error::at(again.1, format!("`{}` is also defined at {}", first.0, first.1.location())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A record's `Variant`, or one made of its name.
+pub fn variant_of(record: Record) -> String {
+    record.value("Variant").and_then(|given| given.as_str()).map_or_else(|| rust::variant(record.name()), str::to_owned)
 }
 
 fn comma_separated<'a>(
@@ -39,18 +86,19 @@ fn described_enum<'a>(
     let all = || records.iter().copied();
     let variants = comma_separated(all(), |record| {
         let summary = record.value("Summary").and_then(|value| value.as_str()).unwrap_or(record.name());
-        Ok(format!("#[doc = {summary:?}] {}", record.string("Variant")?))
+        Ok(format!("#[doc = {summary:?}] {}", variant_of(record)))
     })?;
-    let listed = comma_separated(all(), |record| Ok(format!("{name}::{}", record.string("Variant")?)))?;
+    let listed = comma_separated(all(), |record| Ok(format!("{name}::{}", variant_of(record))))?;
     let rows = comma_separated(all(), |record| {
         Ok(format!("{name}Info {{ name: {:?}, {} }}", record.name(), info_fields(record)?))
     })?;
     let count = records.len();
+    let repr = if count > 256 { "u16" } else { "u8" };
     Ok(format!(
-        "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr(u8)]\n\
+        "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr({repr})]\n#[allow(clippy::enum_variant_names)]\n\
          pub enum {name} {{\n{variants}\n}}\n\
          impl {name} {{\n\
-         pub const ALL: [{name}; {count}] = [{listed}];\n\
+         #[allow(clippy::large_const_arrays)]\npub const ALL: [{name}; {count}] = [{listed}];\n\
          #[inline]\n\
          pub fn info(self) -> &'static {name}Info {{\n\
          static TABLE: [{name}Info; {count}] = [{rows}];\n&TABLE[self as usize]\n}}\n}}\n"

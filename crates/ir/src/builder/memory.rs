@@ -68,7 +68,13 @@ impl Builder {
         self.body.asms.len() as u32 - 1
     }
 
-    fn emit_with_results(&mut self, op: Op, immediate: u32, operands: &[Value], results: &[Type]) -> Results {
+    pub(crate) fn emit_with_results(
+        &mut self,
+        op: Op,
+        immediate: u32,
+        operands: &[Value],
+        results: &[Type],
+    ) -> Results {
         let ty = if let [only] = results { *only } else { Type::Void };
         let value = self.add_pooled(Inst::new(op, ty, Mode::NONE, &[]).with_immediate(immediate), operands);
         if ty == Type::Void {

@@ -7,7 +7,7 @@ mod print;
 pub use parse::parse;
 pub use print::{print, print_function};
 
-use crate::{Attributes, Inlining, Linkage, Op, SpecialRegister, Type};
+use crate::{Attributes, Inlining, Intrinsic, Linkage, Op, SpecialRegister, Type};
 
 const LINKAGES: [(&str, Linkage); 5] = [
     ("internal", Linkage::Internal),
@@ -37,6 +37,7 @@ fn immediate_names(op: Op) -> Vec<&'static str> {
     match op {
         Op::Special | Op::ReadCounter => SpecialRegister::ALL.iter().map(|register| register.info().name).collect(),
         Op::IsSpace => Type::ALL.iter().map(|ty| ty.info().name).collect(),
+        _ if op.is_intrinsic() => Intrinsic::ALL.iter().map(|intrinsic| intrinsic.info().name).collect(),
         _ => Vec::new(),
     }
 }

@@ -306,6 +306,9 @@ impl<'a> BodyParser<'a> {
                 let suits = |&at: &usize| SpecialRegister::ALL[at].info().can_change == (op == Op::ReadCounter);
                 self.lexer.read("a register", |word| names.iter().position(|&name| name == word).filter(suits))? as u32
             }
+            _ if op.is_intrinsic() => {
+                self.lexer.read("an intrinsic", |word| names.iter().position(|&name| name == word))? as u32
+            }
             Op::IsSpace => parse_type(&mut self.lexer)? as u32,
             _ => self.lexer.number()?,
         }))

@@ -159,7 +159,7 @@ fn has_address(op: Op) -> bool {
 /// False for barriers and fences, which count as writes only for the order that they impose.
 fn changes_memory(source: Source, inst: Value) -> bool {
     let op = source.body[inst].op;
-    matches!(op, Op::Call | Op::CallIndirect | Op::Asm) || (has_address(op) && op.info().writes_memory)
+    matches!(op, Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic) || (has_address(op) && op.info().writes_memory)
 }
 
 fn describe(source: Source, objects: &Table<Value, Object>, value: Value, block: Block) -> Option<Access> {

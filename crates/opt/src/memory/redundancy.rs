@@ -100,7 +100,7 @@ impl Plan<'_> {
         let source = self.memory.source;
         let up_to = source.cfg().blocks_of(of).iter().take_while(|&&earlier| earlier != block);
         let may_stop = |&value: &Value| {
-            matches!(source.body[value].op, Op::Trap | Op::Call | Op::CallIndirect | Op::Asm)
+            matches!(source.body[value].op, Op::Trap | Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic)
                 && source.body.has_effect(value)
         };
         source.schedule.loop_insts(of).len() <= 64 * SCAN_LIMIT

@@ -1,0 +1,5 @@
+// All of the IR's description.
+
+include "Builtins.td"
+include "Intrinsics.td"
+include "IntrinsicsAmd.td"
