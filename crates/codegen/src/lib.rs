@@ -2,6 +2,7 @@
 
 mod coalesce;
 mod copies;
+pub mod expand;
 mod layout;
 pub mod select;
 pub mod tables;

@@ -1,6 +1,6 @@
 //! The statements of inline PTX that mean the same on any GPU: reading a special register, and converting a float.
 
-use warpsmith_ir::{Inst, Mode, Op, SpecialRegister, Type, Value};
+use warpsmith_ir::{InlineAsm, Inst, Mode, Op, SpecialRegister, Type, Value};
 
 use super::Expander;
 
@@ -35,13 +35,17 @@ fn rounding(name: &str) -> Option<Mode> {
 
 impl Expander<'_> {
     /// The value of a statement with one output, of type `ty`, or with none.
-    pub(super) fn inline_ptx(&mut self, template: &str, ty: Type, inputs: &[Value]) -> Option<Value> {
+    pub(super) fn inline_assembly(&mut self, asm: &InlineAsm, ty: Type, inputs: &[Value]) -> Option<Value> {
+        let template = asm.template.trim();
+        if template.is_empty() && asm.outputs.is_empty() {
+            return Some(self.out.undef(Type::I32));
+        }
         let is_separator = |mark: char| mark.is_whitespace() || ",;{}".contains(mark);
         let words: Vec<&str> = template.split(is_separator).filter(|word| !word.is_empty()).collect();
         let result = match (&words[..], inputs) {
             (["mov.u32" | "mov.s32" | "mov.b32", "%0", register], []) if ty == Type::I32 => {
                 let register = special_register(register)?;
-                self.add(Inst::new(Op::Special, ty, Mode::NONE, &[]).with_immediate(register as u32))
+                self.add_inst(Inst::new(Op::Special, ty, Mode::NONE, &[]).with_immediate(register as u32))
             }
             // This is how a bf16 is widened.
             (["mov.b32", "%0", "0", "%1"], &[high]) if ty.bits() == 32 && self.out.ty(high) == Type::I16 => {

@@ -29,22 +29,22 @@ pub fn expansion(inst: &Inst, from: Type) -> Option<Expansion> {
     })
 }
 
-fn by_way_of_f32(ex: &mut Expander, inst: Inst) -> Value {
+pub fn by_way_of_f32(ex: &mut Expander, inst: Inst) -> Value {
     let single = ex.convert(Op::FConvert, inst.args[0], Type::F32);
     ex.emit(inst.op, inst.ty, inst.mode, &[single])
 }
 
-fn by_way_of_f64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn by_way_of_f64(ex: &mut Expander, inst: Inst) -> Value {
     let double = ex.convert(inst.op, inst.args[0], Type::F64);
     ex.emit(Op::FConvert, inst.ty, inst.mode, &[double])
 }
 
-fn from_truth(ex: &mut Expander, inst: Inst) -> Value {
+pub fn from_truth(ex: &mut Expander, inst: Inst) -> Value {
     ex.choose_float(inst.args[0], inst.ty, [if inst.op == Op::SToF { -1.0 } else { 1.0 }, 0.0])
 }
 
 /// Each word's own conversion clamps, and so the whole does.
-fn to_i64(ex: &mut Expander, Inst { op, mode, args: [x, ..], .. }: Inst) -> Value {
+pub fn to_i64(ex: &mut Expander, Inst { op, mode, args: [x, ..], .. }: Inst) -> Value {
     let rounded = ex.emit(Op::FRound, ex.out.ty(x), mode, &[x]);
     let whole = ex.convert(Op::FConvert, rounded, Type::F64);
     let words = ex.with_float(Op::FMul, whole, 1.0 / WORD);
@@ -56,7 +56,7 @@ fn to_i64(ex: &mut Expander, Inst { op, mode, args: [x, ..], .. }: Inst) -> Valu
     ex.emit(Op::Pack, Type::I64, Mode::NONE, &[low, high])
 }
 
-fn to_narrow_int(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
+pub fn to_narrow_int(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
     let wide = ex.emit(op, Type::I32, mode, &[x]);
     let clamped = if op == Op::FToU {
         ex.with_int(Op::UMin, wide, ty.mask() as i64)
@@ -74,12 +74,12 @@ fn parts_of(ex: &mut Expander, op: Op, value: Value) -> [Value; 2] {
     [ex.with_float(Op::FMul, high, WORD), ex.convert(Op::UToF, low, Type::F64)]
 }
 
-fn i64_to_f64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn i64_to_f64(ex: &mut Expander, inst: Inst) -> Value {
     let parts = parts_of(ex, inst.op, inst.args[0]);
     ex.op(Op::FAdd, &parts)
 }
 
-fn i64_to_directed_f64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn i64_to_directed_f64(ex: &mut Expander, inst: Inst) -> Value {
     let [high, low] = parts_of(ex, inst.op, inst.args[0]);
     let nearest = ex.op(Op::FAdd, &[high, low]);
     let taken = ex.op(Op::FSub, &[nearest, high]);
@@ -87,7 +87,7 @@ fn i64_to_directed_f64(ex: &mut Expander, inst: Inst) -> Value {
 }
 
 /// Where a double cannot hold every bit, the lowest twelve become one that says whether any was set.
-fn from_shortened_i64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn from_shortened_i64(ex: &mut Expander, inst: Inst) -> Value {
     let [low, high] = ex.halves(inst.args[0]);
     let offset = ex.with_int(Op::Add, high, if inst.op == Op::SToF { 1 << 20 } else { 0 });
     let is_long = ex.out.compare_constant(Mode::UGE, offset, 1 << 21);
@@ -100,20 +100,20 @@ fn from_shortened_i64(ex: &mut Expander, inst: Inst) -> Value {
     by_way_of_f64(ex, Inst::new(inst.op, inst.ty, inst.mode, &[exact]))
 }
 
-fn narrow_in_direction(ex: &mut Expander, Inst { ty, mode, args: [x, ..], .. }: Inst) -> Value {
+pub fn narrow_in_direction(ex: &mut Expander, Inst { ty, mode, args: [x, ..], .. }: Inst) -> Value {
     let nearest = ex.convert(Op::FConvert, x, ty);
     let back = ex.convert(Op::FConvert, nearest, ex.out.ty(x));
     ex.redirect(nearest, [back, x], mode)
 }
 
-fn narrow_twice(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
+pub fn narrow_twice(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
     let nearest = ex.convert(Op::FConvert, x, Type::F32);
     let back = ex.convert(Op::FConvert, nearest, Type::F64);
     let odd = ex.round_to_odd(nearest, [back, x]);
     ex.convert(Op::FConvert, odd, ty)
 }
 
-fn to_bf16(ex: &mut Expander, inst: Inst) -> Value {
+pub fn to_bf16(ex: &mut Expander, inst: Inst) -> Value {
     let (x, bits) = (inst.args[0], ex.bits(inst.args[0]));
     let kept = ex.with_int(Op::LShr, bits, 16);
     let (parity, nearly_half) = (ex.with_int(Op::And, kept, 1), ex.with_int(Op::Add, bits, 0x7fff));
@@ -127,7 +127,7 @@ fn to_bf16(ex: &mut Expander, inst: Inst) -> Value {
 impl Expander<'_> {
     /// Turns a result that was rounded to nearest into one that is rounded as `mode` says.
     /// `got` and `wanted` compare as that result and the exact one do.
-    pub(super) fn redirect(&mut self, nearest: Value, [got, wanted]: [Value; 2], mode: Mode) -> Value {
+    pub fn redirect(&mut self, nearest: Value, [got, wanted]: [Value; 2], mode: Mode) -> Value {
         let (bits, rounding) = (self.bits(nearest), mode.get(Field::ROUNDING));
         let ty = self.out.ty(bits);
         let is_negative = self.out.compare_constant(Mode::SLT, bits, 0);
@@ -144,7 +144,7 @@ impl Expander<'_> {
     }
 
     /// Likewise, toward zero with the last bit set if that is inexact. Rounding this to fewer bits rounds only once.
-    pub(super) fn round_to_odd(&mut self, nearest: Value, [got, wanted]: [Value; 2]) -> Value {
+    pub fn round_to_odd(&mut self, nearest: Value, [got, wanted]: [Value; 2]) -> Value {
         let truncated = self.redirect(nearest, [got, wanted], Mode::TOWARD_ZERO);
         let (bits, is_inexact) = (self.bits(truncated), self.out.compare(Mode::FONE, got, wanted));
         let mark = self.out.zero_extend(is_inexact, self.out.ty(bits));

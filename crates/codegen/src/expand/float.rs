@@ -5,12 +5,11 @@ use std::f64::consts::LOG2_E;
 use warpsmith_ir::{Field, Inst, Mode, Op, Type, Value};
 
 use super::{Expander, Expansion};
-use crate::Options;
 
 const LEAST_NORMAL: f64 = f32::MIN_POSITIVE as f64;
 
 #[inline]
-pub fn expansion(inst: &Inst, from: Type, options: &Options) -> Option<Expansion> {
+pub fn expansion(inst: &Inst, from: Type, flushes_denormals: bool) -> Option<Expansion> {
     use Op::*;
     use Type::*;
     let (op, mode) = (inst.op, inst.mode);
@@ -29,7 +28,7 @@ pub fn expansion(inst: &Inst, from: Type, options: &Options) -> Option<Expansion
         (Fma, BF16) => fused_bf16,
         (_, BF16) => in_f32,
         (_, F16) if is_slow => in_f32,
-        (FDiv | Rcp, F32) if is_exact && options.flushes_denormals => divide_in_f64,
+        (FDiv | Rcp, F32) if is_exact && flushes_denormals => divide_in_f64,
         (Rcp, _) if is_exact => return None,
         (FDiv, F32) if !is_exact => approximate_quotient,
         (Sqrt, F32) if is_exact => sqrt_f32,
@@ -42,7 +41,7 @@ pub fn expansion(inst: &Inst, from: Type, options: &Options) -> Option<Expansion
     })
 }
 
-fn lane_by_lane(ex: &mut Expander, Inst { op, ty, mode, args }: Inst) -> Value {
+pub fn lane_by_lane(ex: &mut Expander, Inst { op, ty, mode, args }: Inst) -> Value {
     let (lane, count) = (if ty == Type::F16x2 { Type::F16 } else { Type::BF16 }, op.info().operands.len());
     let results = [0, 1].map(|half| {
         let mut operands = args;
@@ -59,7 +58,7 @@ fn lane_by_lane(ex: &mut Expander, Inst { op, ty, mode, args }: Inst) -> Value {
 }
 
 /// f32 has over twice the precision, so rounding twice gives what rounding once would.
-fn in_f32(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value {
+pub fn in_f32(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value {
     let operands = &mut args[..op.info().operands.len()];
     operands.iter_mut().for_each(|operand| *operand = ex.convert(Op::FConvert, *operand, Type::F32));
     if op == Op::FCmp {
@@ -70,7 +69,7 @@ fn in_f32(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value {
 }
 
 /// The product is exact in f64, and Knuth's two-sum gives what the addition loses.
-fn fused_bf16(ex: &mut Expander, inst: Inst) -> Value {
+pub fn fused_bf16(ex: &mut Expander, inst: Inst) -> Value {
     let [a, b, addend] = inst.args.map(|operand| ex.convert(Op::FConvert, operand, Type::F64));
     let product = ex.op(Op::FMul, &[a, b]);
     let sum = ex.op(Op::FAdd, &[product, addend]);
@@ -82,7 +81,7 @@ fn fused_bf16(ex: &mut Expander, inst: Inst) -> Value {
 }
 
 /// The steps of an f32 division need denormals.
-fn divide_in_f64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn divide_in_f64(ex: &mut Expander, inst: Inst) -> Value {
     let count = inst.op.info().operands.len();
     let operands = [inst.args[0], inst.args[count - 1]].map(|operand| ex.convert(Op::FConvert, operand, Type::F64));
     let quotient = ex.op(inst.op, &operands[..count]);
@@ -99,7 +98,7 @@ fn into_range(ex: &mut Expander, x: Value) -> Value {
     ex.out.select(is_huge, for_huge, for_others)
 }
 
-fn approximate_quotient(ex: &mut Expander, Inst { mode, args: [mut a, mut b, _], .. }: Inst) -> Value {
+pub fn approximate_quotient(ex: &mut Expander, Inst { mode, args: [mut a, mut b, _], .. }: Inst) -> Value {
     if mode.get(Field::ACCURACY) == Mode::FULL_RANGE || !mode.has(Mode::FTZ) {
         let scale = into_range(ex, b);
         (a, b) = (ex.op(Op::FMul, &[a, scale]), ex.op(Op::FMul, &[b, scale]));
@@ -108,7 +107,7 @@ fn approximate_quotient(ex: &mut Expander, Inst { mode, args: [mut a, mut b, _],
     ex.op(Op::FMul, &[a, reciprocal])
 }
 
-fn with_denormal_operand(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
+pub fn with_denormal_operand(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
     let is_tiny = ex.compare_float(Mode::FOLT, x, LEAST_NORMAL);
     let scale = if op == Op::Rcp { into_range(ex, x) } else { ex.choose_float(is_tiny, ty, [16777216.0, 1.0]) };
     let scaled = ex.op(Op::FMul, &[x, scale]);
@@ -122,7 +121,7 @@ fn with_denormal_operand(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }
     ex.op(undo, &[result, by])
 }
 
-fn with_denormal_result(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
+pub fn with_denormal_result(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
     let is_tiny = ex.compare_float(Mode::FOLT, x, -126.0);
     let (offset, scale) =
         (ex.choose_float(is_tiny, ty, [64.0, 0.0]), ex.choose_float(is_tiny, ty, [0.5f64.powi(64), 1.0]));
@@ -132,7 +131,7 @@ fn with_denormal_result(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst)
 }
 
 /// 1 - 2 / (e^2x + 1), which near zero has lost more than x itself is off.
-fn tanh(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
+pub fn tanh(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
     let exponent = ex.with_float(Op::FMul, x, 2.0 * LOG2_E);
     let power = ex.emit(Op::Exp2, ty, Mode::FTZ, &[exponent]);
     let sum = ex.with_float(Op::FAdd, power, 1.0);
@@ -159,7 +158,7 @@ fn scaled_root(ex: &mut Expander, x: Value, [bound, by]: [i32; 2], root: fn(&mut
 }
 
 /// The hardware is within one place, and the signs of two residues say which way. For 0 and infinity neither moves it.
-fn sqrt_f32(ex: &mut Expander, inst: Inst) -> Value {
+pub fn sqrt_f32(ex: &mut Expander, inst: Inst) -> Value {
     scaled_root(ex, inst.args[0], [64, 64], |ex, x| {
         let guess = ex.emit(Op::Sqrt, Type::F32, Mode::APPROX | Mode::FTZ, &[x]);
         let (bits, mut root) = (ex.bits(guess), guess);
@@ -175,7 +174,7 @@ fn sqrt_f32(ex: &mut Expander, inst: Inst) -> Value {
 }
 
 /// One step of Goldschmidt's method, and two of Newton's.
-fn sqrt_f64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn sqrt_f64(ex: &mut Expander, inst: Inst) -> Value {
     scaled_root(ex, inst.args[0], [767, 256], |ex, x| {
         let (inverse, half) = (ex.emit(Op::Rsqrt, Type::F64, Mode::FTZ, &[x]), ex.out.float(Type::F64, 0.5));
         let [rough, rough_slope] = [x, half].map(|factor| ex.op(Op::FMul, &[inverse, factor]));
@@ -191,7 +190,7 @@ fn sqrt_f64(ex: &mut Expander, inst: Inst) -> Value {
     })
 }
 
-fn rsqrt_f64(ex: &mut Expander, inst: Inst) -> Value {
+pub fn rsqrt_f64(ex: &mut Expander, inst: Inst) -> Value {
     let root = ex.op(Op::Sqrt, &[inst.args[0]]);
     ex.op(Op::Rcp, &[root])
 }

@@ -20,7 +20,7 @@ pub fn expansion(body: &Body, inst: &Inst, from: Type) -> Option<Expansion> {
     })
 }
 
-fn widen(ex: &mut Expander, Inst { op, ty, args, .. }: Inst) -> Value {
+pub fn widen(ex: &mut Expander, Inst { op, ty, args, .. }: Inst) -> Value {
     let bits = i64::from(ex.out.ty(args[0]).bits());
     let extension = if matches!(op, Op::SDiv | Op::SRem | Op::SMulHi) { Op::SExt } else { Op::ZExt };
     let count = op.info().operands.len();
@@ -35,7 +35,7 @@ fn widen(ex: &mut Expander, Inst { op, ty, args, .. }: Inst) -> Value {
     ex.out.truncate(result, ty)
 }
 
-fn divide_signed(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) -> Value {
+pub fn divide_signed(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) -> Value {
     let magnitudes = [a, b].map(|operand| ex.op(Op::Abs, &[operand]));
     let (unsigned, signs) = if op == Op::SDiv { (Op::UDiv, ex.op(Op::Xor, &[a, b])) } else { (Op::URem, a) };
     let (result, sign) = (ex.op(unsigned, &magnitudes), ex.with_int(Op::AShr, signs, i64::from(ty.bits()) - 1));
@@ -44,7 +44,7 @@ fn divide_signed(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) 
 }
 
 /// Takes a quotient that may be a little short, and raises it while the remainder allows.
-fn divide_unsigned(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) -> Value {
+pub fn divide_unsigned(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) -> Value {
     let (mut quotient, shortfall) =
         if ty == Type::I32 { (estimate_32(ex, a, b), 2) } else { (estimate_64(ex, a, b), 1) };
     let mut remainder = remainder_of(ex, a, b, quotient);
@@ -89,7 +89,7 @@ fn estimate_64(ex: &mut Expander, a: Value, b: Value) -> Value {
     ex.op(Op::Add, &[first, second])
 }
 
-fn high_product(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Value {
+pub fn high_product(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Value {
     let split = |ex: &mut Expander, value| ex.halves(value).map(|half| ex.out.zero_extend(half, Type::I64));
     let multiply_add = |ex: &mut Expander, x, y, addend| {
         let product = ex.op(Op::Mul, &[x, y]);
@@ -114,7 +114,7 @@ fn high_product(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Va
     high
 }
 
-fn leading_zeros(ex: &mut Expander, inst: Inst) -> Value {
+pub fn leading_zeros(ex: &mut Expander, inst: Inst) -> Value {
     let [low, high] = ex.halves(inst.args[0]);
     let (of_low, of_high) = (ex.op(Op::LeadingZeros, &[low]), ex.op(Op::LeadingZeros, &[high]));
     let (has_high, past_high) = (ex.out.is_non_zero(high), ex.with_int(Op::Add, of_low, 32));
@@ -122,7 +122,7 @@ fn leading_zeros(ex: &mut Expander, inst: Inst) -> Value {
 }
 
 /// By masks, since the builder would turn a compare and a select back into the operation.
-fn choose(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Value {
+pub fn choose(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Value {
     let condition = match op {
         Op::Abs => {
             let sign = ex.with_int(Op::AShr, a, 63);
@@ -139,7 +139,7 @@ fn choose(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Value {
     ex.emit(Op::Pack, Type::I64, Mode::NONE, &chosen)
 }
 
-fn permute(ex: &mut Expander, Inst { args: [a, b, selector], .. }: Inst) -> Value {
+pub fn permute(ex: &mut Expander, Inst { args: [a, b, selector], .. }: Inst) -> Value {
     let (bytes, mut result) = (ex.emit(Op::Pack, Type::I64, Mode::NONE, &[a, b]), ex.out.int(Type::I32, 0));
     for index in 0..4 {
         let nibble = ex.with_int(Op::LShr, selector, 4 * index);
@@ -157,7 +157,7 @@ fn permute(ex: &mut Expander, Inst { args: [a, b, selector], .. }: Inst) -> Valu
 }
 
 /// A signed byte is its unsigned value less twice its top bit.
-fn mixed_dot(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {
+pub fn mixed_dot(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {
     let (signed, unsigned) = if mode.has(Mode::FIRST_SIGNED) { (a, b) } else { (b, a) };
     let (top_bits, zero) = (ex.with_int(Op::And, signed, 0x8080_8080), ex.out.int(Type::I32, 0));
     let (whole, excess) = (ex.op(Op::Dot4, &[signed, unsigned, sum]), ex.op(Op::Dot4, &[top_bits, unsigned, zero]));
