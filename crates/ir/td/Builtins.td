@@ -66,7 +66,9 @@ foreach axis = ["x", "y", "z"] in {
   def : Read<"__builtin_ptx_read_ntid_" # axis, !cast<SpecialRegister>(axis # "_block_size")>;
   def : Read<"__builtin_ptx_read_ctaid_" # axis, !cast<SpecialRegister>(axis # "_block")>;
   def : Read<"__builtin_ptx_read_nctaid_" # axis, !cast<SpecialRegister>(axis # "_grid_size")>;
+  def : Read<"__ws_global_offset_" # axis, !cast<SpecialRegister>(axis # "_global_offset"), ULongLong>;
 }
+def : Read<"__ws_work_dimensions", work_dimensions, UInt>;
 // The PTX ISA defines the fourth element of these vectors as zero.
 foreach register = ["tid", "ntid", "ctaid", "nctaid"] in
   def : Builtin<"__builtin_ptx_read_" # register # "_w", Int, [], const>;

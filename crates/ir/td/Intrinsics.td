@@ -2,7 +2,7 @@
 // reports it.
 
 // A parameter or result: a scalar, or a vector of `lanes`.
-class Shape<ValueType element, int lanes = 1, bit unsigned = false> {
+class Passed<ValueType element, int lanes = 1, bit unsigned = false> {
   ValueType Element = element;
   int Lanes = lanes;
   // How an integer looks to C.
@@ -10,22 +10,22 @@ class Shape<ValueType element, int lanes = 1, bit unsigned = false> {
   // The argument must be a constant by the time that code is emitted.
   bit IsImmediate = false;
 }
-class Immediate<ValueType element> : Shape<element> { let IsImmediate = true; }
+class Constant<ValueType element> : Passed<element> { let IsImmediate = true; }
 
-def Flag : Shape<i1>;
-def FlagImmediate : Immediate<i1>;
-def I32Immediate : Immediate<i32>;
+def OneFlag : Passed<i1>;
+def ConstantFlag : Constant<i1>;
+def ConstantI32 : Constant<i32>;
 foreach type = [i16, i32, i64] in {
-  def I # type.Size : Shape<type>;
-  def U # type.Size : Shape<type, unsigned = true>;
+  def OneI # type.Size : Passed<type>;
+  def OneU # type.Size : Passed<type, unsigned = true>;
 }
-foreach type = [f16, f32, f64] in def F # type.Size : Shape<type>;
+foreach type = [f16, f32, f64] in def OneF # type.Size : Passed<type>;
 
 // `operation` is `pure_intrinsic`, `wave_intrinsic` or `intrinsic`, and so says what it may do beside giving results.
-class Intrinsic<Op operation, list<Shape> results, list<Shape> params> {
+class Intrinsic<Op operation, list<Passed> results, list<Passed> params> {
   Op Operation = operation;
-  list<Shape> Results = results;
-  list<Shape> Params = params;
+  list<Passed> Results = results;
+  list<Passed> Params = params;
   // Either name is empty where the language has none. LLVM's lacks the suffixes that spell overloaded types, so
   // several records may share it.
   string LlvmName = "";

@@ -281,6 +281,11 @@ defm x : Axis<"X", 1024, 0x7fffffff>;
 defm y : Axis<"Y", 1024, 0xffff>;
 defm z : Axis<"Z", 1024, 0xffff>;
 
+// What an OpenCL launch adds to each global id, and how many axes it has.
+foreach axis = ["X", "Y", "Z"] in
+  def !tolower(axis) # _global_offset : SpecialRegister<"GlobalOffset" # axis> { let Type = i64; }
+def work_dimensions : SpecialRegister<"WorkDimensions", 1, 3>;
+
 def lane : SpecialRegister<"Lane", 0, 31>;
 def warps_per_processor : SpecialRegister<"WarpsPerProcessor">;
 def processors : SpecialRegister<"Processors">;

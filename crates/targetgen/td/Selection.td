@@ -11,6 +11,7 @@ include "Ops.td"
 // A source is a dag of IR operations. Its leaves are `$name`, an integer constant, or a type or filter with or without
 // a name. A type or filter can also be an operator, which narrows its one argument: `(i32 (add $a, $b))`.
 // An operation that holds a special register or a type takes that as a further argument.
+// An intrinsic is an operator too, whose arguments are the operands that carry its parameters.
 // A commutative operation matches in both orders.
 
 // Ends an argument list: any operands may follow, and the result gets all of them.

@@ -3,6 +3,7 @@
 use warpsmith_tablegen::{Error, Record};
 
 use super::source::Node;
+use crate::ir_tables::variant_of;
 
 const ROOT: &str = "v";
 
@@ -144,9 +145,10 @@ impl<'a> Tests<'a> {
             self.require(format!("cx.signed_bits({value})"), vec![constant.to_string()])?;
         }
         if let Some(held) = node.immediate {
-            let kind = if held.is_a("ValueType") { "Type" } else { "SpecialRegister" };
+            let kinds = [("ValueType", "Type"), ("Intrinsic", "warpsmith_ir::Intrinsic")];
+            let kind = kinds.iter().find(|(class, _)| held.is_a(class)).map_or("SpecialRegister", |(_, kind)| kind);
             let subject = format!("{kind}::ALL[cx.immediate({value})]");
-            self.require(subject, vec![format!("{kind}::{}", held.string("Variant")?)])?;
+            self.require(subject, vec![format!("{kind}::{}", variant_of(held))])?;
         }
         for mode in &node.modes {
             let field = mode.def("Field")?;

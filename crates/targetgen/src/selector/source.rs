@@ -7,7 +7,7 @@ pub struct Node<'a> {
     pub op: Option<Record<'a>>,
     pub operands: Vec<Node<'a>>,
     pub has_variable_operands: bool,
-    /// The special register or type that the operation holds.
+    /// The special register, type or intrinsic that the operation holds.
     pub immediate: Option<Record<'a>>,
     pub is_constant: bool,
     pub constant: Option<i64>,
@@ -96,6 +96,9 @@ impl<'a> Reader<'a> {
         let Some(operator) = dag.operator().as_def() else { return self.fail("an operator must be a record") };
         let mut nodes = if operator.is_a("Op") {
             self.operation(operator, dag)?
+        } else if operator.is_a("Intrinsic") {
+            let calls = self.operation(operator.def("Operation")?, dag)?.into_iter();
+            calls.map(|call| Node { immediate: Some(operator), ..call }).collect()
         } else if operator.is_a("PatFrag") {
             self.fragment(operator, dag)?
         } else if let [only] = dag.args().collect::<Vec<_>>()[..] {
@@ -114,7 +117,9 @@ impl<'a> Reader<'a> {
         let (fixed, is_variadic) = (op.defs("Operands")?.len(), op.bit("IsVariadic")?);
         match arguments.last().and_then(|(value, _)| value.as_def()) {
             Some(last) if last.name() == "variable_ops" => node.has_variable_operands = true,
-            Some(last) if op.int("Immediates")? > 0 && arguments.len() == fixed + 1 => node.immediate = Some(last),
+            Some(last) if op.int("Immediates")? > 0 && !is_variadic && arguments.len() == fixed + 1 => {
+                node.immediate = Some(last)
+            }
             _ => {}
         }
         arguments.truncate(arguments.len() - usize::from(node.has_variable_operands || node.immediate.is_some()));
