@@ -106,6 +106,12 @@ impl Builder {
                 operands.extend(argument.iter().map(|&lane| self.as_element(lane, shape.element)));
             }
         }
+        let is_native = matches!(intrinsic, Intrinsic::AmdgpuMul | Intrinsic::AmdgpuDp4 | Intrinsic::AmdgpuCube);
+        if !(is_native && self.stage().is_some())
+            && let Some(results) = self.expand_graphics(intrinsic, &operands)
+        {
+            return results;
+        }
         let types: SmallVec<[Type; 8]> = info.results.iter().flat_map(|shape| shape.carriers()).collect();
         let carried = self.emit_with_results(info.op, intrinsic as u32, &operands, &types);
         let (mut carried, mut results) = (&carried[..], Lanes::new());

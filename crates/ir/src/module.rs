@@ -72,9 +72,19 @@ pub enum Inlining {
     Never,
 }
 
+/// The place of a shader in the graphics pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Vertex,
+    Pixel,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Attributes {
     pub is_kernel: bool,
+    /// Set for a kernel that is a shader. Its parameters are the channels of its inputs, four to a register, and its
+    /// results likewise those of its outputs. Each has 32 bits.
+    pub stage: Option<Stage>,
     pub inlining: Inlining,
     /// The most threads that a block may have.
     pub max_threads: Option<u32>,

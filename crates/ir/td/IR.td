@@ -3,3 +3,4 @@
 include "Builtins.td"
 include "Intrinsics.td"
 include "IntrinsicsAmd.td"
+include "IntrinsicsGraphics.td"

@@ -91,6 +91,10 @@ impl Builder {
         builder
     }
 
+    pub(crate) fn stage(&self) -> Option<crate::Stage> {
+        self.attributes.stage
+    }
+
     pub fn param(&self, index: usize) -> Value {
         self.params[index]
     }

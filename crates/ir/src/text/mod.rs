@@ -7,7 +7,7 @@ mod print;
 pub use parse::parse;
 pub use print::{print, print_function};
 
-use crate::{Attributes, Inlining, Intrinsic, Linkage, Op, SpecialRegister, Type};
+use crate::{Attributes, Inlining, Intrinsic, Linkage, Op, SpecialRegister, Stage, Type};
 
 const LINKAGES: [(&str, Linkage); 5] = [
     ("internal", Linkage::Internal),
@@ -17,6 +17,13 @@ const LINKAGES: [(&str, Linkage); 5] = [
     ("library", Linkage::Library),
 ];
 
+/// What starts a function, whether that is a kernel, and its stage.
+const KINDS: [(&str, bool, Option<Stage>); 4] = [
+    ("function", false, None),
+    ("kernel", true, None),
+    ("vertex_shader", true, Some(Stage::Vertex)),
+    ("pixel_shader", true, Some(Stage::Pixel)),
+];
 const INLININGS: [(&str, Inlining); 2] = [("always_inline", Inlining::Always), ("never_inline", Inlining::Never)];
 
 fn counts(attributes: &mut Attributes) -> [(&'static str, &mut Option<u32>); 4] {

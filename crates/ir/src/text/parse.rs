@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use warpsmith_base::{Diagnostic, Span};
 
 use super::lexer::{Lexer, Parsed};
-use super::{INLININGS, LINKAGES, counts, immediate_names, shapes};
+use super::{INLININGS, KINDS, LINKAGES, counts, immediate_names, shapes};
 use crate::{
     AsmConstraint, Block, Builder, Facts, Function, Global, InlineAsm, Inst, Layout, Linkage, Mode, Module, Op, Param,
     Relocation, Signature, SpecialRegister, Target, Type, Unroll, Value, float_bits, verify,
@@ -21,18 +21,18 @@ pub fn parse(text: &str, start: Span) -> Result<Module, Diagnostic> {
     lexer.skip_blank_lines();
     while !lexer.is_at_end() {
         let span = lexer.span();
-        let kind = lexer.read("`global`, `kernel` or `function`", |word| {
-            ["global", "kernel", "function"].contains(&word).then_some(word)
+        let kind = lexer.read("`global`, `kernel`, `function` or a shader's stage", |word| {
+            KINDS.iter().find(|kind| kind.0 == word).map(Some).or((word == "global").then_some(None))
         })?;
         let linkage = lexer.read("a linkage", |word| LINKAGES.iter().find(|entry| entry.0 == word))?.1;
         let name = lexer.symbol()?;
-        let target = if kind == "global" {
-            Target::Global(module.globals.push(parse_global(&mut lexer, name.clone(), span, linkage)?))
-        } else {
+        let target = if let Some(&(_, is_kernel, stage)) = kind {
             let mut function = Function::new(name.clone(), span, linkage, parse_signature(&mut lexer)?);
-            function.attributes.is_kernel = kind == "kernel";
+            (function.attributes.is_kernel, function.attributes.stage) = (is_kernel, stage);
             parse_attributes(&mut lexer, &mut function)?;
             Target::Function(module.functions.push(function))
+        } else {
+            Target::Global(module.globals.push(parse_global(&mut lexer, name.clone(), span, linkage)?))
         };
         if symbols.insert(name, target).is_some() {
             return Err(Diagnostic::error(span, "this name is declared twice"));

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{INLININGS, LINKAGES, counts, immediate_names, shapes};
+use super::{INLININGS, KINDS, LINKAGES, counts, immediate_names, shapes};
 use crate::evaluate::float_value;
 use crate::{
     AsmConstraint, Block, Body, Function, FunctionId, Global, GlobalId, Linkage, Mode, Module, Op, Schedule, Slot,
@@ -75,7 +75,8 @@ fn write_function(out: &mut String, module: &Module, function: &Function) -> fmt
         Some(layout) => format!("size {} align {}", layout.size, layout.align),
         None => format!("{}{}", param.ty, if param.no_alias { " no_alias" } else { "" }),
     });
-    let kind = if attributes.is_kernel { "kernel" } else { "function" };
+    let kind = KINDS.iter().find(|kind| (kind.1, kind.2) == (attributes.is_kernel, attributes.stage));
+    let kind = kind.map_or("function", |kind| kind.0);
     write!(out, "{kind} {} {}({})", linkage_name(function.linkage), symbol(&function.name), joined(params))?;
     if !function.signature.results.is_empty() {
         write!(out, " gives {}", joined(function.signature.results.iter().map(Type::to_string)))?;
