@@ -65,17 +65,15 @@ impl Compilation {
         Ok(())
     }
 
-    /// hipRTC's own defaults are the language HIP and the GPU at hand, and we have neither.
-    fn check(&self, options: Options, interface: Interface) -> Result<Options, String> {
-        match interface {
-            Interface::Hiprtc if !options.names_target() => {
-                Err("name the processor, as in `--offload-arch=gfx1100`".into())
+    /// hipRTC's own defaults are the language HIP and the GPU at hand, which we cannot ask for.
+    fn check(&self, mut options: Options, interface: Interface) -> Result<Options, String> {
+        if matches!(interface, Interface::Hiprtc) {
+            if !options.names_target() {
+                return Err("name the processor, as in `--offload-arch=gfx1100`".into());
             }
-            Interface::Hiprtc if !options.names_language() && !self.program.name().ends_with(".cu") => {
-                Err("HIP is not supported: for CUDA C++, end the program's name in `.cu` or pass `-x cuda`".into())
-            }
-            _ => Ok(options),
+            options.set_default_language(warpsmith::Language::Hip);
         }
+        Ok(options)
     }
 
     pub(crate) fn lowered_name(&self, expression: &str) -> Result<&CStr, Status> {

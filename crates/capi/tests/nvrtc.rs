@@ -80,14 +80,14 @@ fn failures_have_a_status_and_a_log() {
 
 #[test]
 fn hiprtc_gives_a_code_object() {
-    let (source, mut program) = (c"extern \"C\" __global__ void one(int *p) { *p = 1; }", null_mut());
+    let (source, mut program) = (c"extern \"C\" __global__ void one(int *p) { *p = hipThreadIdx_x; }", null_mut());
     // SAFETY: every pointer is valid, and the buffer has the size that was asked for.
     unsafe {
         assert_eq!(hiprtcCreateProgram(&mut program, source.as_ptr(), null(), 0, null(), null()), Status::Success);
-        let (handle, options) = (Handle(program), [c"--offload-arch=gfx90a:xnack-".as_ptr(), c"-x=cuda".as_ptr()]);
-        assert_eq!(hiprtcCompileProgram(program, 1, options.as_ptr()), Status::InvalidOption);
-        assert!(handle.read(hiprtcGetProgramLogSize, hiprtcGetProgramLog).contains("HIP is not supported"));
-        assert_eq!(hiprtcCompileProgram(program, 2, options.as_ptr()), Status::Success);
+        let (handle, options) = (Handle(program), [c"--offload-arch=gfx90a:xnack-".as_ptr()]);
+        assert_eq!(hiprtcCompileProgram(program, 0, null()), Status::InvalidOption);
+        assert!(handle.read(hiprtcGetProgramLogSize, hiprtcGetProgramLog).contains("name the processor"));
+        assert_eq!(hiprtcCompileProgram(program, 1, options.as_ptr()), Status::Success);
         let mut size = 0;
         assert_eq!(hiprtcGetCodeSize(program, &mut size), Status::Success);
         let mut code = vec![0u8; size];

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rayon::prelude::*;
-use warpsmith::{Compiled, Emit, Options, Program, Target};
+use warpsmith::{Compiled, Emit, Language, Options, Program, Target};
 
 use crate::{Outcome, output, refuse_command_line};
 
@@ -63,12 +63,12 @@ fn default_output(file: &Path, options: &Options) -> PathBuf {
 }
 
 pub fn compile(file: &Path, options: &Options) -> Outcome<Compiled> {
-    let is_cuda = file.extension().is_some_and(|extension| extension == "cu" || extension == "cuh");
-    if !is_cuda && !options.names_language() {
+    if Language::of_file(file).is_none() && !options.names_language() {
         let name = file.display();
-        return Err(
-            format!("error: {name} is not CUDA C++ by its name: use the extension .cu, or pass `-x cuda`").into()
-        );
+        return Err(format!(
+            "error: the name {name} tells no language: use a known extension such as .cu, or pass `-x`"
+        )
+        .into());
     }
     let program = Program::read(if is_standard_stream(file) { Path::new("/dev/stdin") } else { file })?;
     Ok(program.compile(options)?)

@@ -24,6 +24,16 @@ const EMPTY_CUDA_HEADERS: &[&str] = &[
     "vector_types.h",
 ];
 
+/// The same of HIP's, under `hip/`.
+const EMPTY_HIP_HEADERS: &[&str] = &[
+    "device_functions.h",
+    "hip_common.h",
+    "hip_runtime_api.h",
+    "hip_vector_types.h",
+    "hip_version.h",
+    "math_functions.h",
+];
+
 /// The same of C++'s.
 const EMPTY_CXX_HEADERS: &[&str] = &["initializer_list", "new"];
 
@@ -37,13 +47,15 @@ fn files(folder: &str) -> Result<Vec<(String, String)>, Box<dyn Error>> {
     Ok(files)
 }
 
-/// CUDA's headers are taken even where an include folder has the same name. The others are not, and neither are the
+/// CUDA's and HIP's headers are taken even where an include folder has the same name. The others are not, and neither are the
 /// cooperative groups, of which a toolkit has more.
 pub fn write(rust: &mut String) -> Result<(), Box<dyn Error>> {
     let mut headers = BTreeMap::new();
     headers.extend(EMPTY_CUDA_HEADERS.iter().map(|&name| (name.to_owned(), (String::new(), true))));
     headers.extend(EMPTY_CXX_HEADERS.iter().map(|&name| (name.to_owned(), (String::new(), false))));
     headers.extend(files("include/cuda")?.into_iter().map(|(name, text)| (name, (text, true))));
+    let hip = EMPTY_HIP_HEADERS.iter().map(|&name| (name.to_owned(), String::new())).chain(files("include/hip")?);
+    headers.extend(hip.map(|(name, text)| (format!("hip/{name}"), (text, true))));
     for name in ["", "/reduce", "/scan"].map(|part| format!("cooperative_groups{part}.h")) {
         headers.insert(name, (fs::read_to_string("include/cooperative_groups.h")?, false));
     }

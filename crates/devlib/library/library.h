@@ -29,3 +29,7 @@
 #include "complex.h"
 #include "matrices.h"
 #include "groups.h"
+
+#include "vendor_names/libdevice.h"
+#include "vendor_names/rocm.h"
+#include "hip/hip.h"

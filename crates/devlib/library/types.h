@@ -7,6 +7,13 @@ typedef long clock_t;
 template <bool condition, class T> struct __ws_enable_if {};
 template <class T> struct __ws_enable_if<true, T> { typedef T type; };
 
+template <int bytes> struct __ws_unsigned_of {};
+template <> struct __ws_unsigned_of<1> { typedef unsigned char type; };
+template <> struct __ws_unsigned_of<2> { typedef unsigned short type; };
+template <> struct __ws_unsigned_of<4> { typedef unsigned type; };
+template <> struct __ws_unsigned_of<8> { typedef unsigned long type; };
+template <class T> using __ws_bits_of = typename __ws_unsigned_of<sizeof(T)>::type;
+
 #define VECTOR_OF_4(name, T, alignment) \
   struct alignas(alignment) name { T x, y, z, w; }; \
   name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }

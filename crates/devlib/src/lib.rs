@@ -5,8 +5,12 @@
 
 use warpsmith_preprocess::BuiltinHeader;
 
-/// The macros that are visible with no include.
-pub const PROLOGUE: &str = include_str!("../include/prologue.h");
+// The macros that are visible with no include.
+pub const C_MACROS: &str = include_str!("../include/predefined/c.h");
+pub const CLANG_MACROS: &str = include_str!("../include/predefined/clang.h");
+pub const CUDA_MACROS: &str = include_str!("../include/predefined/cuda.h");
+pub const HIP_MACROS: &str = include_str!("../include/predefined/hip.h");
+pub const OPENCL_MACROS: &str = include_str!("../include/predefined/opencl.h");
 
 /// One declaration at namespace scope, with its macros expanded. It may be parsed before or after any other.
 #[derive(Debug)]

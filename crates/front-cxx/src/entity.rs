@@ -352,6 +352,8 @@ pub enum Definition<'a> {
     /// Gives the address of this function.
     LambdaConversion(FunctionId),
     Builtin(crate::sema::IrBuiltin),
+    /// An operation that only some targets have.
+    Intrinsic(warpsmith_ir::Intrinsic),
     /// A user's declaration of a library function, which stands for that unless the user defines it.
     Library(FunctionId),
 }

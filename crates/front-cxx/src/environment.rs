@@ -1,15 +1,18 @@
-//! What a program finds before its first line: NVRTC's predefined macros, and the built-in headers.
+//! What a program finds before its first line: its dialect's predefined macros, and the built-in headers.
 
 use std::fmt::Write;
 
 use warpsmith_base::Text;
+use warpsmith_ir::Intrinsic;
 use warpsmith_preprocess::{BuiltinHeader, Language};
 
 use crate::names;
-use crate::options::{MacroOption, Options, Standard};
+use crate::options::{Device, Dialect, Family, MacroOption, Options, Standard};
+use crate::parse::is_known_attribute;
+use crate::sema::atomic::AtomicName;
 
-/// The macros that no option changes. The version is that of the NVRTC whose behaviour we follow.
-const ALWAYS: &str = "\
+/// The version is that of the NVRTC whose behaviour we follow.
+const CUDA: &str = "\
 #define __CUDACC__ 1
 #define __CUDACC_RTC__ 1
 #define __CUDACC_VER_MAJOR__ 13
@@ -19,9 +22,15 @@ const ALWAYS: &str = "\
 #define __CUDA_API_VER_MINOR__ 0
 #define __NV_BUILTIN_INITIALIZER_LIST 1
 #define __NV_BUILTIN_MOVE_FORWARD 1
+";
+
+const ALWAYS: &str = "\
 #define __WARPSMITH__ 1
 #define __LP64__ 1
 #define __STDC__ 1
+";
+
+const SINCE_CXX11: &str = "\
 #define __STDC_HOSTED__ 1
 #define __cpp_alias_templates 200704L
 #define __cpp_attributes 200809L
@@ -76,19 +85,20 @@ const SINCE_CXX17: &str = "\
 #define __cpp_variadic_using 201611L
 ";
 
-/// The directives that run before the main file.
-pub fn prologue(options: &Options) -> Text {
-    let features: &[&str] = match options.standard {
-        Standard::Cxx11 => &[CXX11],
-        Standard::Cxx14 => &[CXX14, SINCE_CXX14],
-        Standard::Cxx17 => &["#define __cplusplus 201703L\n", SINCE_CXX14, SINCE_CXX17],
-        Standard::Cxx20 => &["#define __cplusplus 202002L\n", SINCE_CXX14, SINCE_CXX17],
-    };
-    let mut text = String::with_capacity(3072);
+fn cxx_macros(standard: Standard) -> &'static [&'static str] {
+    match standard {
+        Standard::Cxx11 => &[SINCE_CXX11, CXX11],
+        Standard::Cxx14 => &[SINCE_CXX11, CXX14, SINCE_CXX14],
+        Standard::Cxx17 => &[SINCE_CXX11, "#define __cplusplus 201703L\n", SINCE_CXX14, SINCE_CXX17],
+        Standard::Cxx20 => &[SINCE_CXX11, "#define __cplusplus 202002L\n", SINCE_CXX14, SINCE_CXX17],
+    }
+}
+
+fn cuda_macros(options: &Options, text: &mut String) {
     let mut digits = itoa::Buffer::new();
     let arch = digits.format(options.arch);
-    text.extend([ALWAYS, "#define __CUDA_ARCH__ ", arch, "\n#define __CUDA_ARCH_LIST__ ", arch, "\n"]);
-    text.extend(features.iter().copied());
+    text.extend([CUDA, "#define __CUDA_ARCH__ ", arch, "\n#define __CUDA_ARCH_LIST__ ", arch, "\n"]);
+    text.extend(cxx_macros(options.standard).iter().copied());
     let float = options.float;
     let switches = [
         ("#define __CUDA_FTZ ", float.flush_denormals),
@@ -105,6 +115,57 @@ pub fn prologue(options: &Options) -> Text {
     if options.relocatable {
         text.push_str("#define __CUDACC_RDC__ 1\n");
     }
+}
+
+/// The processor, and its generation: `gfx1100` is of `GFX11`, and `gfx90a` of `GFX9`.
+fn amd_macros(device: Device, text: &mut String) {
+    let (name, lanes) = (device.name, device.wave_lanes);
+    let generation = name[..name.len().saturating_sub(2)].to_uppercase();
+    let _ = writeln!(text, "#define __{name}__ 1\n#define __{generation}__ 1\n#define __amdgcn_processor__ \"{name}\"");
+    let _ = writeln!(text, "#define __AMDGCN_WAVEFRONT_SIZE__ {lanes}\n#define __AMDGCN_WAVEFRONT_SIZE {lanes}");
+}
+
+fn hip_macros(options: &Options, text: &mut String) {
+    text.push_str(warpsmith_devlib::CLANG_MACROS);
+    text.extend(cxx_macros(options.standard).iter().copied());
+    if options.device.family == Family::Gcn {
+        text.push_str("#define __AMDGPU__ 1\n#define __AMDGCN__ 1\n#define __AMD__ 1\n");
+        amd_macros(options.device, text);
+    }
+    if options.float.fast_math {
+        text.push_str("#define __FAST_MATH__ 1\n");
+    }
+}
+
+/// Programs take `__AMDGCN__` as leave to use GCN assembly, so it is not among these.
+fn opencl_macros(options: &Options, text: &mut String) {
+    let Options { device, opencl, .. } = *options;
+    text.push_str(warpsmith_devlib::CLANG_MACROS);
+    let _ = writeln!(text, "#define __OPENCL_C_VERSION__ {}", opencl.version);
+    let _ = writeln!(text, "#define __OPENCL_VERSION__ {}", opencl.version.max(120));
+    let switches = [
+        ("cl_khr_fp64", device.has_doubles),
+        ("cl_khr_fp16", device.has_halves),
+        ("cl_khr_int64_base_atomics", device.has_wide_atomics),
+        ("cl_khr_int64_extended_atomics", device.has_wide_atomics),
+        ("__FAST_RELAXED_MATH__", opencl.is_relaxed),
+    ];
+    text.extend(switches.iter().filter(|switch| switch.1).flat_map(|switch| ["#define ", switch.0, " 1\n"]));
+    if device.family == Family::Gcn {
+        amd_macros(device, text);
+    }
+    text.push_str(warpsmith_devlib::OPENCL_MACROS);
+}
+
+/// The directives that run before the main file.
+pub fn prologue(options: &Options) -> Text {
+    let mut text = String::with_capacity(3072);
+    text.push_str(ALWAYS);
+    match options.dialect {
+        Dialect::Cuda => cuda_macros(options, &mut text),
+        Dialect::Hip => hip_macros(options, &mut text),
+        Dialect::OpenCl => opencl_macros(options, &mut text),
+    }
     for option in &options.macros {
         // A line break in an option would start another directive.
         let _ = match option {
@@ -115,25 +176,40 @@ pub fn prologue(options: &Options) -> Text {
             MacroOption::Undefine(name) => writeln!(text, "#undef {}", name.replace('\n', " ")),
         };
     }
-    text.push_str(warpsmith_devlib::PROLOGUE);
+    text.extend(match options.dialect {
+        Dialect::Cuda => [warpsmith_devlib::CUDA_MACROS, warpsmith_devlib::C_MACROS],
+        Dialect::Hip => [warpsmith_devlib::HIP_MACROS, warpsmith_devlib::C_MACROS],
+        Dialect::OpenCl => ["", ""],
+    });
     for header in &options.pre_includes {
         let _ = writeln!(text, "#include \"{}\"", header.replace('\n', " "));
     }
     Text::Shared(text.into())
 }
 
-pub struct Cuda;
-
-impl Language for Cuda {
+impl Language for Dialect {
     fn builtin_header(&self, name: &str) -> Option<BuiltinHeader> {
-        warpsmith_devlib::header(name)
+        let is_offered = match self {
+            Dialect::Cuda => !name.starts_with("hip/"),
+            // These take a warp to have 32 lanes.
+            Dialect::Hip => !name.starts_with("cooperative_groups") && name != "mma.h",
+            Dialect::OpenCl => false,
+        };
+        warpsmith_devlib::header(name).filter(|_| is_offered)
     }
 
     fn has_builtin(&self, name: &str) -> bool {
         let is_own = name.starts_with("__") && names::ALL.contains(&name);
-        let is_declared =
-            || warpsmith_ir::builtins::lookup(name).is_some() || !warpsmith_devlib::declarations(name).is_empty();
-        is_own || (name.starts_with("__builtin_") && is_declared())
+        let is_declared = || {
+            warpsmith_ir::builtins::lookup(name).is_some()
+                || warpsmith_devlib::declarations(name)
+                    .iter()
+                    .any(|it| *self != Dialect::Cuda || it.header != Some("clang"))
+        };
+        let is_atomic = *self != Dialect::Cuda && AtomicName::parse(name).is_some();
+        is_own
+            || is_atomic
+            || (name.starts_with("__builtin_") && (is_declared() || Intrinsic::by_c_name(name).is_some()))
     }
 
     fn attribute_version(&self, name: &str) -> u32 {
@@ -142,7 +218,7 @@ impl Language for Cuda {
             "deprecated" => 201309,
             "fallthrough" | "maybe_unused" | "nodiscard" => 201603,
             "aligned" | "always_inline" | "noinline" | "packed" | "unused" => 1,
-            _ => 0,
+            other => (*self != Dialect::Cuda && is_known_attribute(other)).into(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The C++ front end: CUDA source to IR.
+//! The C++ front end: CUDA, HIP and OpenCL C to IR.
 //!
 //! `parse` reads tokens and drives `sema`, which turns syntax into entities and typed trees. `constant` evaluates
 //! those trees, and `lower` turns the ones that kernels reach into IR. Nothing is done before it is needed: library
@@ -26,7 +26,9 @@ use warpsmith_preprocess::{Files, Input, Output, Preambles};
 
 use entity::Flags;
 use lower::Lowering;
-pub use options::{Dialect, ExecutionSpace, FloatOptions, MacroOption, Options, Standard};
+pub use options::{
+    Device, Dialect, ExecutionSpace, Family, FloatOptions, MacroOption, OpenClOptions, Options, Standard,
+};
 use parse::Parser;
 use sema::Sema;
 use syntax::Pos;
@@ -50,7 +52,7 @@ fn preprocess(
 ) -> Option<(Output, Interner)> {
     let (prologue, mut interner) = (environment::prologue(options), names::starting_interner());
     let input =
-        Input { name, text, prologue, include_folders: &options.include_folders, files, language: &environment::Cuda };
+        Input { name, text, prologue, include_folders: &options.include_folders, files, language: &options.dialect };
     static PREAMBLES: LazyLock<Preambles> = LazyLock::new(Preambles::default);
     let output = PREAMBLES.preprocess(&input, &mut interner, sources, diagnostics);
     (!diagnostics.has_errors()).then_some((output, interner))
@@ -90,6 +92,11 @@ pub fn preprocess_to_text(
 ) -> Option<String> {
     let (output, interner) = preprocess(name, text, options, files, sources, diagnostics)?;
     Some(warpsmith_preprocess::print(&output.tokens, &interner))
+}
+
+/// Whether `compile_library_function` has a function of one of the vendors' names, such as `__nv_expf`.
+pub fn has_library_function(name: &str) -> bool {
+    warpsmith_devlib::declarations(name).iter().any(|declaration| declaration.text.starts_with("[[ws::library]]"))
 }
 
 /// Compiles one `[[ws::library]]` function, which the module exports under its name. Other such functions that it

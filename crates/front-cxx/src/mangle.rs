@@ -260,6 +260,12 @@ impl<'a> Mangler<'_, 'a> {
     }
 
     fn qualifiers(&mut self, qualifiers: Qualifiers) {
+        self.push(match qualifiers & Qualifiers::SPACES {
+            Qualifiers::GLOBAL_SPACE => "U3AS1",
+            Qualifiers::SHARED_SPACE => "U3AS3",
+            Qualifiers::CONSTANT_SPACE => "U3AS4",
+            _ => "",
+        });
         let codes = [(Qualifiers::RESTRICT, 'r'), (Qualifiers::VOLATILE, 'V'), (Qualifiers::CONST, 'K')];
         self.out.extend(codes.iter().filter(|(flag, _)| qualifiers.contains(*flag)).map(|(_, code)| code));
     }
@@ -298,6 +304,15 @@ impl<'a> Mangler<'_, 'a> {
             _ if !ty.qualifiers().is_empty() => {
                 self.qualifiers(ty.qualifiers());
                 ("", ty.unqualified())
+            }
+            TypeKind::Vector(vector) => {
+                let _ = write!(self.out, "Dv{}", vector.lanes);
+                ("_", vector.element)
+            }
+            TypeKind::DependentVector(element, length, _) => {
+                self.push("Dv");
+                self.value(length);
+                ("_", element)
             }
             TypeKind::Pointer(inner) => ("P", inner),
             TypeKind::Reference(inner) => ("R", inner),

@@ -35,6 +35,7 @@ fixed_symbols! {
     // From here to `LAST_BUILTIN`, each name is declared by the front end itself.
     THREAD_INDEX = "threadIdx", BLOCK_INDEX = "blockIdx", BLOCK_SIZE = "blockDim", GRID_SIZE = "gridDim",
     WARP_SIZE = "warpSize", ARCH = "__ws_arch", FAST_MATH = "__ws_fast_math", FLUSH_DENORMALS = "__ws_ftz",
+    WAVE_LANES = "__ws_wave_lanes", IS_PTX = "__ws_is_ptx",
     FUNC = "__func__", FUNCTION = "__FUNCTION__", PRETTY_FUNCTION = "__PRETTY_FUNCTION__",
     INT128 = "__int128_t", UINT128 = "__uint128_t",
     VA_LIST = "va_list", VA_START = "va_start", VA_COPY = "va_copy", VA_END = "va_end",
@@ -44,13 +45,15 @@ fixed_symbols! {
     ASSUME_ALIGNED = "__builtin_assume_aligned", UNREACHABLE = "__builtin_unreachable",
     ADDRESS_OF = "__builtin_addressof", LAUNDER = "__builtin_launder", CONSTANT_P = "__builtin_constant_p",
     IS_CONSTANT_EVALUATED = "__builtin_is_constant_evaluated",
+    SHUFFLE_VECTOR = "__builtin_shufflevector", AMD_FENCE = "__builtin_amdgcn_fence",
+    ALLOCA = "__builtin_alloca", ALIGNED_ALLOCA = "__builtin_alloca_with_align",
     HUGE_VAL = "__builtin_huge_val", HUGE_VALF = "__builtin_huge_valf", HUGE_VALL = "__builtin_huge_vall",
     INF = "__builtin_inf", INFF = "__builtin_inff", NAN = "__builtin_nan", NANF = "__builtin_nanf",
     NANL = "__builtin_nanl", NANS = "__builtin_nans", NANSF = "__builtin_nansf", NANSL = "__builtin_nansl",
 
     // From here on, each name has syntax of its own.
     OFFSET_OF = "__builtin_offsetof", BIT_CAST = "__builtin_bit_cast", UNDERLYING_TYPE = "__underlying_type",
-    INTEGER_PACK = "__integer_pack", VA_ARG = "va_arg",
+    INTEGER_PACK = "__integer_pack", VA_ARG = "va_arg", CONVERT_VECTOR = "__builtin_convertvector",
     IS_SAME = "__is_same", IS_BASE_OF = "__is_base_of", IS_CONVERTIBLE_TO = "__is_convertible_to",
     IS_CLASS = "__is_class", IS_UNION = "__is_union", IS_ENUM = "__is_enum", IS_EMPTY = "__is_empty",
     IS_FINAL = "__is_final", IS_ABSTRACT = "__is_abstract", IS_POLYMORPHIC = "__is_polymorphic",

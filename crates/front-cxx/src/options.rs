@@ -5,6 +5,61 @@
 pub enum Dialect {
     #[default]
     Cuda,
+    Hip,
+    OpenCl,
+}
+
+/// The kinds of target that source can tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Family {
+    #[default]
+    Ptx,
+    Gcn,
+    /// R600 and AMD IL.
+    TeraScale,
+}
+
+/// What source can learn of the processor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Device {
+    pub family: Family,
+    /// Such as `gfx1100`.
+    pub name: &'static str,
+    pub wave_lanes: u32,
+    /// Whether OpenCL offers `cl_khr_fp64`, and so keeps unsuffixed literals in double precision.
+    pub has_doubles: bool,
+    /// Whether OpenCL offers `cl_khr_fp16`.
+    pub has_halves: bool,
+    pub has_wide_atomics: bool,
+}
+
+impl Default for Device {
+    fn default() -> Device {
+        Device {
+            family: Family::Ptx,
+            name: "",
+            wave_lanes: 32,
+            has_doubles: true,
+            has_halves: true,
+            has_wide_atomics: true,
+        }
+    }
+}
+
+/// OpenCL's `-cl-*` options, beside those that are `FloatOptions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OpenClOptions {
+    /// 120 for OpenCL C 1.2.
+    pub version: u32,
+    pub has_single_constants: bool,
+    /// `-cl-fast-relaxed-math`.
+    pub is_relaxed: bool,
+}
+
+impl Default for OpenClOptions {
+    fn default() -> OpenClOptions {
+        OpenClOptions { version: 120, has_single_constants: false, is_relaxed: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +128,8 @@ pub struct Options {
     /// Whether the target has the `a` suffix, as `sm_90a` does.
     pub arch_specific: bool,
     pub float: FloatOptions,
+    pub device: Device,
+    pub opencl: OpenClOptions,
     /// Kernels or variables to instantiate and name, such as `reduce<float, 128>`.
     pub name_expressions: Vec<String>,
 }
@@ -90,6 +147,8 @@ impl Default for Options {
             arch: 750,
             arch_specific: false,
             float: FloatOptions::default(),
+            device: Device::default(),
+            opencl: OpenClOptions::default(),
             name_expressions: Vec::new(),
         }
     }

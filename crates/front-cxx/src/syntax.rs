@@ -7,7 +7,7 @@ use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind;
 
 use crate::entity::{Flags, VariableId};
-use crate::types::{Qualifiers, RefQualifier, Type};
+use crate::types::{Qualifiers, RefQualifier, Type, VectorStyle};
 
 /// The index of a token. A name sees the declarations at lower positions, whenever it is looked up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,6 +97,12 @@ pub enum Kind<'a> {
     BracedCast(&'a Expr<'a>, &'a Expr<'a>),
     List(Exprs<'a>),
     Designated(Symbol, &'a Expr<'a>),
+    /// C's `[index] = value`.
+    DesignatedIndex(&'a Expr<'a>, &'a Expr<'a>),
+    /// OpenCL's `(float4)(a, b)`.
+    VectorLiteral(Type, Exprs<'a>),
+    /// A statement expression, whose statements were checked as they were read.
+    Checked(crate::tree::Node<'a>),
     /// `sizeof`, `alignof` or `noexcept`, by the keyword.
     Query(TokenKind, &'a Expr<'a>),
     PackSize(Symbol),
@@ -190,6 +196,13 @@ pub enum AttributeKind {
     LaunchBounds,
     MaxRegisters,
     ClusterDims,
+    /// The least and the most threads in a block.
+    BlockSizeRange,
+    BlockShape,
+    UnrollHint,
+    // These change the type that the specifiers name.
+    Vector(VectorStyle),
+    AddressSpace,
 }
 
 /// An attribute with operands. Those without are `Flags`.
@@ -198,6 +211,8 @@ pub struct Attribute<'a> {
     pub kind: AttributeKind,
     pub operands: Exprs<'a>,
     pub pos: Pos,
+    /// The token after it.
+    pub end: Pos,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -4,6 +4,7 @@
 //! prvalue of composite type is a recipe that builds the object in a place which its user provides.
 
 use warpsmith_base::Symbol;
+use warpsmith_ir::Mode;
 
 use crate::entity::{BitRange, FunctionId, VariableId};
 use crate::syntax::Pos;
@@ -35,7 +36,8 @@ impl<'a> Expr<'a> {
             Int(_) | Float(_) | Zero | Uninitialized | This | String(_) | Variable(_) | Function(_) => {}
             Previous | Operand | VirtualTable(..) | Overloads(_) => {}
             Deref(one) | Member(one, _) | BitField(one, ..) | Temporary(one) | Load(one) | AddressOf(one) => visit(one),
-            Reversed(one) => visit(one),
+            Reversed(one) | Swizzle(one, _) | DesignatedIndex(_, one) => visit(one),
+            Statements(_, result) => result.into_iter().for_each(visit),
             Convert(one) | BitCast(one) | Unary(_, one) | Rebase(one, _) | Destroy(one) | Designated(_, one) => {
                 visit(one)
             }
@@ -53,6 +55,9 @@ impl<'a> Expr<'a> {
                 [first, second, third].into_iter().for_each(visit)
             }
             Call(_, all) | CallVirtual(_, all) | Intrinsic(_, all) | Construct(_, all) | List(all) => {
+                all.iter().copied().for_each(visit);
+            }
+            Vector(all) | CallEachLane(_, all) => {
                 all.iter().copied().for_each(visit);
             }
             CallPointer(callee, all) => [callee].iter().chain(all).copied().for_each(visit),
@@ -127,6 +132,24 @@ pub enum Intrinsic {
     Memset,
     Unreachable,
     IsConstantEvaluated,
+    /// A pointer comes first, and the mode has the ordering and scope.
+    Atomic(Atomic, Mode),
+    Fence(Mode),
+    /// Room in the function's frame, of a size and an alignment that are constants.
+    Allocate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Atomic {
+    Load,
+    Store,
+    /// These give the old value.
+    Exchange,
+    Fetch(BinaryOp),
+    FetchMinimum,
+    FetchMaximum,
+    /// Of a pointer to the expected value, which gets the old one, and the new value. Gives whether it stored.
+    CompareExchange,
 }
 
 #[derive(Clone, Copy)]
@@ -156,13 +179,20 @@ pub enum Kind<'a> {
     /// The value of a scalar, or a byte-wise copy of a composite.
     Load(Node<'a>),
     AddressOf(Node<'a>),
-    /// Between scalar types, or to `void`.
+    /// Between scalar types, between vectors lane by lane, from an element to all lanes, or to `void`.
     Convert(Node<'a>),
-    /// Between arithmetic types of one size.
+    /// Between arithmetic or vector types of one size.
     BitCast(Node<'a>),
     Unary(UnaryOp, Node<'a>),
     Binary(BinaryOp, Node<'a>, Node<'a>),
+    /// Of vectors, it gives all ones in each lane where it holds.
     Compare(Comparison, Node<'a>, Node<'a>),
+    /// The lanes of these scalars and vectors, one after another.
+    Vector(Nodes<'a>),
+    /// Calls a function of scalars once for each lane of the vectors, or pointers to vectors, that it is given.
+    CallEachLane(FunctionId, Nodes<'a>),
+    /// GNU's `({ ... })`: statements, and then the expression that gives its value.
+    Statements(&'a [Statement<'a>], Option<Node<'a>>),
     /// A pointer, plus an integer times this many bytes.
     Offset(Node<'a>, Node<'a>, i64),
     /// How many elements of this size lie between two pointers.
@@ -198,13 +228,17 @@ pub enum Kind<'a> {
     Let(VariableId, Node<'a>, Node<'a>),
 
     // Of any category.
+    /// A vector as the condition chooses each lane by its top bit.
     Conditional(Node<'a>, Node<'a>, Node<'a>),
+    /// Some lanes of a vector. One lane of a glvalue is a `Member` instead.
+    Swizzle(Node<'a>, &'a [u16]),
     Comma(Node<'a>, Node<'a>),
 
     // These wait for their context to give them a meaning, and never stay in a finished tree.
     Overloads(&'a Overloads<'a>),
     List(Nodes<'a>),
     Designated(Symbol, Node<'a>),
+    DesignatedIndex(u64, Node<'a>),
     /// `object.*pointer`, where that is a member function.
     BoundPointer(Node<'a>, Node<'a>),
 }

@@ -16,6 +16,14 @@ bitflags! {
         const CONST = 1;
         const VOLATILE = 2;
         const RESTRICT = 4;
+        // The address spaces. An object with none may be anywhere.
+        const GLOBAL_SPACE = 8;
+        /// OpenCL's `__local`.
+        const SHARED_SPACE = 16;
+        /// OpenCL's `__constant`: global memory that no kernel writes.
+        const CONSTANT_SPACE = 32;
+
+        const SPACES = Self::GLOBAL_SPACE.bits() | Self::SHARED_SPACE.bits() | Self::CONSTANT_SPACE.bits();
     }
 }
 
@@ -73,6 +81,7 @@ basic_types! {
     UNSIGNED_INT128: "unsigned __int128", "o", 16, Unsigned, 6;
     BFLOAT16: "__bf16", "DF16b", 2, Float, 0;
     FLOAT16: "_Float16", "DF16_", 2, Float, 1;
+    STORED_HALF: "__fp16", "Dh", 2, Float, 1;
     FLOAT: "float", "f", 4, Float, 2;
     DOUBLE: "double", "d", 8, Float, 3;
     LONG_DOUBLE: "long double", "e", 8, Float, 4;
@@ -110,6 +119,17 @@ impl Type {
 
     pub fn without(self, qualifiers: Qualifiers) -> Type {
         Type(self.0 & !u32::from(qualifiers.bits()))
+    }
+
+    #[inline]
+    pub fn space(self) -> Qualifiers {
+        self.qualifiers() & Qualifiers::SPACES
+    }
+
+    /// The type as a pointer or reference to `target` sees it: one that names no address space reaches them all.
+    #[inline]
+    pub fn seen_as(self, target: Type) -> Type {
+        if target.space().is_empty() { self.without(Qualifiers::SPACES) } else { self }
     }
 
     pub fn as_const(self) -> Type {
@@ -165,6 +185,16 @@ impl Type {
         if self.is_signed() { Type(self.0 + (1 << 8)) } else { self }
     }
 
+    /// The signed integer of an arithmetic type's size.
+    pub fn signed_of_size(self) -> Type {
+        match self.bits() {
+            8 => Type::CHAR,
+            16 => Type::SHORT,
+            32 => Type::INT,
+            _ => Type::LONG,
+        }
+    }
+
     /// The value that an integer of this type holds after being given `value`.
     pub fn wrap(self, value: i128) -> i128 {
         let unused = 128 - self.bits();
@@ -205,6 +235,38 @@ impl<'a> Signature<'a> {
             ref_qualifier: RefQualifier::None,
             is_noexcept: false,
         }
+    }
+}
+
+/// The vectors of OpenCL and `ext_vector_type`, or those of `vector_size`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum VectorStyle {
+    Extended,
+    Gnu,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Vector {
+    /// Arithmetic, and unqualified.
+    pub element: Type,
+    pub lanes: u16,
+    pub style: VectorStyle,
+    /// What a typedef has made of its alignment, which is otherwise its size.
+    pub align: Option<u32>,
+}
+
+impl Vector {
+    pub fn extended(element: Type, lanes: u16) -> Vector {
+        Vector { element, lanes, style: VectorStyle::Extended, align: None }
+    }
+
+    pub fn lane_size(self) -> u64 {
+        u64::from(self.element.bits() / 8)
+    }
+
+    /// Three lanes take the room of four.
+    pub fn size(self) -> u64 {
+        self.lane_size() * u64::from(self.lanes).next_power_of_two()
     }
 }
 
@@ -278,10 +340,13 @@ pub enum TypeKind<'a> {
     },
     Class(ClassId),
     Enum(EnumId),
+    Vector(Vector),
     Parameter(Placeholder),
     /// A template, or template parameter, with dependent arguments.
     Specialization(&'a Argument<'a>, Arguments<'a>),
     DependentArray(Type, &'a Argument<'a>),
+    /// With its number of lanes or, in GNU's style, of bytes.
+    DependentVector(Type, &'a Argument<'a>, VectorStyle),
     /// `typename Scope::name`, perhaps with template arguments.
     Member(Type, Symbol, Arguments<'a>),
     Decltype(&'a DependentExpr<'a>),
@@ -337,7 +402,7 @@ impl<'a> Types<'a> {
             entry.depth = entry.depth.max(self.entries[part.index()].depth.saturating_add(1));
         };
         match kind {
-            TypeKind::Basic | TypeKind::Class(_) | TypeKind::Enum(_) => {}
+            TypeKind::Basic | TypeKind::Class(_) | TypeKind::Enum(_) | TypeKind::Vector(_) => {}
             TypeKind::Pointer(inner)
             | TypeKind::Reference(inner)
             | TypeKind::RvalueReference(inner)
@@ -391,6 +456,15 @@ impl<'a> Types<'a> {
 
     pub fn array(&mut self, element: Type, length: Option<u64>) -> Type {
         self.intern(TypeKind::Array(element.unqualified(), length)).with(element.qualifiers())
+    }
+
+    pub fn vector_of(&mut self, vector: Vector) -> Type {
+        self.intern(TypeKind::Vector(vector))
+    }
+
+    /// An extended vector or, for one lane, the element itself.
+    pub fn lanes_of(&mut self, element: Type, lanes: u16) -> Type {
+        if lanes == 1 { element } else { self.vector_of(Vector::extended(element, lanes)) }
     }
 
     pub fn function(&mut self, signature: Signature<'a>) -> Type {
@@ -479,6 +553,25 @@ impl<'a> Types<'a> {
             TypeKind::Class(class) => Some(class),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn vector(&self, ty: Type) -> Option<Vector> {
+        match self.entries[ty.index()].kind {
+            TypeKind::Vector(vector) => Some(vector),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_vector(&self, ty: Type) -> bool {
+        self.vector(ty).is_some()
+    }
+
+    /// The element and the number of lanes of a vector. Anything else is one lane of its own type.
+    #[inline]
+    pub fn shape(&self, ty: Type) -> (Type, u16) {
+        self.vector(ty).map_or((ty.unqualified(), 1), |vector| (vector.element, vector.lanes))
     }
 
     pub fn enumeration(&self, ty: Type) -> Option<EnumId> {

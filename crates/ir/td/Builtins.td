@@ -107,6 +107,9 @@ def : Builtin<"__all_sync", IntAsBool, [UInt, IntAsBool], vote_all>;
 def : Builtin<"__any_sync", IntAsBool, [UInt, IntAsBool], vote_any>;
 def : Builtin<"__uni_sync", IntAsBool, [UInt, IntAsBool], vote_uniform>;
 def : Builtin<"__activemask", UInt, [], active_mask>;
+// HIP gives CUDA's names for these to functions of its own.
+def : Builtin<"__ws_ballot", UInt, [UInt, Bool], ballot>;
+def : Builtin<"__ws_active_mask", UInt, [], active_mask>;
 foreach op = [match_any, match_all] in
   foreach type = [UInt, ULongLong] in
     def : Builtin<"__ws_" # !cast<string>(op) # "_" # type.Suffix, UInt, [UInt, type], op>;

@@ -134,6 +134,8 @@ token_kinds! {
         Equal = "=", PlusEqual = "+=", MinusEqual = "-=", StarEqual = "*=", SlashEqual = "/=", PercentEqual = "%=",
         AmpEqual = "&=", PipeEqual = "|=", CaretEqual = "^=", LessLessEqual = "<<=", GreaterGreaterEqual = ">>=",
         Hash = "#", HashHash = "##",
+        // OpenCL's address spaces. They are ordinary names in C++, so only the front end makes these tokens.
+        GlobalSpace = "__global", LocalSpace = "__local", ConstantSpace = "__constant", AnySpace = "__private",
     }
     keywords {
         Alignas = "alignas", Alignof = "alignof", Asm = "asm", Auto = "auto", Bool = "bool", Break = "break",
@@ -152,7 +154,7 @@ token_kinds! {
         Unsigned = "unsigned", Using = "using", Virtual = "virtual", Void = "void", Volatile = "volatile",
         WChar = "wchar_t", While = "while",
         Attribute = "__attribute__", Extension = "__extension__", Restrict = "__restrict__", Typeof = "__typeof__",
-        Int128 = "__int128", Float16 = "_Float16", BFloat16 = "__bf16",
+        Int128 = "__int128", Float16 = "_Float16", BFloat16 = "__bf16", StoredHalf = "__fp16",
         // CUDA's specifiers. NVIDIA's headers make macros of these; as keywords they cost nothing to set up.
         Global = "__global__", Device = "__device__", Host = "__host__", Shared = "__shared__",
         Constant = "__constant__", Managed = "__managed__", GridConstant = "__grid_constant__",

@@ -29,7 +29,7 @@ mod options;
 mod pipeline;
 mod program;
 
-pub use options::{Emit, OptionError, Options, Target, option_help};
+pub use options::{Emit, Language, OptionError, Options, Target, option_help};
 pub use program::{Compiled, Error, ErrorKind, Program};
 pub use warpsmith_isa_ptx::{Feature, Processor};
 pub use warpsmith_launch as launch;

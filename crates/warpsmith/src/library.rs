@@ -17,6 +17,7 @@ struct Key {
     arch: u32,
     features: Option<Features>,
     float: FloatOptions,
+    device: front::Device,
 }
 
 static COMPILED: LazyLock<RwLock<FxHashMap<Key, Arc<Module>>>> = LazyLock::new(RwLock::default);
@@ -32,13 +33,13 @@ pub fn import_all(module: &mut Module, options: &Options) {
 }
 
 fn compiled(name: &str, options: &Options) -> Arc<Module> {
-    let (arch, float) = (options.front.arch, options.front.float);
-    let key = Key { name: name.to_owned(), arch, features: options.backend.ptx_features(), float };
+    let front::Options { arch, float, device, .. } = options.front;
+    let key = Key { name: name.to_owned(), arch, features: options.backend.ptx_features(), float, device };
     if let Some(module) = COMPILED.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
         return module.clone();
     }
     // No lock is held while compiling. Threads that race get equal modules, and keep the first.
-    let compiled = front::compile_library_function(name, &front::Options { arch, float, ..Default::default() });
+    let compiled = front::compile_library_function(name, &front::Options { arch, float, device, ..Default::default() });
     let mut module = compiled.unwrap_or_else(|log| panic!("the library's `{name}` does not compile: {log}"));
     let optimizer = warpsmith_opt::Options { level: Level::O2, ..options.optimizer() };
     pipeline::optimize(&mut module, options, optimizer, &mut String::new());

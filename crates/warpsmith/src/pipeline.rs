@@ -17,12 +17,13 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Compiled> {
     let (name, source) = (&program.name, program.text.clone());
+    let front_options = options.front_for(options.language_of(name));
     if options.emit == Emit::Preprocessed {
-        let text = front::preprocess_to_text(name, source, &options.front, program, sources, diagnostics)?;
+        let text = front::preprocess_to_text(name, source, &front_options, program, sources, diagnostics)?;
         return Some(Compiled { text, ..Compiled::default() });
     }
     let front::Compiled { mut module, lowered_names } =
-        front::compile(name, source, &options.front, program, sources, diagnostics)?;
+        front::compile(name, source, &front_options, program, sources, diagnostics)?;
     for kernel in module.functions.values_mut().filter(|function| function.attributes.is_kernel) {
         options.apply_to_kernel(kernel);
     }

@@ -13,3 +13,4 @@
 #include "error_function.h"
 #include "gamma.h"
 #include "bessel.h"
+#include "derived.h"

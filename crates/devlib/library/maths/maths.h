@@ -74,3 +74,25 @@
 #include "double.h"
 
 #include "overloads.h"
+
+// Each calls `each(name, prefix)` for the functions of a real number, or of two, that both precisions have.
+#define FOR_C_UNARY(each) \
+  each(acos, ) each(acosh, ) each(asin, ) each(asinh, ) each(atan, ) each(atanh, ) each(cbrt, ) each(ceil, ) \
+  each(cos, ) each(cosh, ) each(cospi, ) each(erf, ) each(erfc, ) each(exp, ) each(exp2, ) each(exp10, ) \
+  each(expm1, ) each(fabs, ) each(floor, ) each(lgamma, ) each(log, ) each(log2, ) each(log10, ) each(log1p, ) \
+  each(logb, ) each(rint, ) each(round, ) each(rsqrt, ) each(sin, ) each(sinh, ) each(sinpi, ) each(sqrt, ) \
+  each(tan, ) each(tanh, ) each(tgamma, ) each(trunc, )
+#define FOR_C_BINARY(each) \
+  each(atan2, ) each(copysign, ) each(fdim, ) each(fmax, ) each(fmin, ) each(fmod, ) each(hypot, ) each(pow, ) \
+  each(remainder, )
+#define FOR_CUDA_UNARY(each) \
+  each(erfcinv, ) each(erfcx, ) each(erfinv, ) each(j0, ) each(j1, ) each(nearbyint, ) each(rcbrt, ) each(y0, ) \
+  each(y1, )
+#define FOR_OPENCL_UNARY(each) each(acospi, __ws_) each(asinpi, __ws_) each(atanpi, __ws_) each(tanpi, __ws_)
+#define FOR_OPENCL_BINARY(each) each(atan2pi, __ws_) each(maxmag, __ws_) each(minmag, __ws_) each(powr, __ws_)
+
+// `FORWARD_2(Result, name, target, A, B)` is a routine of two parameters that only calls `target`.
+#define FORWARD_1(Result, name, target, A) ROUTINE Result name(A a) { return target(a); }
+#define FORWARD_2(Result, name, target, A, B) ROUTINE Result name(A a, B b) { return target(a, b); }
+#define FORWARD_3(Result, name, target, A, B, C) ROUTINE Result name(A a, B b, C c) { return target(a, b, c); }
+#define FORWARD_4(Result, name, target, A) ROUTINE Result name(A a, A b, A c, A d) { return target(a, b, c, d); }

@@ -30,7 +30,7 @@ pub fn float_to_bits(value: f64, ty: Type) -> u64 {
             (u32::from(value.is_sign_negative()) << 31 | f32::INFINITY.to_bits() | fraction).into()
         }
         Type::FLOAT => (value as f32).to_bits().into(),
-        Type::FLOAT16 => converted::<Double, Half>(value.to_bits()),
+        Type::FLOAT16 | Type::STORED_HALF => converted::<Double, Half>(value.to_bits()),
         Type::BFLOAT16 => converted::<Double, BFloat>(value.to_bits()),
         _ => value.to_bits(),
     }
@@ -43,7 +43,7 @@ pub(super) fn float_from_bits(bits: u64, ty: Type) -> f64 {
             (bits >> 31) << 63 | f64::INFINITY.to_bits() | (bits & u64::from(SINGLE_FRACTION)) << EXTRA_FRACTION_BITS
         }
         Type::FLOAT => return single.into(),
-        Type::FLOAT16 => converted::<Half, Double>(bits),
+        Type::FLOAT16 | Type::STORED_HALF => converted::<Half, Double>(bits),
         Type::BFLOAT16 => converted::<BFloat, Double>(bits),
         _ => bits,
     })
@@ -59,6 +59,7 @@ impl Value {
             Value::Int(value) => value != 0,
             Value::Float(value) => value != 0.0,
             Value::Pointer(pointer) => pointer != Pointer::NULL,
+            Value::Lanes(_) => true,
         }
     }
 }
@@ -95,7 +96,7 @@ impl Evaluator<'_, '_> {
         let bits = match value {
             Value::Float(value) => float_to_bits(value, from).into(),
             Value::Int(value) => value,
-            Value::Pointer(_) => return value,
+            Value::Pointer(_) | Value::Lanes(_) => return value,
         };
         if to.is_float() {
             Value::Float(float_from_bits(bits as u64 & u64::MAX >> (64 - to.bits()), to))
@@ -112,7 +113,7 @@ impl Evaluator<'_, '_> {
             let bits = match *argument {
                 Value::Int(value) => value as u64,
                 Value::Float(value) => float_to_bits(value, ty),
-                Value::Pointer(_) => return None,
+                Value::Pointer(_) | Value::Lanes(_) => return None,
             };
             operands.push(builder.constant(passed.c_type.value_type(), bits));
         }

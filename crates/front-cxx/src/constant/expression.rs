@@ -38,6 +38,9 @@ impl<'a> Evaluator<'_, 'a> {
     fn compute(&mut self, expr: Node<'a>) -> Evaluated<Value> {
         let (ty, pos) = (expr.ty, expr.pos);
         let truth = |holds: bool| Value::Int(holds.into());
+        if let Some(value) = self.vector_operation(expr)? {
+            return Ok(value);
+        }
         Ok(match expr.kind {
             Kind::Int(value) => Value::Int(value.0),
             Kind::Float(value) => Value::Float(value),

@@ -197,6 +197,9 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub(super) fn read(&mut self, pointer: Pointer, ty: Type, pos: Pos) -> Evaluated<Value> {
+        if let Some(vector) = self.sema.types.vector(ty) {
+            return self.read_lanes(pointer, vector, pos);
+        }
         let size = self.sema.known_layout(ty).size;
         let (source, states) = self.readable(pointer, size, pos)?;
         let (mut bytes, is_address) = ([0; 16], states.first() == Some(&State::Pointer));
@@ -217,6 +220,7 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Int(value) => value as u128,
             Value::Float(value) => float_to_bits(value, ty).into(),
             Value::Pointer(pointer) => pointer.to_bits().into(),
+            Value::Lanes(_) => return self.write_lanes(pointer, ty, value, pos),
         };
         self.stack.bytes[range.clone()].copy_from_slice(&bits.to_le_bytes()[..range.len()]);
         self.stack.states[range.clone()].fill(State::Set);

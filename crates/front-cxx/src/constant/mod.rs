@@ -7,6 +7,7 @@ mod arithmetic;
 mod expression;
 mod memory;
 mod statement;
+mod vector;
 
 use warpsmith_base::{Diagnostic, Symbol, limits};
 
@@ -20,12 +21,14 @@ pub use arithmetic::float_to_bits;
 pub use memory::{Constant, Static, Statics};
 use memory::{Pointer, Stack};
 
-/// A scalar.
+/// A scalar or a vector.
 #[derive(Clone, Copy)]
 enum Value {
     Int(i128),
     Float(f64),
     Pointer(Pointer),
+    /// Where a vector starts in `Evaluator::lanes`.
+    Lanes(usize),
 }
 
 /// Why an expression is not constant.
@@ -62,6 +65,7 @@ struct Frame {
 struct Evaluator<'s, 'a> {
     sema: &'s mut Sema<'a>,
     stack: Stack,
+    lanes: Vec<Value>,
     locals: Vec<(VariableId, Pointer)>,
     frame: Frame,
     /// The old value and the right operand of the `Update` being evaluated.
@@ -78,6 +82,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         Evaluator {
             sema,
             stack: Stack::default(),
+            lanes: Vec::new(),
             locals: Vec::new(),
             frame: Frame::default(),
             update: [Value::Int(0); 2],
@@ -223,7 +228,7 @@ impl<'a> Sema<'a> {
         match memory::decode(self, constant.bytes, ty) {
             Value::Int(value) => Some(Kind::Int(Integer(value))),
             Value::Float(value) => Some(Kind::Float(value)),
-            Value::Pointer(_) => None,
+            Value::Pointer(_) | Value::Lanes(_) => None,
         }
     }
 }

@@ -4,25 +4,23 @@ use smallvec::SmallVec;
 use warpsmith_ir as ir;
 use warpsmith_ir::{AsmConstraint, Linkage, Mode, SpecialRegister, Value};
 
-use super::function::{Emitter, NOTHING, Scalar, single};
+use super::function::{Emitter, Scalar, single};
 use super::place::{Memory, Place};
+use super::vector::Values;
 use crate::entity::{Definition, FunctionId};
 use crate::names;
 use crate::sema::Table;
 use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
 use crate::syntax::Pos;
-use crate::tree::{Asm, AsmOperand, Intrinsic, Kind, Node, Nodes};
+use crate::tree::{Asm, AsmOperand, Expr, Intrinsic, Kind, Node, Nodes};
 use crate::types::Type;
-
-type Values = SmallVec<[Value; 8]>;
 
 impl<'a> Emitter<'_, '_, 'a> {
     fn push_arguments(&mut self, arguments: Nodes<'a>, is_reversed: bool, values: &mut Values) -> Checked<()> {
         let second = is_reversed.then(|| self.scalar(arguments[1])).transpose()?;
         for (index, &argument) in arguments.iter().enumerate() {
             let value = second.filter(|_| index == 1).map_or_else(|| self.scalar(argument), Ok)?;
-            values.push(value.low);
-            values.extend((value.high != Value::NONE).then_some(value.high));
+            self.push_parts(value, values);
         }
         Ok(())
     }
@@ -36,11 +34,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Call(function, arguments) | Kind::Construct(function, arguments) => {
                 self.push_arguments(arguments, is_reversed, &mut values)?;
                 self.locate_at(expr.pos);
-                if let Some(builtin) = self.builtin_behind(function) {
-                    return Ok(self.builder.call_builtin(builtin, &values, self.unit.rules).map_or(NOTHING, single));
-                }
-                let callee = self.unit.function(function, expr.pos)?;
-                self.builder.call(callee, &values, &types)
+                self.call_function(function, &values, &types, expr.pos)?
             }
             Kind::CallPointer(callee, arguments) => {
                 let callee = self.scalar(callee)?.low;
@@ -57,17 +51,34 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             _ => fail!(self.unit.sema, expr.pos, "this has no value"),
         };
-        let result = |index: usize| results.get(index).copied().filter(|_| index < types.len()).unwrap_or(Value::NONE);
-        Ok(Scalar { low: result(0), high: result(1) })
+        Ok(self.assembled(&results[..types.len()], expr.ty))
     }
 
-    #[inline]
-    fn builtin_behind(&self, function: FunctionId) -> Option<crate::sema::IrBuiltin> {
-        match self.unit.sema.functions[function].definition {
-            Definition::Builtin(builtin) => Some(builtin),
-            Definition::Library(library) => self.builtin_behind(library),
-            _ => None,
-        }
+    /// Gives at least as many values as there are `types` of results.
+    pub fn call_function(
+        &mut self,
+        function: FunctionId,
+        values: &[Value],
+        types: &[ir::Type],
+        pos: Pos,
+    ) -> Checked<SmallVec<[Value; 4]>> {
+        Ok(match self.unit.sema.functions[function].definition {
+            Definition::Builtin(builtin) => {
+                self.builder.call_builtin(builtin, values, self.unit.rules).into_iter().collect()
+            }
+            Definition::Intrinsic(intrinsic) => {
+                let lanes = self.builder.call_intrinsic(intrinsic, values);
+                lanes
+                    .into_iter()
+                    .map(|lane| if self.builder.ty(lane).is_pointer() { self.generic(lane) } else { lane })
+                    .collect()
+            }
+            Definition::Library(library) => self.call_function(library, values, types, pos)?,
+            _ => {
+                let callee = self.unit.function(function, pos)?;
+                self.builder.call(callee, values, types)
+            }
+        })
     }
 
     fn virtual_function(&mut self, function: FunctionId, this: Value) -> Checked<Value> {
@@ -90,6 +101,18 @@ impl<'a> Emitter<'_, '_, 'a> {
                     _ => [GridSizeX, GridSizeY, GridSizeZ],
                 };
                 self.builder.special(axes[usize::from(axis)])
+            }
+            (Intrinsic::Atomic(operation, mode), _) => self.atomic(operation, mode, arguments, pos)?,
+            (Intrinsic::Fence(mode), _) => {
+                self.builder.emit(ir::Op::Fence, ir::Type::Void, mode, &[]);
+                Value::NONE
+            }
+            (Intrinsic::Allocate, &[&Expr { kind: Kind::Int(size), .. }, &Expr { kind: Kind::Int(align), .. }]) => {
+                if self.continue_to.is_some() || self.body.has_goto {
+                    fail!(self.unit.sema, pos, "`alloca` is not supported where it could run twice in one call");
+                }
+                let slot = self.builder.create_slot(ir::Layout { size: size.0 as u32, align: align.0 as u32 });
+                self.generic(slot)
             }
             (Intrinsic::IsConstantEvaluated, _) => self.builder.boolean(false),
             (Intrinsic::PassVariadic, _) => self.pass_variadic(arguments)?,

@@ -6,6 +6,7 @@ use warpsmith_ir::{Block, Builder, Value};
 
 use super::cleanup::Cleanup;
 use super::place::{Memory, Place};
+use super::vector::Vectors;
 use super::{Lowering, is_wide};
 use crate::constant::Static;
 use crate::entity::{Flags, FunctionId, Variable, VariableId};
@@ -14,7 +15,7 @@ use crate::syntax::Pos;
 use crate::tree::{Body, Kind, Node};
 use crate::types::Type;
 
-/// A scalar's value. `high` is `Value::NONE` unless it has 128 bits.
+/// A scalar's value. `high` is `Value::NONE` unless it has 128 bits. `vector` says how one stands for a vector.
 pub(super) type Scalar = ir::Wide;
 
 #[inline]
@@ -57,6 +58,7 @@ pub(super) struct Emitter<'e, 's, 'a> {
     pub result: Option<Memory>,
     /// The old value and the right operand of the `Update` being lowered.
     pub update: [Scalar; 2],
+    pub vectors: Vectors<'a>,
     pub cleanups: Vec<Cleanup<'a>>,
     /// The temporaries that only some paths make, each with whether it has been made.
     pub guards: Vec<(Node<'a>, ir::Variable)>,
@@ -79,6 +81,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             variadic_arguments: Value::NONE,
             result: None,
             update: [NOTHING; 2],
+            vectors: Vectors::default(),
             cleanups: Vec::new(),
             guards: Vec::new(),
             open_conditions: 0,
@@ -103,9 +106,14 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             self.this = param(&self.builder);
         }
         for &id in self.body.parameters {
-            let is_split = is_wide(self.unit.sema.variables[id].ty) && !flags.contains(Flags::KERNEL);
-            let low = param(&self.builder);
-            let value = Scalar { low, high: if is_split { param(&self.builder) } else { Value::NONE } };
+            let ty = self.unit.sema.variables[id].ty;
+            let value = if flags.contains(Flags::KERNEL) {
+                single(param(&self.builder))
+            } else {
+                let parts: SmallVec<[Value; 4]> =
+                    self.unit.passed_types(ty).iter().map(|_| param(&self.builder)).collect();
+                self.assembled(&parts, ty)
+            };
             self.receive(id, value)?;
         }
         if self.unit.sema.signature(self.function).is_variadic {
@@ -143,7 +151,8 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
 
     fn receive(&mut self, id: VariableId, mut value: Scalar) -> Checked<()> {
         let Variable { ty, flags, pos, .. } = self.unit.sema.variables[id];
-        let is_kernel_data = self.builder.ty(value.low) == ir::Type::ParamPtr;
+        let received = if value.high == Value::NONE { self.builder.ty(value.low) } else { ir::Type::Void };
+        let is_kernel_data = received == ir::Type::ParamPtr;
         if self.unit.sema.types.is_composite(ty) {
             let mut object = self.object_at(value.low, ty);
             if is_kernel_data
@@ -159,8 +168,15 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         }
         if is_kernel_data {
             value = self.read(Place::Memory(self.object_at(value.low, ty)), ty);
-        } else if self.unit.value_type(ty) == ir::Type::I1 && self.builder.ty(value.low) != ir::Type::I1 {
+        } else if received == ir::Type::I8 && self.unit.value_type(ty) == ir::Type::I1 {
             value.low = self.builder.is_non_zero(value.low);
+        } else if received == ir::Type::SharedPtr {
+            value.low = self.generic(value.low);
+        } else if received == ir::Type::I32 && self.unit.sema.types.is_pointer(ty) {
+            let start = self.unit.dynamic_shared();
+            let start = self.builder.global_address(start, &self.unit.module.globals[start]);
+            let address = self.builder.ptr_add(start, value.low);
+            value.low = self.generic(address);
         }
         self.bind_scalar(id, Some(value))
     }
@@ -178,16 +194,18 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
                 self.unit.locals[id] = Local::Is(Place::Fixed(value));
                 return Ok(());
             }
-            _ => Place::Register(self.new_register(ty)),
+            _ => self.new_variable(ty),
         };
         self.unit.locals[id] = Local::Is(place);
         match (value, place) {
             (Some(value), _) => self.write(place, value),
-            (None, Place::Register(register)) => {
-                let unspecified = self.builder.undef(self.unit.value_type(ty));
-                self.set(register, Scalar { low: unspecified, high: unspecified });
+            (None, Place::Memory(_)) => {}
+            (None, _) => {
+                let parts: SmallVec<[Value; 4]> =
+                    self.unit.passed_types(ty).iter().map(|&ty| self.builder.undef(ty)).collect();
+                let unspecified = self.assembled(&parts, ty);
+                self.write(place, unspecified);
             }
-            (None, _) => {}
         }
         Ok(())
     }
@@ -241,7 +259,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         match self.unit.locals[id] {
             Local::Is(place) if is_own => Ok(place),
             // It is used in its own initialiser, where it has no value yet.
-            Local::Undeclared if is_own => Ok(Place::Register(self.new_register(ty))),
+            Local::Undeclared if is_own => Ok(self.new_variable(ty)),
             _ => self.static_object(Static::Variable(id), pos).map(Place::Memory),
         }
     }
@@ -253,9 +271,17 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         Ok(Memory { address: self.builder.global_address(id, global), align: global.align, is_volatile })
     }
 
-    pub fn new_register(&mut self, ty: Type) -> Register {
+    /// A place for a scalar or vector that changes, held in SSA form.
+    pub fn new_variable(&mut self, ty: Type) -> Place {
+        if let Some(vector) = self.unit.sema.types.vector(ty) {
+            let lanes: SmallVec<[Place; 4]> = (0..vector.lanes).map(|_| self.new_variable(vector.element)).collect();
+            return self.lane_places(&lanes);
+        }
         let value_type = self.unit.value_type(ty);
-        Register { low: self.builder.declare(value_type), high: is_wide(ty).then(|| self.builder.declare(value_type)) }
+        Place::Register(Register {
+            low: self.builder.declare(value_type),
+            high: is_wide(ty).then(|| self.builder.declare(value_type)),
+        })
     }
 
     #[inline]

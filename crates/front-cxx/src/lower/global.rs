@@ -1,5 +1,6 @@
 //! Objects that last for the whole launch: variables, strings, constants and virtual function tables.
 
+use warpsmith_base::Span;
 use warpsmith_ir as ir;
 use warpsmith_ir::Linkage;
 
@@ -37,6 +38,20 @@ impl<'a> Lowering<'_, 'a> {
             Static::Table(class, index) => self.virtual_table(class, index, pos),
             Static::Function(_) => Err(Failed),
         }
+    }
+
+    /// The launch's dynamic shared memory, in which PTX kernels get their `__local` arguments.
+    pub(super) fn dynamic_shared(&mut self) -> ir::GlobalId {
+        const NAME: &str = "__local_arguments";
+        /// That of OpenCL's largest type.
+        const ALIGNMENT: u32 = 128;
+        if let Some(&ir::Target::Global(known)) = self.symbols.get(NAME) {
+            return known;
+        }
+        let global = ir::Global::new(NAME.into(), Span::NONE, Linkage::External, ir::Type::SharedPtr, 0, ALIGNMENT);
+        let id = self.module.globals.push(global);
+        self.symbols.insert(NAME.into(), ir::Target::Global(id));
+        id
     }
 
     fn add_constant(&mut self, object: Static<'a>, name: &str, size: u64, align: u32, pos: Pos) -> ir::GlobalId {

@@ -2,8 +2,9 @@
 //! checked here for the first time.
 //!
 //! Composite arguments are passed as the address of the caller's temporary, and a composite result is built through
-//! a first, hidden parameter. A 128-bit integer is two values.
+//! a first, hidden parameter. A 128-bit integer is two values, and a vector is one for each lane.
 
+mod atomic;
 mod call;
 mod cleanup;
 mod function;
@@ -11,6 +12,7 @@ mod global;
 mod place;
 mod scalar;
 mod statement;
+mod vector;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -22,7 +24,7 @@ use warpsmith_ir::{FloatRules, Inlining, Linkage, Mode};
 use crate::constant::Static;
 use crate::entity::{Definition, Flags, Function, FunctionId, VariableId};
 use crate::mangle;
-use crate::options::FloatOptions;
+use crate::options::{Family, FloatOptions};
 use crate::sema::{Checked, Sema, fail};
 use crate::syntax::{AttributeKind, Pos};
 use crate::types::{Qualifiers, Signature, Type};
@@ -97,7 +99,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             Type::BOOL => ir::Type::I1,
             Type::FLOAT => ir::Type::F32,
             Type::DOUBLE | Type::LONG_DOUBLE => ir::Type::F64,
-            Type::FLOAT16 => ir::Type::F16,
+            Type::FLOAT16 | Type::STORED_HALF => ir::Type::F16,
             Type::BFLOAT16 => ir::Type::BF16,
             ty if ty.is_integer() => ir::Type::int(ty.bits()).unwrap_or(ir::Type::I64),
             ty if self.sema.types.member_pointer(ty).is_some() => ir::Type::I64,
@@ -110,7 +112,10 @@ impl<'s, 'a> Lowering<'s, 'a> {
         match ty {
             _ if ty.is(Type::VOID) => SmallVec::new(),
             _ if self.sema.types.is_composite(ty) => SmallVec::from_elem(ir::Type::Ptr, 1),
-            _ => SmallVec::from_elem(self.value_type(ty), 1 + usize::from(is_wide(ty))),
+            _ => {
+                let (element, lanes) = self.sema.types.shape(ty);
+                SmallVec::from_elem(self.value_type(element), if is_wide(ty) { 2 } else { lanes.into() })
+            }
         }
     }
 
@@ -134,10 +139,14 @@ impl<'s, 'a> Lowering<'s, 'a> {
         params.resize(hidden, ir::Param::scalar(ir::Type::Ptr));
         for &ty in signature.parameters {
             match flags.contains(Flags::KERNEL) {
-                true if self.sema.types.is_composite(ty) || is_wide(ty) => {
+                true if self.sema.types.is_composite(ty) || is_wide(ty) || self.sema.types.is_vector(ty) => {
                     params.push(ir::Param::bytes(self.layout(ty, pos)?))
                 }
                 true if self.value_type(ty) == ir::Type::I1 => params.push(ir::Param::scalar(ir::Type::I8)),
+                true if self.sema.types.pointee(ty).is_some_and(|it| it.space() == Qualifiers::SHARED_SPACE) => {
+                    let is_offset = self.sema.options.device.family == Family::Ptx;
+                    params.push(ir::Param::scalar(if is_offset { ir::Type::I32 } else { ir::Type::SharedPtr }));
+                }
                 _ => params.extend(self.passed_types(ty).into_iter().map(ir::Param::scalar)),
             }
         }
@@ -208,7 +217,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
                 }
                 Linkage::External
             }
-            Definition::Builtin(_) => {
+            Definition::Builtin(_) | Definition::Intrinsic(_) => {
                 fail!(self.sema, pos, "`{}` is built in, and can only be called", self.sema.text(name))
             }
             _ if is_root && self.sema.options.relocatable && instance.is_some() => Linkage::Weak,
@@ -240,7 +249,13 @@ impl<'s, 'a> Lowering<'s, 'a> {
                 AttributeKind::ClusterDims => {
                     attributes.cluster_shape = Some([0, 1, 2].map(|axis| value(axis).unwrap_or(1)))
                 }
-                AttributeKind::Aligned => {}
+                AttributeKind::BlockSizeRange => attributes.max_threads = value(1),
+                AttributeKind::BlockShape => {
+                    let shape = [0, 1, 2].map(|axis| value(axis).unwrap_or(1));
+                    attributes.block_shape = Some(shape);
+                    attributes.max_threads = Some(shape.into_iter().fold(1, u32::saturating_mul));
+                }
+                _ => {}
             }
         }
         Ok(attributes)
@@ -255,9 +270,10 @@ impl<'s, 'a> Lowering<'s, 'a> {
             self.module.functions[target].signature.params.len() - usize::from(self.sema.signature(id).is_variadic);
         for &parameter in body.parameters.iter().rev() {
             let ty = self.sema.variables[parameter].ty;
-            param -= if is_wide(ty) && !self.sema.functions[id].flags.contains(Flags::KERNEL) { 2 } else { 1 };
-            self.module.functions[target].signature.params[param].no_alias =
-                ty.qualifiers().contains(Qualifiers::RESTRICT);
+            param -=
+                if self.sema.functions[id].flags.contains(Flags::KERNEL) { 1 } else { self.passed_types(ty).len() };
+            let passed = &mut self.module.functions[target].signature.params[param];
+            passed.no_alias = ty.qualifiers().contains(Qualifiers::RESTRICT) && passed.ty.is_pointer();
         }
         let builder = ir::Builder::new(&self.module.functions[target]);
         self.module.functions[target].body = function::Emitter::new(self, builder, id, body).emit()?;

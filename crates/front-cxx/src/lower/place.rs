@@ -10,7 +10,7 @@ use crate::entity::BitRange;
 use crate::sema::{Checked, fail};
 use crate::syntax::Pos;
 use crate::tree::{Element, Kind, Node, Update};
-use crate::types::Type;
+use crate::types::{Qualifiers, Type};
 
 /// An array of up to this many elements is built without a loop.
 const UNROLLED_ELEMENTS: u64 = 8;
@@ -25,7 +25,7 @@ pub(super) struct Memory {
 
 impl Memory {
     #[inline]
-    fn mode(self) -> Mode {
+    pub fn mode(self) -> Mode {
         Mode::aligned(self.align) | Mode::VOLATILE.when(self.is_volatile)
     }
 }
@@ -37,6 +37,10 @@ pub(super) enum Place {
     Register(Register),
     Memory(Memory),
     Bits(Memory, BitRange),
+    /// A vector with a place for each lane, by its number in `Vectors`.
+    Lanes(u32),
+    /// The fourth lane of a vector of three.
+    Padding,
 }
 
 impl<'a> Emitter<'_, '_, 'a> {
@@ -72,6 +76,11 @@ impl<'a> Emitter<'_, '_, 'a> {
                 let address = self.address(pointer)?;
                 self.object_at(address, ty)
             }
+            Kind::Member(object, offset) if self.unit.sema.types.is_vector(object.ty) && ty.is_arithmetic() => {
+                let whole = self.place(object)?;
+                return Ok(self.part_of_vector(whole, object.ty, offset, ty));
+            }
+            Kind::Swizzle(object, lanes) => return self.swizzled_place(object, lanes),
             Kind::Member(object, offset) | Kind::BitField(object, offset, _) => {
                 let object = self.memory(object)?;
                 let part = Memory { is_volatile: ty.is_volatile(), ..self.part_of(object, offset) };
@@ -119,13 +128,25 @@ impl<'a> Emitter<'_, '_, 'a> {
         self.builder.space_cast(address, ir::Type::Ptr)
     }
 
+    /// A generic pointer, in the address space that its type names, if any.
+    #[inline]
+    fn in_own_space(&mut self, address: Value, pointer: Type) -> Value {
+        match self.unit.sema.types.pointee(pointer).map(Type::space) {
+            Some(Qualifiers::SHARED_SPACE) => self.builder.space_cast(address, ir::Type::SharedPtr),
+            Some(Qualifiers::GLOBAL_SPACE | Qualifiers::CONSTANT_SPACE) => {
+                self.builder.space_cast(address, ir::Type::GlobalPtr)
+            }
+            _ => address,
+        }
+    }
+
     /// The value of a pointer, in its own address space where that is plain to see.
     pub fn address(&mut self, pointer: Node<'a>) -> Checked<Value> {
         let (operation, is_reversed) = pointer.with_order();
         let Kind::Offset(base, index, scale) = operation.kind else {
             return match pointer.kind {
                 Kind::AddressOf(object) => Ok(self.memory(object)?.address),
-                _ => Ok(self.scalar(pointer)?.low),
+                _ => self.scalar(pointer).map(|value| self.in_own_space(value.low, pointer.ty)),
             };
         };
         let early = is_reversed.then(|| self.scalar(index)).transpose()?;
@@ -147,7 +168,10 @@ impl<'a> Emitter<'_, '_, 'a> {
             Place::Fixed(value) => value,
             Place::Register(register) => self.get(register),
             Place::Bits(object, bits) => single(self.read_bits(object, bits, ty)),
+            Place::Lanes(_) => self.read_lanes(place, ty),
+            Place::Padding => single(self.builder.undef(self.unit.value_type(ty))),
             Place::Memory(object) => match self.unit.value_type(ty) {
+                ir::Type::Ptr if self.unit.sema.types.is_vector(ty) => self.read_lanes(place, ty),
                 ir::Type::I1 => {
                     let byte = self.builder.load(ir::Type::I8, object.address, object.mode());
                     single(self.builder.is_non_zero(byte))
@@ -159,14 +183,23 @@ impl<'a> Emitter<'_, '_, 'a> {
                         high: self.builder.load(half, upper.address, upper.mode()),
                     }
                 }
-                value_type => single(self.builder.load(value_type, object.address, object.mode())),
+                value_type => {
+                    let is_constant = ty.space() == Qualifiers::CONSTANT_SPACE && !object.is_volatile;
+                    single(self.builder.load(
+                        value_type,
+                        object.address,
+                        object.mode() | Mode::READ_ONLY.when(is_constant),
+                    ))
+                }
             },
         }
     }
 
     pub fn write(&mut self, place: Place, mut value: Scalar) {
         match place {
+            _ if value.high == super::vector::IS_VECTOR => self.write_lanes(place, value),
             Place::Register(register) => self.set(register, value),
+            Place::Padding => {}
             Place::Bits(object, bits) => self.write_bits(object, bits, value.low),
             Place::Memory(object) => {
                 if self.builder.ty(value.low) == ir::Type::I1 {
@@ -178,7 +211,7 @@ impl<'a> Emitter<'_, '_, 'a> {
                     self.builder.store(upper.address, value.high, upper.mode());
                 }
             }
-            Place::Fixed(_) => unreachable!("a variable that is assigned to is marked as such"),
+            Place::Fixed(_) | Place::Lanes(_) => unreachable!("a variable that is assigned to is marked as such"),
         }
     }
 
@@ -309,6 +342,9 @@ impl<'a> Emitter<'_, '_, 'a> {
                 let build =
                     |emitter: &mut Self, chosen| emitter.build(chosen, target).map(|()| super::function::NOTHING);
                 self.choose(expr, condition, [then, otherwise], Type::VOID, build)?;
+            }
+            Kind::Statements(statements, Some(value)) => {
+                self.statements_then(statements, |it| it.build(value, target))?
             }
             _ => self.call(expr, Some(target)).map(|_| ())?,
         }

@@ -33,7 +33,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     #[inline]
-    fn integer(&mut self, value: i128, ty: Type) -> Scalar {
+    pub fn integer(&mut self, value: i128, ty: Type) -> Scalar {
         if is_wide(ty) {
             self.builder.wide_constant(value as u128)
         } else {
@@ -43,6 +43,12 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     fn compute(&mut self, expr: Node<'a>) -> Checked<Scalar> {
         let ty = expr.ty;
+        if !ty.is_arithmetic()
+            && self.unit.sema.types.is_vector(ty)
+            && let Some(value) = self.vector_operation(expr)?
+        {
+            return Ok(value);
+        }
         Ok(match expr.kind {
             Kind::Float(value) => single(self.builder.constant(self.unit.value_type(ty), float_to_bits(value, ty))),
             Kind::Uninitialized if ty.is(Type::VOID) => NOTHING,
@@ -55,6 +61,12 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             Kind::Convert(operand) if ty.is(Type::VOID) => self.discard(operand).map(|()| NOTHING)?,
             Kind::Convert(operand) => self.scalar(operand).map(|value| self.convert(value, operand.ty, ty))?,
+            Kind::Swizzle(vector, lanes) => self.swizzle(vector, lanes, ty)?,
+            Kind::BitCast(operand) if self.unit.sema.types.is_vector(operand.ty) => self.regrouped(operand, ty)?,
+            Kind::CallEachLane(function, arguments) => self.call_each_lane(function, arguments, expr)?,
+            Kind::Statements(statements, value) => {
+                self.statements_then(statements, |emitter| value.map_or(Ok(NOTHING), |value| emitter.scalar(value)))?
+            }
             Kind::BitCast(operand) if is_wide(ty) => self.scalar(operand)?,
             Kind::BitCast(operand) => {
                 single(self.scalar(operand).map(|value| self.builder.bitcast(value.low, self.unit.value_type(ty)))?)
@@ -118,7 +130,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Comma(first, second) => {
                 self.descend(|emitter| emitter.discard(first).and_then(|()| emitter.discard(second)))
             }
-            Kind::Conditional(condition, then, otherwise) => {
+            Kind::Conditional(condition, then, otherwise) if condition.ty == Type::BOOL => {
                 let discard = |emitter: &mut Self, chosen| emitter.discard(chosen).map(|()| NOTHING);
                 self.descend(|emitter| emitter.choose(expr, condition, [then, otherwise], Type::VOID, discard))
                     .map(|_| ())
@@ -132,7 +144,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
     }
 
-    fn convert(&mut self, value: Scalar, from: Type, to: Type) -> Scalar {
+    pub fn convert(&mut self, value: Scalar, from: Type, to: Type) -> Scalar {
         let (source, target) = (self.unit.value_type(from), self.unit.value_type(to));
         let is_signed = self.is_signed(from);
         let rules = self.unit.rules;
@@ -184,7 +196,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
     }
 
-    fn unary(&mut self, op: UnaryOp, value: Scalar, ty: Type) -> Scalar {
+    pub fn unary(&mut self, op: UnaryOp, value: Scalar, ty: Type) -> Scalar {
         match op {
             UnaryOp::Negate if ty.is_float() => single(self.builder.unary(Op::FNeg, Mode::NONE, value.low)),
             UnaryOp::Negate => {
@@ -197,7 +209,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     #[inline]
-    fn binary(&mut self, op: BinaryOp, left: Scalar, right: Scalar, ty: Type) -> Scalar {
+    pub fn binary(&mut self, op: BinaryOp, left: Scalar, right: Scalar, ty: Type) -> Scalar {
         let (is_signed, is_float) = (ty.is_signed(), ty.is_float());
         let by_kind = |float, signed, unsigned| {
             if is_float {
@@ -236,7 +248,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         single(self.builder.binary(op, mode, left.low, right.low))
     }
 
-    fn compare(&mut self, comparison: Comparison, left: Scalar, right: Scalar, ty: Type) -> Value {
+    pub fn compare(&mut self, comparison: Comparison, left: Scalar, right: Scalar, ty: Type) -> Value {
         let (float, signed, unsigned) = match comparison {
             Comparison::Equal => (Mode::FOEQ, Mode::EQ, Mode::EQ),
             Comparison::NotEqual => (Mode::FUNE, Mode::NE, Mode::NE),
@@ -279,7 +291,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _, divisor) => {
                 matches!(divisor.kind, Kind::Int(_)) && !is_wide(expr.ty)
             }
-            Kind::Member(..) => !expr.ty.is_volatile(),
+            Kind::Member(..) | Kind::Swizzle(..) | Kind::Vector(_) => !expr.ty.is_volatile(),
             Kind::Convert(_) => !expr.ty.is(Type::VOID),
             Kind::Int(_) | Kind::Float(_) | Kind::Zero | Kind::This | Kind::Load(_) | Kind::BitCast(_) => true,
             Kind::Unary(..) | Kind::Binary(..) | Kind::Compare(..) | Kind::Offset(..) | Kind::AddressOf(_) => true,
@@ -321,6 +333,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
         let (condition, then, otherwise) = (self.scalar(condition)?.low, self.scalar(then)?, self.scalar(otherwise)?);
         Ok(match is_wide(expr.ty) {
+            false if self.unit.sema.types.is_vector(expr.ty) => self.select_lanes(|_| condition, then, otherwise),
             true => self.builder.wide_select(condition, then, otherwise),
             false => single(self.builder.select(condition, then.low, otherwise.low)),
         })
@@ -336,21 +349,21 @@ impl<'a> Emitter<'_, '_, 'a> {
         mut lower: impl FnMut(&mut Self, Node<'a>) -> Checked<Scalar>,
     ) -> Checked<Scalar> {
         let blocks = [(); 3].map(|()| self.builder.create_block());
-        let result = (!ty.is(Type::VOID)).then(|| self.new_register(ty));
+        let result = (!ty.is(Type::VOID)).then(|| self.new_variable(ty));
         self.conditionally(whole, |emitter| {
             emitter.branch_on(condition, blocks[0], blocks[1])?;
             for (block, alternative) in blocks.into_iter().zip(alternatives) {
                 emitter.builder.seal_and_switch_to(block);
                 if emitter.builder.current_block().is_some() {
                     let value = lower(emitter, alternative)?;
-                    result.into_iter().for_each(|result| emitter.set(result, value));
+                    result.into_iter().for_each(|result| emitter.write(result, value));
                     emitter.builder.jump(blocks[2]);
                 }
             }
             Ok(())
         })?;
         self.builder.seal_and_switch_to(blocks[2]);
-        Ok(result.map_or(NOTHING, |result| self.get(result)))
+        Ok(result.map_or(NOTHING, |result| self.read(result, ty)))
     }
 
     /// Ends the current block by going to one of two others, as a condition says.

@@ -1,10 +1,10 @@
 //! Statements.
 
-use smallvec::SmallVec;
 use warpsmith_ir as ir;
-use warpsmith_ir::{Block, Value};
+use warpsmith_ir::Block;
 
 use super::function::{Emitter, Exit};
+use super::vector::Values;
 use crate::sema::{Checked, Failed};
 use crate::tree::{If, Label, Loop, Node, Statement, Switch, Unroll};
 
@@ -49,6 +49,19 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             Statement::Asm(asm) => self.full(|emitter| emitter.inline_asm(asm)),
         }
+    }
+
+    /// A statement expression. `finish` gives its value while the block's variables still live.
+    pub fn statements_then<R>(
+        &mut self,
+        statements: &[Statement<'a>],
+        finish: impl FnOnce(&mut Self) -> Checked<R>,
+    ) -> Checked<R> {
+        self.full(|emitter| {
+            statements.iter().try_for_each(|inner| emitter.statement(inner))?;
+            // What follows a jump is still lowered, into a block that nothing reaches.
+            finish(emitter)
+        })
     }
 
     fn effect(&mut self, expr: Node<'a>) -> Checked<()> {
@@ -155,13 +168,13 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     fn return_statement(&mut self, value: Option<Node<'a>>) -> Checked<()> {
-        let (named, mut results) = (self.body.named_result, SmallVec::<[Value; 2]>::new());
+        let (named, mut results) = (self.body.named_result, Values::new());
         match (value, self.result) {
             (Some(value), Some(result)) if named.is_none() => self.full(|emitter| emitter.build(value, result))?,
             (Some(value), None) => {
                 self.locate_at(value.pos);
                 let scalar = self.full(|emitter| emitter.scalar(value))?;
-                results.extend([scalar.low, scalar.high].into_iter().filter(|&half| half != Value::NONE));
+                self.push_parts(scalar, &mut results);
             }
             _ => {}
         }

@@ -7,6 +7,7 @@ use super::Parser;
 use crate::entity::Flags;
 use crate::sema::{Checked, fail};
 use crate::syntax::{Attribute, AttributeKind, Attributes, Exprs, Pos};
+use crate::types::VectorStyle;
 
 /// Whether a token can start an attribute. `[` can too, if another follows it.
 #[inline]
@@ -28,6 +29,13 @@ fn meaning(name: &str) -> Meaning {
         "maxnreg" => Meaning::WithOperands(AttributeKind::MaxRegisters),
         "cluster_dims" => Meaning::WithOperands(AttributeKind::ClusterDims),
         "packed" => Meaning::Flag(Flags::PACKED),
+        "amdgpu_flat_work_group_size" => Meaning::WithOperands(AttributeKind::BlockSizeRange),
+        "reqd_work_group_size" => Meaning::WithOperands(AttributeKind::BlockShape),
+        "amdgpu_num_vgpr" => Meaning::WithOperands(AttributeKind::MaxRegisters),
+        "opencl_unroll_hint" => Meaning::WithOperands(AttributeKind::UnrollHint),
+        "ext_vector_type" => Meaning::WithOperands(AttributeKind::Vector(VectorStyle::Extended)),
+        "vector_size" => Meaning::WithOperands(AttributeKind::Vector(VectorStyle::Gnu)),
+        "address_space" => Meaning::WithOperands(AttributeKind::AddressSpace),
         "always_inline" => Meaning::Flag(Flags::FORCE_INLINE),
         "noinline" => Meaning::Flag(Flags::NO_INLINE),
         "global" => Meaning::Flag(Flags::KERNEL),
@@ -38,8 +46,17 @@ fn meaning(name: &str) -> Meaning {
         "managed" => Meaning::Flag(Flags::MANAGED),
         "grid_constant" => Meaning::Flag(Flags::GRID_CONSTANT),
         "library" => Meaning::Flag(Flags::LIBRARY | Flags::C_LINKAGE),
-        "vector_size" | "ext_vector_type" | "address_space" | "mode" | "alias" | "cleanup" => Meaning::Unsupported,
+        "mode" | "alias" | "cleanup" | "matrix_type" => Meaning::Unsupported,
         _ => Meaning::Flag(Flags::empty()),
+    }
+}
+
+/// Whether an attribute has an effect here.
+pub fn is_known_attribute(name: &str) -> bool {
+    match meaning(name) {
+        Meaning::Flag(flags) => !flags.is_empty(),
+        Meaning::WithOperands(_) => true,
+        Meaning::Unsupported => false,
     }
 }
 
@@ -119,7 +136,7 @@ impl<'a> Parser<'_, 'a> {
             operands = self.parenthesized(|parser| parser.comma_list(T::CloseParen, Self::type_or_expression))?;
         }
         let mut list = SmallVec::<[Attribute; 2]>::from_slice(all.list);
-        list.push(Attribute { kind, operands, pos });
+        list.push(Attribute { kind, operands, pos, end: self.pos });
         all.list = self.list(&list);
         Ok(())
     }

@@ -156,23 +156,20 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn alias(&mut self, header: Option<Header<'a>>) -> Checked<()> {
-        let name = self.identifier()?;
-        self.skip_attributes()?;
+        let (name, mut attributes) = (self.identifier()?, Attributes::default());
+        self.attributes(&mut attributes)?;
         self.expect(T::Equal)?;
-        let specifiers = if header.is_some() { self.type_specifiers()? } else { self.specifiers(None)? };
+        let mut specifiers = if header.is_some() { self.type_specifiers()? } else { self.specifiers(None)? };
+        specifiers.attributes.list = self.list(&[attributes.list, specifiers.attributes.list].concat());
         let ty = self.declarator(specifiers, Naming::Abstract)?.ty;
         // The name is not yet visible in the type that it stands for.
         let pos = self.pos;
         match header {
             Some(header) => self.sema.declare_alias_template(name, pos, self.alloc(ty), header),
             None => {
+                let attributes = Attributes { flags: self.context_flags, ..ty.specifiers.attributes };
                 let ty = self.sema.type_of(&ty).inspect_err(|_| self.sema.poison(name, pos))?;
-                self.sema.declare_typedef(
-                    name,
-                    pos,
-                    ty,
-                    Attributes { flags: self.context_flags, ..specifiers.attributes },
-                )
+                self.sema.declare_typedef(name, pos, ty, attributes)
             }
         }
     }

@@ -171,8 +171,7 @@ impl<'a> Parser<'_, 'a> {
             return Ok(self.expr(Kind::Cast(T::OpenParen, ty, operand), pos));
         }
         let kind = if self.peek(1) == T::OpenBrace {
-            self.skip()?;
-            Kind::Unsupported("statement expressions are not supported; use a lambda")
+            Kind::Checked(self.parenthesized(Self::statement_expression)?)
         } else {
             self.parenthesized(Self::parenthesized_or_fold)?
         };

@@ -24,6 +24,7 @@ use crate::entity::{Flags, ScopeId};
 use crate::sema::{Checked, Failed, Sema, fail};
 use crate::syntax::{Pos, TemplateParameter};
 
+pub use attribute::is_known_attribute;
 pub use template::Header;
 
 /// A place to come back to. The token is kept because half of a `>>` may have been taken.

@@ -69,6 +69,7 @@ fn main_type(keyword: T) -> Option<Type> {
         T::Char32 => Type::CHAR32,
         T::Int128 => Type::INT128,
         T::Float16 => Type::FLOAT16,
+        T::StoredHalf => Type::STORED_HALF,
         T::BFloat16 => Type::BFLOAT16,
         _ => return None,
     })
@@ -90,6 +91,10 @@ pub(super) fn qualifier(kind: T) -> Option<Qualifiers> {
         T::Const => Some(Qualifiers::CONST),
         T::Volatile => Some(Qualifiers::VOLATILE),
         T::Restrict => Some(Qualifiers::RESTRICT),
+        T::GlobalSpace => Some(Qualifiers::GLOBAL_SPACE),
+        T::LocalSpace => Some(Qualifiers::SHARED_SPACE),
+        T::ConstantSpace => Some(Qualifiers::CONSTANT_SPACE | Qualifiers::CONST),
+        T::AnySpace => Some(Qualifiers::empty()),
         _ => None,
     }
 }

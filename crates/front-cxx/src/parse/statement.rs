@@ -26,6 +26,7 @@ pub(super) struct BodyState<'a> {
     /// `Some(None)` once two `return`s give different things.
     named_result: Option<Option<VariableId>>,
     has_errors: bool,
+    is_open: bool,
 }
 
 struct OpenSwitch {
@@ -51,6 +52,7 @@ impl<'a> Parser<'_, 'a> {
         }
         self.sema.begin_body(function, &initializers, &mut self.body.statements)?;
         self.expect(T::OpenBrace)?;
+        self.body.is_open = true;
         self.statements();
         let statement = self.finish_block(0);
         self.expect(T::CloseBrace)?;
@@ -118,6 +120,33 @@ impl<'a> Parser<'_, 'a> {
         result.map(|()| block)
     }
 
+    /// GNU's `({ ... })`, from its brace. Its value is that of its last statement.
+    pub(super) fn statement_expression(&mut self) -> Checked<Node<'a>> {
+        if !self.body.is_open || !self.parameters.is_empty() {
+            fail!(self.sema, self.pos, "a statement expression must be in a function's body");
+        }
+        let (pos, mark, packs) = (self.advance(), self.body.statements.len(), self.packs.len());
+        let scope = self.sema.new_scope(ScopeKind::Block, self.sema.scope);
+        let value = self.in_scope(scope, |parser| {
+            let mut last_start = pos;
+            while !matches!(parser.token.kind, T::CloseBrace | T::End) {
+                last_start = parser.pos;
+                parser.recovering_statement();
+            }
+            let mut statements = parser.body.statements.split_off(mark);
+            let is_block = parser.kind_at(last_start) == T::OpenBrace;
+            let result = match statements.last() {
+                Some(&Statement::Expr(last)) if !is_block && !last.ty.is(Type::VOID) => statements.pop().map(|_| last),
+                _ => None,
+            };
+            parser.sema.statement_expression(&statements, result, pos)
+        })?;
+        if self.packs.len() > packs {
+            fail!(self.sema, pos, "a pack must be expanded inside the statement expression that names it");
+        }
+        self.expect(T::CloseBrace).map(|()| value)
+    }
+
     /// The body of a loop, branch or switch.
     fn substatement(&mut self) -> Parsed<'a> {
         self.block(|parser| {
@@ -140,6 +169,7 @@ impl<'a> Parser<'_, 'a> {
             match self.token.kind {
                 T::Pragma => unroll = self.loop_pragma()?.unwrap_or(unroll),
                 T::OpenBracket if self.at_attribute() => self.skip_attributes()?,
+                T::Attribute if self.at_statement_attribute() => unroll = self.unroll_hint()?.unwrap_or(unroll),
                 T::Case | T::Default => self.case_label()?,
                 T::Identifier if self.peek(1) == T::Colon => self.named_label()?,
                 T::CloseBrace => return Ok(()),
@@ -193,6 +223,18 @@ impl<'a> Parser<'_, 'a> {
         }
         self.expect(T::PragmaEnd)?;
         Ok(Some(unroll))
+    }
+
+    fn at_statement_attribute(&self) -> bool {
+        matches!(self.kind_at(self.past(self.pos.after(1))), T::For | T::While | T::Do | T::Semicolon)
+    }
+
+    fn unroll_hint(&mut self) -> Checked<Option<Unroll>> {
+        let mut attributes = syntax::Attributes::default();
+        self.attributes(&mut attributes)?;
+        let hint = attributes.list.iter().find(|attribute| attribute.kind == syntax::AttributeKind::UnrollHint);
+        hint.map(|hint| hint.operands.first().map_or(Ok(Unroll::Full), |count| self.sema.unroll_count(count)))
+            .transpose()
     }
 
     fn new_label(&mut self, pos: Pos) -> Label {

@@ -48,7 +48,9 @@ impl<'a> Sema<'a> {
         let function = self.functions[id];
         let definition = self.definition(id, pos)?;
         let outer = match (definition, function.instance) {
-            (Definition::None | Definition::Builtin(_) | Definition::Library(_), _) => return Ok(None),
+            (Definition::None | Definition::Builtin(_) | Definition::Intrinsic(_) | Definition::Library(_), _) => {
+                return Ok(None);
+            }
             (Definition::Source(source), Some((_, arguments))) if !source.template_parameters.is_empty() => {
                 self.template_scope(source.scope, source.template_parameters, arguments)
             }

@@ -4,10 +4,12 @@ use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::atomic::AtomicName;
 use super::lookup::Want;
 use super::{Checked, Sema, fail};
 use crate::entity::{Entity, ScopeId};
 use crate::names;
+use crate::options::{Dialect, Family};
 use crate::syntax::{self, Name, Pos};
 use crate::tree::{Category, Element, Intrinsic, Kind, Node};
 use crate::types::Type;
@@ -42,7 +44,9 @@ impl<'a> Sema<'a> {
 
     pub(super) fn builtin_name(&mut self, name: Symbol, pos: Pos) -> Checked<Node<'a>> {
         Ok(match name {
-            names::WARP_SIZE => self.int(WARP_SIZE, Type::INT, pos),
+            names::WARP_SIZE if self.options.dialect == Dialect::Cuda => self.int(WARP_SIZE, Type::INT, pos),
+            names::WARP_SIZE | names::WAVE_LANES => self.int(self.options.device.wave_lanes.into(), Type::INT, pos),
+            names::IS_PTX => self.boolean(self.options.device.family == Family::Ptx, pos),
             names::ARCH => self.int(self.options.arch.into(), Type::INT, pos),
             names::FAST_MATH => self.boolean(self.options.float.fast_math, pos),
             names::FLUSH_DENORMALS => self.boolean(self.options.float.flush_denormals, pos),
@@ -73,6 +77,9 @@ impl<'a> Sema<'a> {
 
     pub(super) fn builtin_call(&mut self, name: Symbol, syntax: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
         let arguments = self.check_list(syntax)?;
+        if let Some(atomic) = AtomicName::parse(self.text(name)) {
+            return self.atomic_call(name, atomic, arguments, pos);
+        }
         let (bytes, constant_bytes) = (self.types.pointer(Type::VOID), self.types.pointer(Type::VOID.as_const()));
         let float = |sema: &Self, value: f64, ty| Ok(sema.value(Kind::Float(value), ty, pos));
         let (intrinsic, result, parameters): (_, _, &[Type]) = match (name, arguments) {
@@ -88,6 +95,10 @@ impl<'a> Sema<'a> {
             }
             (names::VA_START, &[list, _]) => return self.start_variadic(list, pos),
             (names::VA_COPY, &[to, from]) => return self.binary(T::Equal, to, from, pos),
+            (names::SHUFFLE_VECTOR, _) => return self.shuffle_vectors(arguments, pos),
+            (names::AMD_FENCE, &[order, scope, ..]) => return self.named_scope_fence(order, scope, pos),
+            (names::ALLOCA, &[size]) => return self.frame_room(size, None, pos),
+            (names::ALIGNED_ALLOCA, &[size, bits]) => return self.frame_room(size, Some(bits), pos),
             (names::UNREACHABLE, []) => (Intrinsic::Unreachable, Type::VOID, &[]),
             (names::IS_CONSTANT_EVALUATED, []) => (Intrinsic::IsConstantEvaluated, Type::BOOL, &[]),
             (names::EXPECT, &[value, _]) => return self.copy_initialize(Type::LONG, value),
@@ -118,6 +129,18 @@ impl<'a> Sema<'a> {
             .map(|(argument, &ty)| self.copy_initialize(ty, argument))
             .collect::<Checked<_>>()?;
         Ok(self.value(Kind::Intrinsic(intrinsic, self.list(&converted)), result, pos))
+    }
+
+    /// `alloca`, of a constant size.
+    fn frame_room(&mut self, size: Node<'a>, aligned_bits: Option<Node<'a>>, pos: Pos) -> Checked<Node<'a>> {
+        let size = self.integer_value(size)?;
+        let align = aligned_bits.map_or(Ok(16), |bits| self.integer_value(bits).map(|bits| bits / 8))?;
+        if !(0..1 << 30).contains(&size) || !(1..=1 << 20).contains(&align) || align.count_ones() != 1 {
+            fail!(self, pos, "a frame has no room of {size} bytes that is aligned to {align}");
+        }
+        let (operands, pointer) =
+            ([size, align].map(|value| self.int(value, Type::INT, pos)), self.types.pointer(Type::VOID));
+        Ok(self.value(Kind::Intrinsic(Intrinsic::Allocate, self.list(&operands)), pointer, pos))
     }
 
     fn printf(&mut self, format: Node<'a>, values: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
@@ -161,6 +184,7 @@ impl<'a> Sema<'a> {
                 let (list, ty) = (self.check(list)?, self.named_type(ty)?);
                 self.next_variadic(list, ty, pos)
             }
+            (names::CONVERT_VECTOR, &[value, ty]) => self.convert_lanes(value, ty),
             (names::BIT_CAST, &[ty, value]) => {
                 let (ty, value) = (self.named_type(ty)?, self.check(value)?);
                 self.bit_cast(ty.unqualified(), value, pos)
@@ -204,13 +228,14 @@ impl<'a> Sema<'a> {
         self.node(Kind::Uninitialized, ty, Category::Lvalue, pos)
     }
 
-    fn bit_cast(&mut self, ty: Type, value: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+    pub(super) fn bit_cast(&mut self, ty: Type, value: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
         let (wanted, given) = (self.layout(ty, pos)?, self.layout(value.ty, pos)?);
         if wanted.size != given.size {
             fail!(self, pos, "`{}` and `{}` differ in size", self.show(value.ty), self.show(ty));
         }
         let is_plain = |ty: Type| ty.is_arithmetic() && !ty.is(Type::BOOL) && !ty.is(Type::LONG_DOUBLE);
-        if is_plain(ty) && is_plain(value.ty) {
+        let has_lanes = |ty: Type| self.types.is_vector(ty) || (is_plain(ty) && ty.bits() <= 64);
+        if (is_plain(ty) && is_plain(value.ty)) || (has_lanes(ty) && has_lanes(value.ty)) {
             let value = self.load_scalar(value);
             return Ok(self.value(Kind::BitCast(value), ty, pos));
         }

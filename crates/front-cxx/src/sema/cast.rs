@@ -9,7 +9,7 @@ use super::{Checked, Sema, fail};
 use crate::entity::Entity;
 use crate::syntax::{self, Pos};
 use crate::tree::{Category, Kind, Node};
-use crate::types::Type;
+use crate::types::{Qualifiers, Type};
 
 impl<'a> Sema<'a> {
     /// `T(arguments...)`.
@@ -48,9 +48,13 @@ impl<'a> Sema<'a> {
 
     /// A named cast by its keyword, or a C-style one as `OpenParen`.
     pub(super) fn cast(&mut self, keyword: T, ty: Type, operand: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+        self.check_space_cast(ty, operand, pos)?;
         let is_numeric = ty.is_arithmetic() && operand.ty.is_arithmetic();
         let result = match keyword {
             T::OpenParen | T::StaticCast if is_numeric => Some(self.copy_initialize(ty, operand)?),
+            T::OpenParen | T::StaticCast | T::ReinterpretCast if self.is_vector_cast(ty, operand.ty) => {
+                self.vector_cast(ty, operand, pos)
+            }
             T::StaticCast => self.static_cast(ty, operand, false)?,
             T::ConstCast => self.const_cast(ty, operand)?,
             T::ReinterpretCast => self.reinterpret_cast(ty, operand)?,
@@ -64,6 +68,22 @@ impl<'a> Sema<'a> {
             Some(result) => Ok(self.without_width(result)),
             None => fail!(self, pos, "`{}` cannot be cast to `{}`", self.show(operand.ty), self.show(ty)),
         }
+    }
+
+    /// No object is in two address spaces, but that `__constant` ones are in global memory.
+    #[inline]
+    fn check_space_cast(&mut self, ty: Type, operand: Node<'a>, pos: Pos) -> Checked<()> {
+        let Some(want) = self.types.pointee(ty).filter(|want| !want.space().is_empty()) else { return Ok(()) };
+        let decayed = self.types.decayed(operand.ty);
+        let is_shared = |ty: Type| ty.space() == Qualifiers::SHARED_SPACE;
+        if self
+            .types
+            .pointee(decayed)
+            .is_some_and(|have| !have.space().is_empty() && is_shared(have) != is_shared(want))
+        {
+            fail!(self, pos, "`{}` and `{}` point into different address spaces", self.show(decayed), self.show(ty));
+        }
+        Ok(())
     }
 
     /// With `is_c_style`, qualifiers may be dropped and access is not checked.
@@ -106,7 +126,9 @@ impl<'a> Sema<'a> {
             } else {
                 self.cast_offset(have, want, is_c_style, pos)?
             };
-            let Some(offset) = offset.filter(|_| is_c_style || want.qualifiers().contains(have.qualifiers())) else {
+            let Some(offset) =
+                offset.filter(|_| is_c_style || want.qualifiers().contains(have.seen_as(want).qualifiers()))
+            else {
                 return Ok(None);
             };
             let pointer = self.load(operand)?;

@@ -44,6 +44,8 @@ pub(super) enum Rank {
     SecondPromotion,
     Conversion,
     PointerToBool,
+    /// From a scalar to every lane of a vector.
+    Splat,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,9 +138,10 @@ impl<'a> Sema<'a> {
     /// Whether a pointer to `from` becomes a pointer to `to` by adding qualifiers alone.
     pub(super) fn only_adds_qualifiers(&self, mut from: Type, mut to: Type) -> bool {
         let mut is_all_const = true;
+        from = from.seen_as(to);
         loop {
             let (have, want) = (from.qualifiers() - Qualifiers::RESTRICT, to.qualifiers() - Qualifiers::RESTRICT);
-            if !want.contains(have) || (want != have && !is_all_const) {
+            if !want.contains(have) || (want != have && !is_all_const) || from.space() != to.space() {
                 return false;
             }
             is_all_const &= to.is_const();
@@ -188,7 +191,9 @@ impl<'a> Sema<'a> {
                 }
                 let is_void = want.is(Type::VOID) && !self.types.is_function(have);
                 let distance = if is_void { Some(VOID_DISTANCE) } else { self.derivations(have, want, expr.pos) };
-                let keeps_qualifiers = want.qualifiers().contains(have.qualifiers() - Qualifiers::RESTRICT);
+                let have = have.seen_as(want);
+                let keeps_qualifiers = want.qualifiers().contains(have.qualifiers() - Qualifiers::RESTRICT)
+                    && have.space() == want.space();
                 distance.filter(|_| keeps_qualifiers).map(|distance| Conversion::to_base(distance, to))
             }
             (TypeKind::MemberPointer { class, member }, TypeKind::MemberPointer { class: derived, member: wanted }) => {
@@ -196,6 +201,7 @@ impl<'a> Sema<'a> {
                     self.derivations(derived, class, expr.pos).filter(|_| self.only_adds_qualifiers(member, wanted))?;
                 if distance == 0 { ranked(Rank::Qualification) } else { Some(Conversion::to_base(distance, to)) }
             }
+            (_, TypeKind::Vector(vector)) => ranked(self.vector_conversion(from, vector)?),
             (_, TypeKind::Pointer(_) | TypeKind::MemberPointer { .. }) => {
                 ranked(Rank::Conversion).filter(|_| self.is_null_pointer(expr))
             }
@@ -374,11 +380,11 @@ impl<'a> Sema<'a> {
         let takes_rvalues = is_rvalue_reference || (referent.is_const() && !referent.is_volatile());
         let is_same_function = self.types.is_function(referent) && self.only_adds_qualifiers(expr.ty, referent);
         if is_same_function || self.is_related(expr.ty, referent, expr.pos) {
-            let fits = referent.qualifiers().contains(expr.ty.qualifiers())
+            let fits = referent.qualifiers().contains(expr.ty.seen_as(referent).qualifiers())
                 && if expr.is_lvalue() { !is_rvalue_reference } else { takes_rvalues };
             return match expr.kind {
                 _ if !fits => None,
-                Kind::BitField(..) => takes_rvalues.then_some(ReferenceBinding::Temporary),
+                Kind::BitField(..) | Kind::Swizzle(..) => takes_rvalues.then_some(ReferenceBinding::Temporary),
                 _ => Some(ReferenceBinding::Direct),
             };
         }
@@ -458,7 +464,7 @@ impl<'a> Sema<'a> {
             true => object.ty.qualifiers() - Qualifiers::VOLATILE,
             false => object.ty.qualifiers(),
         };
-        qualifiers.contains(needed).then_some(conversion)
+        qualifiers.contains(needed - Qualifiers::SPACES).then_some(conversion)
     }
 
     /// `Less` means that the first is better.

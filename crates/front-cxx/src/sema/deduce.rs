@@ -8,7 +8,7 @@ use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, Progress, 
 use crate::names;
 use crate::syntax::{self, ParameterKind, Pos, TemplateParameter};
 use crate::tree::{Kind, Node, Written};
-use crate::types::{Argument, Arguments, Placeholder, Qualifiers, Signature, Type, TypeKind};
+use crate::types::{Argument, Arguments, Placeholder, Qualifiers, Signature, Type, TypeKind, VectorStyle};
 
 const AUTO_PARAMETER: &[TemplateParameter] =
     &[TemplateParameter { name: names::UNNAMED, kind: ParameterKind::Type, is_pack: false, default: None }];
@@ -64,6 +64,7 @@ impl<'a> Sema<'a> {
         let (pattern_kind, actual_kind) = (self.types.kind(pattern), self.types.kind(actual));
         if let K::Parameter(_) | K::Basic = pattern_kind {
             let index = if let K::Parameter(placeholder) = pattern_kind { placeholder.index } else { 0 };
+            let actual = if is_exact { actual } else { actual.seen_as(pattern) };
             return (!is_exact || actual.qualifiers().contains(pattern.qualifiers()))
                 && deduction.record(index, Argument::Type(actual.without(pattern.qualifiers())));
         }
@@ -102,6 +103,15 @@ impl<'a> Sema<'a> {
             (K::DependentArray(inner, length), K::DependentArray(actual_inner, actual_length)) => {
                 self.deduce_argument(deduction, *length, *actual_length)
                     && element(self, deduction, inner, actual_inner)
+            }
+            (K::DependentVector(inner, length, style), K::Vector(vector)) if style == vector.style => {
+                let actual_length = if style == VectorStyle::Gnu { vector.size() } else { vector.lanes.into() };
+                self.deduce_argument(deduction, *length, Argument::Value(Type::INT, actual_length as i64))
+                    && self.deduce_type(deduction, inner, vector.element, Leeway::None)
+            }
+            (K::DependentVector(inner, length, _), K::DependentVector(actual_inner, actual_length, _)) => {
+                self.deduce_argument(deduction, *length, *actual_length)
+                    && self.deduce_type(deduction, inner, actual_inner, Leeway::None)
             }
             (K::Function(signature), K::Function(actual)) => {
                 self.deduce_signature(deduction, signature, actual, is_exact)

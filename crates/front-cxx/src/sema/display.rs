@@ -6,7 +6,7 @@ use super::Sema;
 use crate::entity::{FunctionId, ScopeId, ScopeKind};
 use crate::names;
 use crate::tree::{Kind, Node};
-use crate::types::{Argument, Placeholder, Qualifiers, RefQualifier, Signature, Type, TypeKind};
+use crate::types::{Argument, Placeholder, Qualifiers, RefQualifier, Signature, Type, TypeKind, VectorStyle};
 
 /// How deep inside a type its parts are still spelled out.
 const SHOWN_DEPTH: usize = 6;
@@ -175,6 +175,7 @@ impl<'a> Shower<'_, 'a> {
                 return self.deeper().declaration(signature.result, inner + &self.parameter_list(signature));
             }
             TypeKind::Expansion(pattern) => return self.declaration(pattern, inner) + "...",
+            TypeKind::Basic if ty.is(Type::FLOAT16) && sema.is_opencl() => "half".into(),
             TypeKind::Basic => ty.basic().map_or("", |basic| basic.name).to_string(),
             TypeKind::Class(id) => self.scope(sema.classes[id].scope).trim_end_matches("::").to_string(),
             TypeKind::Enum(id) => self.scope(sema.enums[id].scope).trim_end_matches("::").to_string(),
@@ -186,6 +187,15 @@ impl<'a> Shower<'_, 'a> {
                 format!("{}::{}", self.deeper().declaration(scope, String::new()), sema.text(name))
             }
             TypeKind::Decltype(_) => "decltype(...)".into(),
+            TypeKind::Vector(vector) => {
+                let element = self.declaration(vector.element, String::new());
+                match vector.style {
+                    _ if sema.is_opencl() => format!("{}{}", element.replace("unsigned ", "u"), vector.lanes),
+                    VectorStyle::Extended => format!("{element} __attribute__((ext_vector_type({})))", vector.lanes),
+                    VectorStyle::Gnu => format!("{element} __attribute__((vector_size({})))", vector.size()),
+                }
+            }
+            TypeKind::DependentVector(element, ..) => format!("vector of {}", self.declaration(element, String::new())),
         };
         let separator = if inner.is_empty() || inner.starts_with('[') { "" } else { " " };
         format!("{own}{name}{separator}{inner}")
@@ -194,7 +204,13 @@ impl<'a> Shower<'_, 'a> {
 
 /// Each with a space after it.
 fn qualifiers(qualifiers: Qualifiers) -> String {
-    let words =
-        [(Qualifiers::CONST, "const "), (Qualifiers::VOLATILE, "volatile "), (Qualifiers::RESTRICT, "__restrict__ ")];
+    let words = [
+        (Qualifiers::GLOBAL_SPACE, "__global "),
+        (Qualifiers::SHARED_SPACE, "__local "),
+        (Qualifiers::CONSTANT_SPACE, "__constant "),
+        (Qualifiers::CONST, "const "),
+        (Qualifiers::VOLATILE, "volatile "),
+        (Qualifiers::RESTRICT, "__restrict__ "),
+    ];
     words.iter().filter(|(flag, _)| qualifiers.contains(*flag)).map(|(_, word)| *word).collect()
 }

@@ -57,9 +57,13 @@ impl<'a> Sema<'a> {
             Syntax::Call(callee, arguments) => self.call_expression(callee, arguments, pos),
             Syntax::Member(access, object, name) => self.member_expression(access, object, name),
             Syntax::Conditional(&[condition, then, otherwise]) => {
-                let condition = self.condition(condition)?;
+                let condition = self.check(condition)?;
                 let then = self.check(then)?;
                 let otherwise = self.check(otherwise)?;
+                if self.types.is_vector(condition.ty) {
+                    return self.vector_choice(condition, then, otherwise, pos);
+                }
+                let condition = self.truth(condition)?;
                 self.conditional(condition, then, otherwise, pos)
             }
             Syntax::Cast(keyword, ty, operand) => {
@@ -91,6 +95,18 @@ impl<'a> Sema<'a> {
                 let value = self.check(value)?;
                 Ok(self.value(Kind::Designated(member, value), Type::UNRESOLVED, pos))
             }
+            Syntax::DesignatedIndex(index, value) => {
+                let Ok(index) = u64::try_from(self.integer_constant(index)?) else {
+                    fail!(self, pos, "an index cannot be negative")
+                };
+                let value = self.check(value)?;
+                Ok(self.value(Kind::DesignatedIndex(index, value), Type::UNRESOLVED, pos))
+            }
+            Syntax::VectorLiteral(ty, parts) => {
+                let parts = self.check_list(parts)?;
+                self.vector_literal(ty, parts, pos)
+            }
+            Syntax::Checked(node) => Ok(node),
             Syntax::Query(keyword, operand) => self.query(keyword, operand, pos),
             Syntax::PackSize(pack) => match self.lookup(pack, pos, Want::WholePack)? {
                 Some(Entity::Pack(_, elements)) => Ok(self.int(elements.len() as i128, Type::SIZE, pos)),

@@ -114,11 +114,14 @@ impl<'a> Sema<'a> {
                 return Err(self.cannot_convert(expr, ty));
             }
         }
-        if !ty.is_arithmetic() && self.is_null_pointer(expr) {
+        if !ty.is_arithmetic() && self.is_null_pointer(expr) && !self.types.is_enum(ty) {
             let null = self.null_of(ty, pos);
             return Ok(self.after(expr, null));
         }
         let value = self.load(expr)?;
+        if self.types.is_vector(ty) {
+            return Ok(self.to_vector(value, ty));
+        }
         if let Some((class, _)) = self.types.member_pointer(value.ty) {
             return self.convert_member_pointer(value, class, ty);
         }

@@ -53,7 +53,7 @@ impl<'a> Sema<'a> {
             }
             TypeKind::Basic if ty.bits() > 0 => {}
             TypeKind::Pointer(_) | TypeKind::Reference(_) | TypeKind::RvalueReference(_) => {}
-            TypeKind::Enum(_) | TypeKind::MemberPointer { .. } => {}
+            TypeKind::Enum(_) | TypeKind::Vector(_) | TypeKind::MemberPointer { .. } => {}
             _ => fail!(self, pos, "the type `{}` has no size", self.show(ty)),
         }
         Ok(self.known_layout(ty))
@@ -67,6 +67,9 @@ impl<'a> Sema<'a> {
             TypeKind::Basic => Layout { size: u64::from(ty.bits() / 8), align: (ty.bits() / 8).max(1) },
             TypeKind::Class(class) => Layout { size: self.classes[class].size, align: self.classes[class].align },
             TypeKind::Enum(id) => self.known_layout(self.enums[id].underlying),
+            TypeKind::Vector(vector) => {
+                Layout { size: vector.size(), align: vector.align.unwrap_or(vector.size() as u32) }
+            }
             TypeKind::Array(element, length) => {
                 let element = self.known_layout(element);
                 Layout { size: element.size.saturating_mul(length.unwrap_or(0)), ..element }

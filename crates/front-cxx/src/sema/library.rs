@@ -4,17 +4,24 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use warpsmith_base::{Symbol, Text};
 use warpsmith_devlib::Declaration;
+use warpsmith_ir as ir;
 use warpsmith_ir::builtins::{self, CType};
+use warpsmith_ir::{Intrinsic, Shape};
 
+use super::atomic::AtomicName;
 use super::lookup::Want;
 use super::{Checked, Sema, Task, fail};
 use crate::entity::{Definition, Entity, Flags, FunctionId, ScopeId};
 use crate::names;
+use crate::options::Dialect;
 use crate::parse::Parser;
 use crate::syntax::{Name, Pos};
-use crate::types::{Qualifiers, Signature, Type};
+use crate::types::{Qualifiers, Signature, Type, Vector, VectorStyle};
 
 pub type IrBuiltin = &'static builtins::Builtin;
+
+/// In place of a header: the declarations that HIP has instead of CUDA's of the same names.
+const HIP_REPLACEMENTS: &str = "HIP's own";
 
 pub(super) struct Library {
     /// The built-in headers that the program includes. `None` where the library itself is compiled.
@@ -32,7 +39,13 @@ impl Library {
         declaration.header.is_none_or(is_included)
     }
 
-    pub fn new(headers: Vec<String>) -> Library {
+    pub fn new(mut headers: Vec<String>, dialect: Dialect) -> Library {
+        let implied: &[&str] = match dialect {
+            Dialect::Cuda => &[],
+            Dialect::Hip => &[HIP_REPLACEMENTS, "clang", "hip/hip_runtime.h", "stdint.h", "math.h"],
+            Dialect::OpenCl => &["clang", "opencl-c.h"],
+        };
+        headers.extend(implied.iter().map(|&header| header.to_owned()));
         Library { headers: Some(headers), loaded: FxHashSet::default(), deferred_uses: Vec::new() }
     }
 }
@@ -61,15 +74,20 @@ impl<'a> Sema<'a> {
             };
             self.bind(ScopeId::GLOBAL, name, self.library_start, entity);
         }
-        if let Some(builtin) = builtins::lookup(self.text(name)) {
-            self.declare_ir_builtin(name, builtin);
-        }
         let declarations = warpsmith_devlib::declarations(self.text(name));
+        let is_replacement = |declaration: &Declaration| declaration.header == Some(HIP_REPLACEMENTS);
+        let is_replaced = self.options.dialect == Dialect::Hip && declarations.iter().any(is_replacement);
+        if let Some(builtin) = builtins::lookup(self.text(name)).filter(|_| !is_replaced) {
+            self.declare_ir_builtin(name, builtin);
+        } else if declarations.is_empty() && self.text(name).starts_with("__") {
+            self.declare_rare_builtin(name);
+        }
         if declarations.is_empty() && self.bindings(ScopeId::GLOBAL, name).next().is_none() {
             self.declare_synonym(name);
         }
         for declaration in declarations {
-            if self.library.offers(declaration) && self.library.loaded.insert(declaration.id) {
+            let is_offered = is_replacement(declaration) == is_replaced && self.library.offers(declaration);
+            if is_offered && self.library.loaded.insert(declaration.id) {
                 // An error here has been reported, and leaves the name undeclared.
                 let _ = self.read_declaration(declaration);
             }
@@ -134,9 +152,45 @@ impl<'a> Sema<'a> {
         let parameters: SmallVec<[Type; 4]> =
             builtin.params.iter().map(|passed| self.c_type(passed.c_type, any_object)).collect();
         let result = self.c_type(builtin.result.c_type, Type::VOID);
-        let ty = self.types.function(Signature::new(result, self.list(&parameters)));
+        self.declare_operation(name, result, &parameters, Definition::Builtin(builtin));
+    }
+
+    fn declare_rare_builtin(&mut self, name: Symbol) {
+        if let Some(intrinsic) = Intrinsic::by_c_name(self.text(name)) {
+            let info = intrinsic.info();
+            let parameters: SmallVec<[Type; 6]> =
+                info.params.iter().map(|&shape| self.shaped_type(shape, true)).collect();
+            let result = info.results.first().map_or(Type::VOID, |&shape| self.shaped_type(shape, false));
+            self.declare_operation(name, result, &parameters, Definition::Intrinsic(intrinsic));
+        } else if self.options.dialect != Dialect::Cuda && AtomicName::parse(self.text(name)).is_some() {
+            self.bind(ScopeId::GLOBAL, name, self.library_start, Entity::Builtin(name));
+        }
+    }
+
+    /// An intrinsic's vectors are of GNU's style, so that any others of their size convert to them.
+    fn shaped_type(&mut self, shape: Shape, is_parameter: bool) -> Type {
+        let element = match shape.element {
+            ir::Type::I1 => Type::BOOL,
+            ir::Type::I8 => Type::SIGNED_CHAR,
+            ir::Type::I16 => Type::SHORT,
+            ir::Type::I32 => Type::INT,
+            ir::Type::I64 => Type::LONG,
+            ir::Type::F16 => Type::FLOAT16,
+            ir::Type::BF16 => Type::BFLOAT16,
+            ir::Type::F32 => Type::FLOAT,
+            ir::Type::F64 => Type::DOUBLE,
+            _ if is_parameter => self.types.pointer(Type::VOID.with(Qualifiers::CONST | Qualifiers::VOLATILE)),
+            _ => self.types.pointer(Type::VOID),
+        };
+        let element = if shape.is_unsigned { element.to_unsigned() } else { element };
+        let vector = Vector { element, lanes: shape.lanes.into(), style: VectorStyle::Gnu, align: None };
+        if shape.lanes == 1 { element } else { self.types.vector_of(vector) }
+    }
+
+    fn declare_operation(&mut self, name: Symbol, result: Type, parameters: &[Type], definition: Definition<'a>) {
+        let ty = self.types.function(Signature::new(result, self.list(parameters)));
         let id = self.new_function(name, ty, Flags::DEVICE | Flags::C_LINKAGE, self.library_start, ScopeId::GLOBAL);
-        (self.functions[id].definition, self.functions[id].scope) = (Definition::Builtin(builtin), ScopeId::GLOBAL);
+        (self.functions[id].definition, self.functions[id].scope) = (definition, ScopeId::GLOBAL);
         self.bind_function(ScopeId::GLOBAL, id, self.library_start);
     }
 
@@ -182,12 +236,16 @@ mod tests {
     /// Each name is tried alone, since the library's declarations may be read in any order.
     #[test]
     fn every_library_function_lowers_to_valid_ir() {
-        let options = crate::Options { arch: 900, ..Default::default() };
+        let cuda = crate::Options { arch: 900, ..Default::default() };
+        let device = crate::Device { family: crate::Family::Gcn, wave_lanes: 64, ..cuda.device };
+        let hip = crate::Options { dialect: Dialect::Hip, device, ..cuda.clone() };
         let mut faults = std::collections::BTreeSet::new();
         for name in warpsmith_devlib::names() {
+            let is_hip = |it: &Declaration| it.header.is_some_and(|header| header.to_lowercase().starts_with("hip"));
+            let options = if warpsmith_devlib::declarations(name).iter().any(is_hip) { &hip } else { &cuda };
             let (mut sources, mut diagnostics, arena) = (SourceMap::default(), Diagnostics::default(), Bump::new());
             let interner = names::starting_interner();
-            let mut sema = Sema::new(&arena, &options, Output::default(), interner, &mut sources, &mut diagnostics);
+            let mut sema = Sema::new(&arena, options, Output::default(), interner, &mut sources, &mut diagnostics);
             sema.begin_library();
             sema.library.headers = None;
             let symbol = sema.interner.intern(name);

@@ -71,6 +71,7 @@ impl<'a> Sema<'a> {
             _ if self.is_aggregate(ty) => self.aggregate_from_list(ty, values, pos),
             (_, Some(class)) => self.construct_from_list(class, list, values, style),
             ([], None) => self.value_initialize(ty, pos),
+            _ if self.types.is_vector(ty) => self.vector_from_list(ty, values, pos),
             (&[only], None) => self.scalar_from_list(ty, only, style),
             _ => fail!(self, values[1].pos, "`{}` cannot be initialised from several values", self.show(ty)),
         }
@@ -411,6 +412,7 @@ impl<'a> Sema<'a> {
         let Some(class) = self.types.class(to) else {
             return match *values {
                 [] => Some(Conversion::new(Rank::Identity, to)),
+                _ if self.types.is_vector(to) => self.fits_aggregate(to, list).then_some(Conversion::user(None, to)),
                 [only] if !matches!(only.kind, Kind::List(_)) => self.implicit_conversion(only, to, user),
                 _ => None,
             };

@@ -25,6 +25,9 @@ impl<'a> Sema<'a> {
             return Ok(register);
         }
         let object = self.accessed_object(access, object)?;
+        if let Some(vector) = self.types.vector(object.ty) {
+            return self.named_lanes(object, vector, name);
+        }
         let entity = self.member_named(object, name)?;
         self.member_of(object, entity, name)
     }

@@ -4,6 +4,7 @@
 //! everything else waits until the arguments are known, when the same syntax is checked in a scope that binds them.
 
 mod allocation;
+pub(crate) mod atomic;
 mod body;
 mod builtin;
 mod call;
@@ -39,6 +40,8 @@ mod traits;
 mod type_syntax;
 mod unit;
 mod variable;
+mod vector;
+mod vector_operator;
 
 use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
@@ -188,7 +191,7 @@ impl<'a> Sema<'a> {
             functions: PrimaryMap::with_capacity(32),
             variables: PrimaryMap::with_capacity(96),
             templates: PrimaryMap::new(),
-            library: library::Library::new(builtin_headers),
+            library: library::Library::new(builtin_headers, options.dialect),
             instances: FxHashMap::default(),
             function_instances: FxHashMap::default(),
             statics: Statics::default(),
@@ -230,6 +233,17 @@ impl<'a> Sema<'a> {
 
     pub fn span(&self, pos: Pos) -> Span {
         self.tokens.get(pos.index()).map_or(Span::NONE, |token| token.span)
+    }
+
+    #[inline]
+    pub fn is_opencl(&self) -> bool {
+        self.options.dialect == crate::Dialect::OpenCl
+    }
+
+    /// Whether the code here follows OpenCL C's rules. The library is C++ in every dialect.
+    #[inline]
+    pub fn is_c(&self, pos: Pos) -> bool {
+        self.is_opencl() && !self.is_library(pos)
     }
 
     pub fn is_library(&self, pos: Pos) -> bool {

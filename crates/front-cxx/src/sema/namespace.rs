@@ -100,7 +100,7 @@ impl<'a> Sema<'a> {
         Ok(true)
     }
 
-    pub fn declare_typedef(&mut self, name: Symbol, pos: Pos, ty: Type, attributes: Attributes<'a>) -> Checked<()> {
+    pub fn declare_typedef(&mut self, name: Symbol, pos: Pos, mut ty: Type, attributes: Attributes<'a>) -> Checked<()> {
         if self.types.has_auto(ty) {
             fail!(self, pos, "a typedef cannot stand for `auto`");
         }
@@ -115,6 +115,10 @@ impl<'a> Sema<'a> {
                 }
             }
             TypeKind::Enum(id) if self.enums[id].name == names::UNNAMED => self.enums[id].name = name,
+            TypeKind::Vector(vector) if alignment != 0 => {
+                let align = Some(alignment).filter(|&align| u64::from(align) != vector.size());
+                ty = self.types.vector_of(crate::types::Vector { align, ..vector }).with(ty.qualifiers());
+            }
             _ => {}
         }
         if alignment != 0 && alignment != self.layout(ty, pos)?.align {

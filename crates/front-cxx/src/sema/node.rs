@@ -58,6 +58,7 @@ impl<'a> Sema<'a> {
                 Kind::Comma(_, inner) | Kind::Assign(inner, _) | Kind::Member(inner, _) | Kind::BitField(inner, ..) => {
                     inner
                 }
+                Kind::Swizzle(vector, _) => vector,
                 Kind::Update(update) => update.target,
                 Kind::Conditional(_, then, otherwise) => {
                     flags |= Flags::ESCAPES;
@@ -119,6 +120,7 @@ impl<'a> Sema<'a> {
                 self.folded_variable(variable, expr.pos).unwrap_or(Kind::Load(expr))
             }
             Kind::Temporary(value) => return self.retyped(value, ty),
+            Kind::Swizzle(vector, lanes) => Kind::Swizzle(self.load_scalar(vector), lanes),
             Kind::Conditional(..) | Kind::Comma(..) => super::with_stack(|| self.load_branches(expr)),
             _ => Kind::Load(expr),
         };
@@ -151,10 +153,11 @@ impl<'a> Sema<'a> {
 
     /// The type that an operand has in arithmetic. Those that are not promoted stay as they are.
     #[inline]
-    pub(super) fn promoted(&self, ty: Type) -> Type {
+    pub fn promoted(&self, ty: Type) -> Type {
         match ty.unqualified() {
             Type::CHAR32 => Type::UNSIGNED,
             Type::WCHAR => Type::INT,
+            Type::STORED_HALF => Type::FLOAT,
             ty if ty.is_integer() && ty.bits() < 32 => Type::INT,
             ty if ty.is_arithmetic() => ty,
             ty => self

@@ -7,7 +7,7 @@ use super::{Checked, Sema, fail};
 use crate::entity::Flags;
 use crate::syntax::Pos;
 use crate::tree::{BinaryOp, Category, Comparison, Kind, Node, UnaryOp, Update};
-use crate::types::{Type, TypeKind};
+use crate::types::{Qualifiers, Type, TypeKind};
 
 /// What a binary operator's token does.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl BinaryOp {
 
 /// The usual arithmetic conversions, on types that are promoted already.
 #[inline]
-fn common_arithmetic_type(left: Type, right: Type) -> Type {
+pub(super) fn common_arithmetic_type(left: Type, right: Type) -> Type {
     if left == right {
         return left;
     }
@@ -104,6 +104,9 @@ impl<'a> Sema<'a> {
             }
             (_, T::Equal) => return self.assignment(left, right, pos),
             (_, T::OpenBracket) => self.subscript(left, right, pos)?,
+            (_, T::AmpAmp | T::PipePipe) if self.has_vector(left, right) => {
+                self.vector_logic(if operator == T::AmpAmp { BinaryOp::And } else { BinaryOp::Or }, left, right, pos)
+            }
             (_, T::AmpAmp | T::PipePipe) => {
                 let (left, right) = (self.truth(left)?, self.truth(right)?);
                 let kind = if operator == T::AmpAmp { Kind::And(left, right) } else { Kind::Or(left, right) };
@@ -127,6 +130,9 @@ impl<'a> Sema<'a> {
 
     /// Either operand may be the array, and the left one is evaluated first.
     fn subscript(&mut self, left: Node<'a>, right: Node<'a>, pos: Pos) -> Checked<Option<Node<'a>>> {
+        if let Some(vector) = self.types.vector(left.ty) {
+            return self.indexed_lane(left, vector, right, pos).map(Some);
+        }
         let is_xvalue = [left, right].iter().any(|operand| !operand.is_lvalue() && self.types.is_array(operand.ty));
         let (left, right) = (self.load(left)?, self.load(right)?);
         let sum = self.arithmetic(BinaryOp::Add, left, right, pos)?;
@@ -152,6 +158,9 @@ impl<'a> Sema<'a> {
     fn arithmetic(&mut self, op: BinaryOp, left: Node<'a>, right: Node<'a>, pos: Pos) -> Checked<Option<Node<'a>>> {
         let (left_type, right_type) = (self.promoted_operand(left), self.promoted_operand(right));
         if !left_type.is_arithmetic() || !right_type.is_arithmetic() {
+            if self.has_vector(left, right) {
+                return Ok(self.vector_arithmetic(op, left, right, pos));
+            }
             return self.pointer_arithmetic(op, left, right, pos);
         }
         if (left_type.is_float() || right_type.is_float()) && !op.takes_floats() {
@@ -159,8 +168,23 @@ impl<'a> Sema<'a> {
         }
         let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
         let ty = if is_shift { left_type } else { common_arithmetic_type(left_type, right_type) };
-        let right = self.convert(right, if is_shift { right_type } else { ty });
+        let mut right = self.convert(right, if is_shift { right_type } else { ty });
+        if is_shift && self.is_c(pos) {
+            right = self.wrapped_count(right, ty);
+        }
         Ok(Some(self.value(Kind::Binary(op, self.convert(left, ty), right), ty, pos)))
+    }
+
+    /// OpenCL shifts by the count modulo the width.
+    pub(super) fn wrapped_count(&mut self, count: Node<'a>, shifted: Type) -> Node<'a> {
+        let mask = i128::from(shifted.bits() - 1);
+        match count.kind {
+            Kind::Int(known) => self.int(known.0 & mask, count.ty, count.pos),
+            _ => {
+                let mask = self.to_vector(self.int(mask, Type::INT, count.pos), count.ty);
+                self.value(Kind::Binary(BinaryOp::And, count, mask), count.ty, count.pos)
+            }
+        }
     }
 
     fn pointer_arithmetic(
@@ -209,6 +233,8 @@ impl<'a> Sema<'a> {
         let (left, right) = if left_type.is_arithmetic() && right_type.is_arithmetic() {
             let ty = common_arithmetic_type(left_type, right_type);
             (self.convert(left, ty), self.convert(right, ty))
+        } else if self.has_vector(left, right) {
+            return Ok(self.vector_comparison(comparison, left, right, pos));
         } else {
             let Some(ty) = self.common_scalar_type(left, right).filter(|&ty| !self.types.is_class(ty)) else {
                 return Ok(None);
@@ -253,7 +279,11 @@ impl<'a> Sema<'a> {
         }
         let candidates = match (self.types.pointee(left.ty), self.types.pointee(right.ty)) {
             (Some(one), Some(other)) => {
-                [one, other].map(|pointee| self.types.pointer(pointee.with(one.qualifiers() | other.qualifiers())))
+                let mut both = one.qualifiers() | other.qualifiers();
+                if one.space() != other.space() {
+                    both -= Qualifiers::SPACES;
+                }
+                [one, other].map(|pointee| self.types.pointer(pointee.unqualified().with(both)))
             }
             _ => self.types.member_pointer(left.ty).map(|_| [left.ty, right.ty])?,
         };
@@ -268,6 +298,11 @@ impl<'a> Sema<'a> {
         }
         if target.ty.is_const() || self.types.is_array(target.ty) {
             fail!(self, pos, "an object of type `{}` cannot be assigned to", self.show(target.ty));
+        }
+        if let Kind::Swizzle(_, lanes) = target.kind
+            && (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index]))
+        {
+            fail!(self, pos, "a lane that is named twice cannot be assigned to");
         }
         self.mark_variables(target, Flags::REASSIGNED);
         Ok(())
@@ -294,8 +329,8 @@ impl<'a> Sema<'a> {
         let right =
             if matches!(operand.kind, Kind::Int(_)) { operand } else { self.value(Kind::Operand, operand.ty, pos) };
         let value = self.arithmetic(op, previous, right, pos)?;
-        let Some(value) = value.filter(|value| value.ty == ty || (ty.is_arithmetic() && value.ty.is_arithmetic()))
-        else {
+        let is_number = ty.is_arithmetic() || (self.is_c(pos) && self.types.is_enum(ty));
+        let Some(value) = value.filter(|value| value.ty == ty || (is_number && value.ty.is_arithmetic())) else {
             return Ok(None);
         };
         let update = self.alloc(Update { target, operand, value: self.convert(value, ty) });
@@ -334,6 +369,9 @@ impl<'a> Sema<'a> {
     pub(super) fn builtin_prefix(&mut self, operator: T, operand: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
         match operator {
             T::PlusPlus | T::MinusMinus => return self.step(operator, operand, Category::Lvalue, pos),
+            T::Plus | T::Minus | T::Tilde | T::Bang if self.types.is_vector(operand.ty) => {
+                return self.vector_prefix(operator, operand, pos);
+            }
             T::Bang => {
                 let truth = self.truth(operand)?;
                 return Ok(self.value(Kind::Unary(UnaryOp::Not, truth), Type::BOOL, pos));
@@ -407,7 +445,9 @@ impl<'a> Sema<'a> {
                 _ => {}
             }
         }
-        let is_bit_field = |operand: Node| bit_field_width(operand).is_some();
+        let is_bit_field = |operand: Node| {
+            bit_field_width(operand).is_some() || (operand.is_lvalue() && matches!(operand.kind, Kind::Swizzle(..)))
+        };
         if then.ty == otherwise.ty
             && then.category == otherwise.category
             && !is_bit_field(then)
@@ -425,6 +465,8 @@ impl<'a> Sema<'a> {
             Some(then.ty.with(otherwise.ty.qualifiers()))
         } else if left.is_arithmetic() && right.is_arithmetic() {
             Some(common_arithmetic_type(left, right))
+        } else if self.has_vector(then, otherwise) {
+            Some(if self.types.is_vector(left) { left } else { right })
         } else {
             self.common_scalar_type(then, otherwise)
         };

@@ -34,6 +34,17 @@ impl<'a> Sema<'a> {
         })
     }
 
+    pub fn statement_expression(
+        &mut self,
+        statements: &[Statement<'a>],
+        result: Option<Node<'a>>,
+        pos: Pos,
+    ) -> Checked<Node<'a>> {
+        let ty = result.map_or(Type::VOID, |result| self.types.decayed(result.ty));
+        let result = result.map(|result| self.copy_initialize(ty, result)).transpose()?;
+        Ok(self.value(Kind::Statements(self.list(statements), result), ty, pos))
+    }
+
     pub fn condition(&mut self, expr: &'a syntax::Expr<'a>) -> Checked<Node<'a>> {
         let expr = self.check(expr)?;
         self.truth(expr)
@@ -187,7 +198,7 @@ impl<'a> Sema<'a> {
         } else {
             value = self.load(value)?;
         }
-        if self.types.is_composite(value.ty) || value.ty.is(Type::VOID) {
+        if self.types.is_composite(value.ty) || self.types.is_vector(value.ty) || value.ty.is(Type::VOID) {
             fail!(self, value.pos, "an `asm` operand must be a scalar, not `{}`", self.show(value.ty));
         }
         let needed = match letter {

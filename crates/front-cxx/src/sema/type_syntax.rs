@@ -11,7 +11,7 @@ use crate::syntax::{
     self, AttributeKind, BaseType, FunctionPart, Name, Noexcept, Operand, Parameter, Part, Pos, Specifiers, TypeId,
 };
 use crate::tree::{Category, Node};
-use crate::types::{Argument, Signature, Type, TypeKind};
+use crate::types::{Argument, Qualifiers, Signature, Type, TypeKind};
 
 /// The most that an alignment may be.
 const MAX_ALIGNMENT: i128 = 1 << 20;
@@ -25,7 +25,8 @@ impl<'a> Sema<'a> {
     #[inline]
     pub fn specified_type(&mut self, specifiers: &Specifiers<'a>) -> Checked<Type> {
         let ty = match specifiers.base {
-            BaseType::Known(ty) => return Ok(ty.with(specifiers.qualifiers)),
+            BaseType::Known(ty) if specifiers.attributes.list.is_empty() => return Ok(ty.with(specifiers.qualifiers)),
+            BaseType::Known(ty) => ty,
             BaseType::None => Type::VOID,
             BaseType::Named(name) => self.type_named(name, Want::Any)?,
             BaseType::Elaborated(name) => self.type_named(name, Want::TypeOrNamespace)?,
@@ -36,7 +37,31 @@ impl<'a> Sema<'a> {
             },
             BaseType::Underlying(operand) => self.underlying_type(operand)?,
         };
+        self.with_specifiers(ty, specifiers)
+    }
+
+    /// Applies the qualifiers, and the attributes that make another type of this one.
+    #[inline]
+    fn with_specifiers(&mut self, mut ty: Type, specifiers: &Specifiers<'a>) -> Checked<Type> {
+        for attribute in specifiers.attributes.list {
+            match attribute.kind {
+                AttributeKind::Vector(style) => ty = self.vector_type(ty, style, attribute)?,
+                AttributeKind::AddressSpace => ty = ty.with(self.numbered_space(attribute)?),
+                _ => {}
+            }
+        }
         Ok(self.types.qualified(ty, specifiers.qualifiers))
+    }
+
+    /// AMD's numbers. Objects in its constant and private spaces are reached through generic pointers.
+    fn numbered_space(&mut self, attribute: &syntax::Attribute<'a>) -> Checked<Qualifiers> {
+        let &[number] = attribute.operands else { fail!(self, attribute.pos, "`address_space` takes one number") };
+        match self.integer_constant(number)? {
+            0 | 4 | 5 => Ok(Qualifiers::empty()),
+            1 => Ok(Qualifiers::GLOBAL_SPACE),
+            3 => Ok(Qualifiers::SHARED_SPACE),
+            other => fail!(self, number.pos, "the address space {other} is not supported"),
+        }
     }
 
     fn underlying_type(&mut self, operand: &Operand<'a>) -> Checked<Type> {
@@ -337,7 +362,7 @@ impl<'a> Sema<'a> {
                     }
                     entity => {
                         let named = self.entity_type(entity, name)?;
-                        Ok(self.types.qualified(named, ty.specifiers.qualifiers))
+                        self.with_specifiers(named, &ty.specifiers)
                     }
                 }
             }
@@ -380,7 +405,7 @@ impl<'a> Sema<'a> {
             && class.is_some()
             && !is_constructor
         {
-            signature.qualifiers |= crate::types::Qualifiers::CONST;
+            signature.qualifiers |= Qualifiers::CONST;
         }
         Ok(self.types.function(signature))
     }

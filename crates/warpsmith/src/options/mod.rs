@@ -1,8 +1,10 @@
 //! A compile's options. One parser serves the command line and the libraries.
 
+mod language;
 mod table;
 mod target;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use warpsmith_base::Severity;
@@ -11,6 +13,7 @@ use warpsmith_ir::{Function, Type};
 use warpsmith_isa_ptx::Processor;
 use warpsmith_opt::Level;
 
+pub use self::language::Language;
 pub use self::table::option_help;
 use self::table::{Argument, SPELLINGS, Spelling};
 pub(crate) use self::target::Backend;
@@ -39,7 +42,8 @@ pub struct Options {
     pub(crate) prints_passes: bool,
     level: Level,
     names_target: bool,
-    names_language: bool,
+    language: Option<Language>,
+    default_language: Language,
     features: Vec<String>,
     hides_warnings: bool,
     restricts_pointers: bool,
@@ -81,7 +85,8 @@ impl Options {
             prints_passes: false,
             level: Level::default(),
             names_target: false,
-            names_language: false,
+            language: None,
+            default_language: Language::default(),
             features: Vec::new(),
             hides_warnings: false,
             restricts_pointers: false,
@@ -110,6 +115,7 @@ impl Options {
             self.backend = self.backend.with_features(&self.features.join(",")).map_err(OptionError)?;
         }
         (self.front.arch, self.front.arch_specific) = self.backend.cuda_arch();
+        self.front.device = self.backend.device();
         Ok(())
     }
 
@@ -128,7 +134,28 @@ impl Options {
 
     /// Whether an option chose the language, so that the file's extension need not.
     pub fn names_language(&self) -> bool {
-        self.names_language
+        self.language.is_some()
+    }
+
+    /// Sets the language of programs whose name has no known extension. It starts as CUDA C++.
+    pub fn set_default_language(&mut self, language: Language) {
+        self.default_language = language;
+    }
+
+    pub(crate) fn language_of(&self, program: &str) -> Language {
+        self.language.or_else(|| Language::of_file(program)).unwrap_or(self.default_language)
+    }
+
+    /// The C++ front end's options for a program in this language.
+    pub(crate) fn front_for(&self, language: Language) -> Cow<'_, front::Options> {
+        let mut front = Cow::Borrowed(&self.front);
+        if language != Language::Cuda {
+            front.to_mut().dialect = language.dialect();
+        }
+        if language == Language::OpenCl {
+            front.to_mut().default_execution_space = front::ExecutionSpace::Device;
+        }
+        front
     }
 
     /// Asks for a template to be instantiated and named, as `--instantiate` does.

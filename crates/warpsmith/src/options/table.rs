@@ -3,7 +3,7 @@
 use warpsmith_front_cxx::{ExecutionSpace, FloatOptions, MacroOption, Standard};
 use warpsmith_opt::Level;
 
-use super::{Backend, Emit, Options};
+use super::{Backend, Emit, Language, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -75,8 +75,22 @@ fn set_level(options: &mut Options, level: &str) -> Outcome {
 
 fn set_standard(options: &mut Options, name: &str) -> Outcome {
     use Standard::*;
+    if name.to_uppercase().starts_with("CL") {
+        return set_opencl_version(options, name);
+    }
     let standards = [("c++03", Cxx11), ("c++11", Cxx11), ("c++14", Cxx14), ("c++17", Cxx17), ("c++20", Cxx20)];
     set(&mut options.front.standard, choose(&name.replace("gnu", "c"), &standards)?)
+}
+
+fn set_opencl_version(options: &mut Options, name: &str) -> Outcome {
+    let versions = [("CL1.0", 100), ("CL1.1", 110), ("CL1.2", 120), ("CL2.0", 200), ("CL3.0", 300)];
+    set(&mut options.front.opencl.version, choose(&name.to_uppercase(), &versions)?)
+}
+
+/// The library stays accurate, since OpenCL's relaxed `pow` must still take negative bases.
+fn relax_opencl_maths(options: &mut Options, _: &str) -> Outcome {
+    (options.front.float.approximate_division, options.front.float.approximate_square_root) = (true, true);
+    set(&mut options.front.opencl.is_relaxed, true)
 }
 
 fn set_emit(options: &mut Options, form: &str) -> Outcome {
@@ -112,9 +126,12 @@ pub static SPELLINGS: &[Spelling] = &[
         "What to write; the default is loadable",
         set_emit,
     ),
-    option(&["-x"], Argument::Value("cuda"), "The language, whatever the file's extension", |options, language| {
-        set(&mut options.names_language, choose(language, &[("cuda", true)])?)
-    }),
+    option(
+        &["-x"],
+        Argument::Joined("cuda|hip|cl"),
+        "The language, whatever the file's extension",
+        |options, language| set(&mut options.language, Some(choose(language, Language::NAMES)?)),
+    ),
     option(&["--instantiate"], Argument::Value("EXPR"), "Instantiate a kernel template", |options, expression| {
         add(&mut options.front.name_expressions, expression.to_owned())
     }),
@@ -134,6 +151,26 @@ pub static SPELLINGS: &[Spelling] = &[
         add(&mut options.front.pre_includes, one_line(header)?)
     }),
     option(&["--std", "-std"], Argument::Value("c++NN"), "The C++ standard; the default is c++17", set_standard),
+    option(&["-cl-std"], Argument::Value("CLN.N"), "The OpenCL C version; the default is CL1.2", set_opencl_version),
+    option(
+        &["-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations"],
+        Argument::None,
+        "In OpenCL C, approximate division and square roots",
+        relax_opencl_maths,
+    ),
+    option(
+        &["-cl-single-precision-constant"],
+        Argument::None,
+        "In OpenCL C, a literal with no suffix is a float",
+        |options, _| set(&mut options.front.opencl.has_single_constants, true),
+    ),
+    option(
+        &["-cl-denorms-are-zero", "-fgpu-flush-denormals-to-zero"],
+        Argument::None,
+        "The same as -ftz=true",
+        |options, _| set(&mut options.front.float.flush_denormals, true),
+    ),
+    option(&["-cl-opt-disable"], Argument::None, "The same as -O0", |options, _| set(&mut options.level, Level::O0)),
     option(
         &["--device-as-default-execution-space", "-default-device"],
         Argument::None,
@@ -146,10 +183,10 @@ pub static SPELLINGS: &[Spelling] = &[
         "Keep external device functions, and allow undefined ones",
         |options, value| set(&mut options.front.relocatable, truth(value)?),
     ),
-    option(&["--device-c", "-dc"], Argument::None, "The same as -rdc=true", |options, _| {
+    option(&["--device-c", "-dc", "-fgpu-rdc"], Argument::None, "The same as -rdc=true", |options, _| {
         set(&mut options.front.relocatable, true)
     }),
-    option(&["--device-w", "-dw"], Argument::None, "The same as -rdc=false", |options, _| {
+    option(&["--device-w", "-dw", "-fno-gpu-rdc"], Argument::None, "The same as -rdc=false", |options, _| {
         set(&mut options.front.relocatable, false)
     }),
     option(&["-O", "-opt"], Argument::Joined("0|1|2|3"), "How much to optimise; the default is 3", set_level),
@@ -176,7 +213,10 @@ pub static SPELLINGS: &[Spelling] = &[
         Argument::Value("fast|on|off"),
         "The same as --fmad",
         |options, value| {
-            set(&mut options.front.float.contract, choose(value, &[("fast", true), ("on", true), ("off", false)])?)
+            set(
+                &mut options.front.float.contract,
+                choose(value, &[("fast", true), ("fast-honor-pragmas", true), ("on", true), ("off", false)])?,
+            )
         },
     ),
     option(&["--restrict", "-restrict"], Argument::None, "Every kernel's pointers are __restrict__", |options, _| {
@@ -194,7 +234,7 @@ pub static SPELLINGS: &[Spelling] = &[
         },
     ),
     option(
-        &["--generate-line-info", "-lineinfo", "--device-debug", "-G"],
+        &["--generate-line-info", "-lineinfo", "--device-debug", "-G", "-g"],
         Argument::None,
         "Record source lines in the output",
         |options, _| set(&mut options.line_info, true),
@@ -232,6 +272,10 @@ const FLAGS_WITH_NO_EFFECT: &[&str] = &[
     "--no-source-include", "-no-source-include", "--pch", "-pch", "--expt-relaxed-constexpr",
     "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
     "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
+    "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-finite-math-only", "-cl-strict-aliasing", "-cl-kernel-arg-info",
+    "-cl-uniform-work-group-size", "-cl-no-subgroup-ifp", "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics", "-mno-cumode", "-fno-gpu-flush-denormals-to-zero",
+    "-fhip-fp32-correctly-rounded-divide-sqrt", "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions", "-fPIC",
 ];
 
 #[rustfmt::skip]
@@ -241,7 +285,7 @@ const VALUES_WITH_NO_EFFECT: &[&str] = &[
     "--brief-diagnostics", "-brief-diag", "--optimization-info", "-opt-info", "--jump-table-density", "-jtd",
     "--builtin-move-forward", "-builtin-move-forward", "--builtin-initializer-list", "-builtin-initializer-list",
     "--modify-stack-limit", "-modify-stack-limit", "--frandom-seed", "-frandom-seed", "--pch-dir", "-pch-dir",
-    "-Xclang", "-mtriple", "--hip-version",
+    "-Xclang", "-mtriple", "--hip-version", "-mllvm", "--rocm-path", "--hip-path",
 ];
 
 /// A description of every option, for a terminal.

@@ -2,6 +2,7 @@
 
 use warpsmith_back_gcn as gcn;
 use warpsmith_back_ptx as ptx;
+use warpsmith_front_cxx::{Device, Family};
 use warpsmith_ir::Type;
 use warpsmith_isa_ptx::Feature;
 use warpsmith_opt::Machine;
@@ -72,6 +73,19 @@ impl Backend {
         match self.target() {
             Target::Ptx(processor) => (10 * processor.capability(), processor.name().ends_with('a')),
             Target::Gcn(_) => (CUDA_ARCH_ON_AMD, false),
+        }
+    }
+
+    /// What HIP and OpenCL source can learn of the processor.
+    pub fn device(&self) -> Device {
+        match self.target() {
+            Target::Ptx(processor) => Device { name: processor.name(), ..Device::default() },
+            Target::Gcn(processor) => Device {
+                family: Family::Gcn,
+                name: processor.name(),
+                wave_lanes: processor.wave_size(),
+                ..Device::default()
+            },
         }
     }
 

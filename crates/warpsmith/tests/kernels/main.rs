@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use warpsmith::{Options, Program};
+use warpsmith::{Language, Options, Program};
 
 /// The oldest processor with all of the language, and a recent one.
 const DEFAULT_TARGETS: &str = "sm_50 sm_90";
@@ -44,7 +44,9 @@ fn sources_in(folder: &Path) -> Vec<PathBuf> {
     paths
         .into_iter()
         .flat_map(expand)
-        .filter(|path| path.extension().is_some_and(|extension| extension == "cu"))
+        .filter(|path| {
+            path.extension().is_some_and(|extension| extension != "cuh") && Language::of_file(path).is_some()
+        })
         .collect()
 }
 

@@ -9,7 +9,7 @@ long float mixed;                                   // error: do not make a type
 int negative[-1];                                   // error: cannot have -1 elements
 int &*pointer;                                      // error: no pointers to
 alignas(3) int odd;                                 // error: power of two
-typedef float Lanes __attribute__((vector_size(16))); // error: `vector_size` is not supported
+typedef int Narrow __attribute__((mode(QI))); // error: `mode` is not supported
 enum class Byte : char { big = 300 };               // error: does not fit
 __global__ int gives() { return 1; }                // error: must return `void`
 __device__ void again() {}

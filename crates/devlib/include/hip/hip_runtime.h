@@ -1,0 +1,4 @@
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdint.h>
