@@ -143,24 +143,24 @@ impl Mnemonics {
 }
 
 /// Neighbouring bits of a field that are neighbours in the instruction too.
-struct Piece<'a> {
-    field: &'a str,
-    from: usize,
-    at: usize,
-    width: usize,
+pub struct Piece<'a> {
+    pub field: &'a str,
+    pub from: usize,
+    pub at: usize,
+    pub width: usize,
 }
 
 /// What a format's `Inst` says.
 #[derive(Default)]
-struct Layout<'a> {
-    bits: usize,
-    fixed_mask: u128,
-    fixed: u128,
-    pieces: Vec<Piece<'a>>,
+pub struct Layout<'a> {
+    pub bits: usize,
+    pub fixed_mask: u128,
+    pub fixed: u128,
+    pub pieces: Vec<Piece<'a>>,
 }
 
 impl<'a> Layout<'a> {
-    fn of(format: Record<'a>) -> Result<Layout<'a>, Error> {
+    pub fn of(format: Record<'a>) -> Result<Layout<'a>, Error> {
         let bits = format.bits("Inst")?;
         let mut layout = Layout { bits: bits.len(), ..Layout::default() };
         for (at, bit) in bits.into_iter().enumerate() {

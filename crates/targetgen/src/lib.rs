@@ -10,6 +10,7 @@ mod instruction_facts;
 pub mod ir_tables;
 mod rust;
 mod selector;
+mod words;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -36,6 +37,11 @@ pub fn encoded_instruction_set(records: &Records) -> Result<String, Error> {
     let names = enumerations::generate(records)? + &encodings::names(records)?;
     let tables = instruction_facts::generate(records)? + &encodings::tables(records)?;
     Ok(format!("{names}mod tables {{\nuse super::*;\n{tables}}}\n"))
+}
+
+/// The enumerations of an instruction set whose words have plain fields, and a struct for each kind of word.
+pub fn word_instruction_set(records: &Records) -> Result<String, Error> {
+    Ok(enumerations::generate(records)? + &words::generate(records)?)
 }
 
 /// The instruction selector, and the tables that its results are printed from.

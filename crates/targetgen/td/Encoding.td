@@ -32,6 +32,13 @@ class Format<list<Generation> generations, Space space, list<Codec> codecs> {
   list<string> SignedFields = [];
 }
 
+// In place of formats: a kind of word that becomes the struct `shape`, with a member for each unset field that
+// `bits<N> Inst` is filled from. The layouts of one shape cover every generation between them.
+class BitLayout<string shape, list<Generation> generations> {
+  string Shape = shape;
+  list<Generation> Generations = generations;
+}
+
 // An instruction. Its record's name is its mnemonic.
 class Encoded<Space space, list<int> numbers, list<Trait> traits> {
   Space InSpace = space;

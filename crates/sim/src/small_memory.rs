@@ -1,0 +1,84 @@
+//! Global memory with addresses of 32 bits, for the R600 family and AMD IL.
+
+use warpsmith_launch::{Argument, Launch};
+
+use crate::memory::{Direction, Place, Storage, describe_offset};
+
+/// The least of the unused addresses around each allocation, so that one which strays from it hits nothing else.
+const GAP: u64 = 1 << 20;
+
+struct Allocation {
+    address: u32,
+    description: String,
+    /// These machines access whole dwords, so it is padded to one.
+    storage: Storage,
+    length: usize,
+}
+
+/// The launch's buffers come first, in order.
+pub struct SmallMemory {
+    allocations: Vec<Allocation>,
+}
+
+impl SmallMemory {
+    pub fn new(launch: &Launch) -> Result<SmallMemory, String> {
+        let mut memory = SmallMemory { allocations: Vec::new() };
+        for buffer in &launch.buffers {
+            memory.allocate(format!("buffer '{}'", buffer.name), &buffer.bytes)?;
+        }
+        Ok(memory)
+    }
+
+    /// Where the next allocation will be.
+    pub fn next_address(&self) -> u64 {
+        let end = self.allocations.last().map_or(0, |last| u64::from(last.address) + last.length as u64);
+        end.next_multiple_of(GAP) + GAP
+    }
+
+    pub fn allocate(&mut self, description: String, bytes: &[u8]) -> Result<u32, String> {
+        let address = self.next_address();
+        if address + bytes.len() as u64 + GAP > u32::MAX.into() {
+            return Err("the buffers do not fit in addresses of 32 bits".to_owned());
+        }
+        let storage = Storage::new(&[bytes, &[0; 3][..bytes.len().wrapping_neg() % 4]].concat());
+        self.allocations.push(Allocation { address: address as u32, description, storage, length: bytes.len() });
+        Ok(address as u32)
+    }
+
+    /// The bytes of an argument that is not a `__local` pointer.
+    pub fn argument_bytes(&self, argument: &Argument) -> Option<Vec<u8>> {
+        argument.bytes(&self.allocations.iter().map(|it| it.address.into()).collect::<Vec<_>>())
+    }
+
+    pub fn copy_back(&self, launch: &mut Launch) {
+        for (buffer, allocation) in launch.buffers.iter_mut().zip(&self.allocations) {
+            buffer.bytes = allocation.storage.to_bytes();
+            buffer.bytes.truncate(allocation.length);
+        }
+    }
+
+    #[inline]
+    fn nearest(&self, address: u32) -> Option<(&Allocation, i64)> {
+        let after = self.allocations.partition_point(|it| u64::from(it.address) <= u64::from(address) + GAP / 2);
+        let allocation = self.allocations.get(after.checked_sub(1)?)?;
+        Some((allocation, i64::from(address) - i64::from(allocation.address)))
+    }
+
+    /// One element of 1, 2 or 4 bytes. An error says what is wrong with the access.
+    #[inline]
+    pub fn place(&self, address: u32, size: usize, direction: Direction) -> Result<Place<'_>, String> {
+        let found = self.nearest(address).and_then(|(allocation, offset)| allocation.storage.place(offset as u64, size));
+        found.filter(|_| (address as usize).is_multiple_of(size)).ok_or_else(|| self.refusal(address, size, direction))
+    }
+
+    #[cold]
+    fn refusal(&self, address: u32, size: usize, direction: Direction) -> String {
+        let place = match self.nearest(address) {
+            Some((allocation, offset)) => describe_offset(offset, &allocation.description, allocation.length),
+            None if address == 0 => "a null pointer".to_owned(),
+            None => format!("address {address:#x}, which is in no buffer"),
+        };
+        let kind = if (address as usize).is_multiple_of(size) { "out-of-bounds" } else { "misaligned" };
+        format!("{kind} access: it {direction} {size} bytes at {place}")
+    }
+}
