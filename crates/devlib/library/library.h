@@ -33,3 +33,4 @@
 #include "vendor_names/libdevice.h"
 #include "vendor_names/rocm.h"
 #include "hip/hip.h"
+#include "opencl/opencl.h"

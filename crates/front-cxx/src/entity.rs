@@ -76,6 +76,7 @@ bitflags! {
         const SETTLED = 1 << 37;
         /// Must be emitted even if nothing uses it.
         const ROOT = 1 << 38;
+        const OVERLOADABLE = 1 << 39;
 
         const MEMORY_SPACE = Self::DEVICE.bits() | Self::SHARED.bits() | Self::CONSTANT.bits() | Self::MANAGED.bits();
         const ACCESS = Self::PRIVATE.bits() | Self::PROTECTED.bits();

@@ -7,6 +7,7 @@
 mod constant;
 mod entity;
 mod environment;
+mod keywords;
 mod lower;
 mod mangle;
 mod names;
@@ -67,7 +68,10 @@ pub fn compile(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<Compiled> {
-    let (output, interner) = preprocess(name, text, options, files, sources, diagnostics)?;
+    let (mut output, interner) = preprocess(name, text, options, files, sources, diagnostics)?;
+    if options.dialect == Dialect::OpenCl {
+        keywords::read_as_opencl(&mut output.tokens, options.opencl.version);
+    }
     let arena = Bump::with_capacity(FIRST_ARENA_BYTES);
     let mut sema = Sema::new(&arena, options, output, interner, sources, diagnostics);
     let as_tokens =

@@ -32,6 +32,14 @@ fixed_symbols! {
     GET = "get", VALUE = "value", TYPE = "type", BEGIN = "begin", END_OF_RANGE = "end",
     X = "x", Y = "y", Z = "z", UINT3 = "uint3", DIM3 = "dim3", MALLOC = "malloc", FREE = "free",
 
+    // OpenCL's keywords.
+    KERNEL = "kernel", RESERVED_KERNEL = "__kernel", GLOBAL = "global", RESERVED_GLOBAL = "__global",
+    LOCAL = "local", RESERVED_LOCAL = "__local", CONSTANT = "constant", RESERVED_CONSTANT = "__constant",
+    GENERIC = "generic", RESERVED_PRIVATE = "__private", RESERVED_GENERIC = "__generic",
+    READ_ONLY = "read_only", RESERVED_READ_ONLY = "__read_only", WRITE_ONLY = "write_only",
+    RESERVED_WRITE_ONLY = "__write_only", READ_WRITE = "read_write", RESERVED_READ_WRITE = "__read_write",
+    RESTRICT = "restrict", TYPEOF = "typeof", C_BOOL = "_Bool", C_ALIGNAS = "_Alignas", C_ALIGNOF = "_Alignof",
+
     // From here to `LAST_BUILTIN`, each name is declared by the front end itself.
     THREAD_INDEX = "threadIdx", BLOCK_INDEX = "blockIdx", BLOCK_SIZE = "blockDim", GRID_SIZE = "gridDim",
     WARP_SIZE = "warpSize", ARCH = "__ws_arch", FAST_MATH = "__ws_fast_math", FLUSH_DENORMALS = "__ws_ftz",
@@ -54,6 +62,7 @@ fixed_symbols! {
     // From here on, each name has syntax of its own.
     OFFSET_OF = "__builtin_offsetof", BIT_CAST = "__builtin_bit_cast", UNDERLYING_TYPE = "__underlying_type",
     INTEGER_PACK = "__integer_pack", VA_ARG = "va_arg", CONVERT_VECTOR = "__builtin_convertvector",
+    VECTOR_STEP = "__builtin_vec_step",
     IS_SAME = "__is_same", IS_BASE_OF = "__is_base_of", IS_CONVERTIBLE_TO = "__is_convertible_to",
     IS_CLASS = "__is_class", IS_UNION = "__is_union", IS_ENUM = "__is_enum", IS_EMPTY = "__is_empty",
     IS_FINAL = "__is_final", IS_ABSTRACT = "__is_abstract", IS_POLYMORPHIC = "__is_polymorphic",

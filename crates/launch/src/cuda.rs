@@ -52,6 +52,7 @@ struct Context {
 /// Runs `launch` on the first GPU, and leaves the results in its buffers. `kernels` lists the entries of `ptx`.
 pub fn run(ptx: &str, kernels: &[Signature], launch: &mut Launch) -> Result<(), Error> {
     let kernel = &kernels[launch.choose_kernel(kernels)?];
+    launch.place_local_arguments(ptx);
     let mut context = Context::open()?;
     let function = context.load(ptx, &kernel.name)?;
     context.upload(launch)?;

@@ -8,6 +8,7 @@ pub mod cuda;
 mod element;
 mod file;
 mod kernel;
+mod local;
 mod npy;
 mod output;
 

@@ -236,7 +236,13 @@ impl Preprocessor<'_> {
                 }
             }
             (names::MESSAGE, Some(message)) => self.diagnostics.push(Diagnostic::warning(name.span, message)),
-            _ => {}
+            _ => {
+                let words =
+                    line.iter().filter(|token| token.kind == TokenKind::Identifier).map(|&word| self.text_of(word));
+                let words: Vec<&str> = words.take(4).collect();
+                let is_off = matches!(words[..], [_, "FP_CONTRACT", "OFF"] | ["clang", "fp", "contract", "off"]);
+                self.macros.forbids_contraction |= is_off;
+            }
         }
     }
 }

@@ -58,4 +58,6 @@ pub struct Output {
     pub tokens: Vec<crate::Token>,
     /// The built-in headers that were included, in order.
     pub builtin_headers: Vec<String>,
+    /// Whether a pragma anywhere forbids fusing multiplications and additions.
+    pub forbids_contraction: bool,
 }

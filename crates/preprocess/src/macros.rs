@@ -45,6 +45,8 @@ pub struct Macros {
     pub bodies: Vec<Token>,
     /// What `#pragma push_macro` saved.
     pub saved: Vec<(Symbol, Meaning)>,
+    /// Set by a pragma, and kept here so that it lasts as macros do.
+    pub forbids_contraction: bool,
 }
 
 impl Macros {
@@ -52,7 +54,7 @@ impl Macros {
         let mut by_symbol = Vec::with_capacity(interner.count() + 128);
         by_symbol.resize(names::FILE.index(), UNDEFINED);
         by_symbol.resize(names::END as usize, Entry { meaning: Meaning::Builtin, ..UNDEFINED });
-        Macros { by_symbol, read: Vec::new(), bodies: Vec::new(), saved: Vec::new() }
+        Macros { by_symbol, read: Vec::new(), bodies: Vec::new(), saved: Vec::new(), forbids_contraction: false }
     }
 
     #[inline]

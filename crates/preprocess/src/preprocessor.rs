@@ -57,7 +57,11 @@ pub(crate) struct State {
 impl State {
     fn finish(mut self, end: Token) -> Output {
         self.tokens.push(end);
-        Output { tokens: self.tokens, builtin_headers: self.headers.builtins }
+        Output {
+            tokens: self.tokens,
+            builtin_headers: self.headers.builtins,
+            forbids_contraction: self.macros.forbids_contraction,
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #define __STDC_VERSION__ 199901L
 #define __ENDIAN_LITTLE__ 1
 #define NULL ((void*)0)
+#define vec_step __builtin_vec_step
 #define __kernel_exec(size, type) __kernel __attribute__((work_group_size_hint(size, 1, 1), vec_type_hint(type)))
 #define kernel_exec(size, type) __kernel_exec(size, type)
 

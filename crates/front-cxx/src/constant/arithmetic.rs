@@ -36,7 +36,7 @@ pub fn float_to_bits(value: f64, ty: Type) -> u64 {
     }
 }
 
-pub(super) fn float_from_bits(bits: u64, ty: Type) -> f64 {
+pub fn float_from_bits(bits: u64, ty: Type) -> f64 {
     let single = f32::from_bits(bits as u32);
     f64::from_bits(match ty.unqualified() {
         Type::FLOAT if single.is_nan() => {

@@ -17,7 +17,7 @@ use crate::syntax::Pos;
 use crate::tree::{Integer, Kind, Node};
 use crate::types::{Argument, Type};
 
-pub use arithmetic::float_to_bits;
+pub use arithmetic::{float_from_bits, float_to_bits};
 pub use memory::{Constant, Static, Statics};
 use memory::{Pointer, Stack};
 

@@ -7,7 +7,7 @@ use warpsmith_ir::{AsmConstraint, Linkage, Mode, SpecialRegister, Value};
 use super::function::{Emitter, Scalar, single};
 use super::place::{Memory, Place};
 use super::vector::Values;
-use crate::entity::{Definition, FunctionId};
+use crate::entity::{Definition, Flags, FunctionId};
 use crate::names;
 use crate::sema::Table;
 use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
@@ -72,6 +72,11 @@ impl<'a> Emitter<'_, '_, 'a> {
                     .into_iter()
                     .map(|lane| if self.builder.ty(lane).is_pointer() { self.generic(lane) } else { lane })
                     .collect()
+            }
+            _ if self.unit.sema.functions[function].flags.contains(Flags::KERNEL) => {
+                let copy =
+                    *self.unit.called_kernels.entry(function).or_insert_with(|| self.unit.sema.callable_copy(function));
+                self.call_function(copy, values, types, pos)?
             }
             Definition::Library(library) => self.call_function(library, values, types, pos)?,
             _ => {
@@ -154,7 +159,12 @@ impl<'a> Emitter<'_, '_, 'a> {
     fn pass_variadic(&mut self, values: Nodes<'a>) -> Checked<Value> {
         let (mut whole, mut offsets) = (ir::Layout { size: 0, align: 8 }, SmallVec::<[u32; 8]>::new());
         for value in values {
-            let layout = self.unit.layout(value.ty, value.pos)?;
+            let mut layout = self.unit.layout(value.ty, value.pos)?;
+            // OpenCL's `printf` takes the lanes as so many arguments.
+            if let Some(vector) = self.unit.sema.types.vector(value.ty).filter(|_| self.unit.sema.is_opencl()) {
+                let align = vector.lane_size() as u32;
+                layout = ir::Layout { size: align * u32::from(vector.lanes), align };
+            }
             let offset = whole.size.next_multiple_of(layout.align);
             whole = ir::Layout {
                 size: offset.saturating_add(layout.size).min(super::MAX_FRAME_OBJECT),

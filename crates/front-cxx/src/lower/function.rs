@@ -59,6 +59,8 @@ pub(super) struct Emitter<'e, 's, 'a> {
     /// The old value and the right operand of the `Update` being lowered.
     pub update: [Scalar; 2],
     pub vectors: Vectors<'a>,
+    /// The operand of a sum that is about to be lowered.
+    pub addend: Option<Node<'a>>,
     pub cleanups: Vec<Cleanup<'a>>,
     /// The temporaries that only some paths make, each with whether it has been made.
     pub guards: Vec<(Node<'a>, ir::Variable)>,
@@ -82,6 +84,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             result: None,
             update: [NOTHING; 2],
             vectors: Vectors::default(),
+            addend: None,
             cleanups: Vec::new(),
             guards: Vec::new(),
             open_conditions: 0,

@@ -42,6 +42,8 @@ pub struct Lowering<'s, 'a> {
     /// How many instantiations led to the function being lowered.
     depth: usize,
     locals: SecondaryMap<VariableId, function::Local>,
+    /// The ordinary function that stands for each kernel that is called.
+    called_kernels: FxHashMap<FunctionId, FunctionId>,
 }
 
 fn float_rules(options: FloatOptions) -> FloatRules {
@@ -57,7 +59,10 @@ fn float_rules(options: FloatOptions) -> FloatRules {
 impl<'s, 'a> Lowering<'s, 'a> {
     pub fn new(sema: &'s mut Sema<'a>) -> Lowering<'s, 'a> {
         Lowering {
-            rules: float_rules(sema.options.float),
+            rules: float_rules(FloatOptions {
+                contract: sema.options.float.contract && !sema.forbids_contraction,
+                ..sema.options.float
+            }),
             functions: SecondaryMap::with_capacity(sema.functions.len()),
             locals: SecondaryMap::with_capacity(sema.variables.len() + 32),
             sema,
@@ -66,6 +71,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             symbols: FxHashMap::default(),
             pending: Vec::new(),
             depth: 0,
+            called_kernels: FxHashMap::default(),
         }
     }
 

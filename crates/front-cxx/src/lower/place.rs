@@ -296,6 +296,7 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     /// Gives the target, its old value and its new one.
     pub fn update(&mut self, update: &'a Update<'a>) -> Checked<(Place, Scalar, Scalar)> {
+        self.addend = Some(update.operand);
         let (operand, place) = (self.scalar(update.operand)?, self.place(update.target)?);
         self.locate_at(update.target.pos);
         let previous = self.read(place, update.target.ty);

@@ -1,7 +1,7 @@
 //! Scalar expressions and conditions.
 
 use warpsmith_ir as ir;
-use warpsmith_ir::{Block, Mode, Op, Value};
+use warpsmith_ir::{Block, FloatRules, Mode, Op, Value};
 
 use super::function::{Emitter, Local, NOTHING, Scalar, single};
 use super::is_wide;
@@ -73,9 +73,11 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             Kind::Unary(op, operand) => self.scalar(operand).map(|value| self.unary(op, value, ty))?,
             Kind::Binary(op, left, right) => {
-                let (one, other) = (self.scalar(left)?, self.scalar(right)?);
+                let rules = self.rules_for(expr);
+                let (one, other) =
+                    (self.operand_of(op, left, Self::scalar)?, self.operand_of(op, right, Self::scalar)?);
                 self.locate_at(expr.pos);
-                self.binary(op, one, other, ty)
+                self.binary(op, one, other, ty, rules)
             }
             Kind::Compare(comparison, left, right) => {
                 let (one, other) = (self.scalar(left)?, self.scalar(right)?);
@@ -110,6 +112,26 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Let(variable, value, body) => self.declare(variable, value).and_then(|()| self.scalar(body))?,
             _ => fail!(self.unit.sema, expr.pos, "this has no value"),
         })
+    }
+
+    /// In C, a product may be fused only with a sum in the same expression.
+    #[inline]
+    pub fn rules_for(&self, operation: Node<'a>) -> FloatRules {
+        let is_lone_product = self.unit.sema.is_c(operation.pos)
+            && matches!(operation.kind, Kind::Binary(BinaryOp::Multiply, ..))
+            && !self.addend.is_some_and(|addend| std::ptr::eq(addend, operation));
+        FloatRules { contract: self.unit.rules.contract && !is_lone_product, ..self.unit.rules }
+    }
+
+    #[inline]
+    pub fn operand_of<R>(
+        &mut self,
+        op: BinaryOp,
+        operand: Node<'a>,
+        lower: impl FnOnce(&mut Self, Node<'a>) -> R,
+    ) -> R {
+        self.addend = matches!(op, BinaryOp::Add | BinaryOp::Subtract).then_some(operand);
+        lower(self, operand)
     }
 
     fn load(&mut self, object: Node<'a>) -> Checked<Scalar> {
@@ -201,7 +223,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             UnaryOp::Negate if ty.is_float() => single(self.builder.unary(Op::FNeg, Mode::NONE, value.low)),
             UnaryOp::Negate => {
                 let zero = self.integer(0, ty);
-                self.binary(BinaryOp::Subtract, zero, value, ty)
+                self.binary(BinaryOp::Subtract, zero, value, ty, self.unit.rules)
             }
             _ if is_wide(ty) => Scalar { low: self.builder.not(value.low), high: self.builder.not(value.high) },
             _ => single(self.builder.not(value.low)),
@@ -209,7 +231,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     #[inline]
-    pub fn binary(&mut self, op: BinaryOp, left: Scalar, right: Scalar, ty: Type) -> Scalar {
+    pub fn binary(&mut self, op: BinaryOp, left: Scalar, right: Scalar, ty: Type, rules: FloatRules) -> Scalar {
         let (is_signed, is_float) = (ty.is_signed(), ty.is_float());
         let by_kind = |float, signed, unsigned| {
             if is_float {
@@ -242,7 +264,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             return self.builder.wide_binary(op, left, right);
         }
         let mode = match is_float {
-            true => self.unit.rules.mode(op, self.builder.ty(left.low)),
+            true => rules.mode(op, self.builder.ty(left.low)),
             false => Mode::NSW.when(is_signed && matches!(op, Op::Add | Op::Sub | Op::Mul)),
         };
         single(self.builder.binary(op, mode, left.low, right.low))

@@ -203,10 +203,12 @@ impl<'a> Emitter<'_, '_, 'a> {
                 }
             }
             Kind::Binary(op, left, right) => {
-                let (left, right) = (self.lanes_as(left, computed)?, self.lanes_as(right, computed)?);
+                let (rules, lower) =
+                    (self.rules_for(expr), |emitter: &mut Self, operand| emitter.lanes_as(operand, computed));
+                let (left, right) = (self.operand_of(op, left, lower)?, self.operand_of(op, right, lower)?);
                 self.locate_at(expr.pos);
                 for (one, other) in left.into_iter().zip(right) {
-                    let result = self.binary(op, one, other, computed);
+                    let result = self.binary(op, one, other, computed, rules);
                     lanes.push(self.converted_lane(result, computed, element).low);
                 }
             }

@@ -36,6 +36,7 @@ fn meaning(name: &str) -> Meaning {
         "ext_vector_type" => Meaning::WithOperands(AttributeKind::Vector(VectorStyle::Extended)),
         "vector_size" => Meaning::WithOperands(AttributeKind::Vector(VectorStyle::Gnu)),
         "address_space" => Meaning::WithOperands(AttributeKind::AddressSpace),
+        "overloadable" => Meaning::Flag(Flags::OVERLOADABLE),
         "always_inline" => Meaning::Flag(Flags::FORCE_INLINE),
         "noinline" => Meaning::Flag(Flags::NO_INLINE),
         "global" => Meaning::Flag(Flags::KERNEL),

@@ -52,7 +52,8 @@ impl<'a> Parser<'_, 'a> {
         let Some(class) = self.sema.declare_class(&head, header)? else { return Ok(BaseType::None) };
         // Other classes wait until something needs their size or members.
         let scope = self.sema.scopes[self.sema.scope];
-        let is_eager = !has_name || (in_main_file && !scope.is_templated) || scope.function.is_some();
+        let is_eager =
+            !has_name || (in_main_file && !scope.is_templated) || scope.function.is_some() || self.sema.is_c(pos);
         if is_definition && is_eager {
             self.sema.complete_class(class, head.pos)?;
         }

@@ -85,6 +85,10 @@ impl<'a> Parser<'_, 'a> {
                 }
                 T::OpenBracket => {
                     self.advance();
+                    // What C lets a parameter promise here changes nothing.
+                    while naming == Naming::Optional && (self.at(T::Static) || self.at(T::Restrict)) {
+                        self.advance();
+                    }
                     Part::Array(Some(self.bracketed(T::CloseBracket, |parser| parser.operand(Self::expression))?))
                 }
                 T::OpenParen if naming != Naming::Required || self.at_parameters()? => {

@@ -167,6 +167,17 @@ impl<'a> Parser<'_, 'a> {
                 let literal = Kind::BracedCast(self.expr(Kind::Type(ty), pos), self.braced_list()?);
                 return self.postfix_expression(self.expr(literal, pos));
             }
+            if self.sema.is_c(pos)
+                && self.at(T::OpenParen)
+                && self.peek(1) != T::OpenBrace
+                && !self.at_parenthesized_type()?
+            {
+                let named = self.sema.type_of(ty)?;
+                if self.sema.types.is_vector(named) {
+                    let literal = Kind::VectorLiteral(named, self.argument_list()?);
+                    return self.postfix_expression(self.expr(literal, pos));
+                }
+            }
             let operand = self.nested(Self::unary_expression)?;
             return Ok(self.expr(Kind::Cast(T::OpenParen, ty, operand), pos));
         }
@@ -390,6 +401,9 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn list_element(&mut self) -> Parsed<'a> {
+        if self.sema.is_c(self.pos) && matches!(self.token.kind, T::Dot | T::OpenBracket) {
+            return self.c_designation();
+        }
         if !self.eat(T::Dot) {
             return self.initializer_clause();
         }
@@ -400,6 +414,20 @@ impl<'a> Parser<'_, 'a> {
         }
         let value = self.initializer_clause()?;
         Ok(self.expr(Kind::Designated(member, value), pos))
+    }
+
+    /// What is left of `.a[2].b = value`.
+    fn c_designation(&mut self) -> Parsed<'a> {
+        let pos = self.pos;
+        let kind = if self.eat(T::Dot) {
+            Kind::Designated(self.identifier()?, self.nested(Self::c_designation)?)
+        } else if self.eat(T::OpenBracket) {
+            let index = self.bracketed(T::CloseBracket, Self::conditional_expression)?;
+            Kind::DesignatedIndex(index, self.nested(Self::c_designation)?)
+        } else {
+            return self.expect(T::Equal).and_then(|()| self.initializer_clause());
+        };
+        Ok(self.expr(kind, pos))
     }
 
     pub(super) fn initializer(&mut self) -> Checked<Initializer<'a>> {

@@ -5,7 +5,7 @@ use warpsmith_preprocess::TokenKind as T;
 use super::attribute::starts_attribute;
 use super::name::NameUse;
 use super::{Cursor, Header, Parser};
-use crate::entity::Flags;
+use crate::entity::{Flags, ScopeId, ScopeKind};
 use crate::names;
 use crate::sema::{Checked, NameClass, fail};
 use crate::syntax::{BaseType, Kind, Name, Pos, Qualifier, Specifiers};
@@ -190,7 +190,7 @@ impl<'a> Parser<'_, 'a> {
         }
         if has_keywords {
             let Some(ty) = keywords.finish() else { fail!(self.sema, all.pos, "these keywords do not make a type") };
-            all.base = BaseType::Known(ty);
+            all.base = BaseType::Known(self.sema.in_dialect(ty, all.pos));
         }
         Ok(all)
     }
@@ -236,11 +236,22 @@ impl<'a> Parser<'_, 'a> {
             }
             T::Struct | T::Class | T::Union => {
                 let may_define = declaration.is_some();
-                self.class_specifier(so_far.attributes.flags, declaration.flatten(), may_define)?
+                let scope = if self.peek(1) == T::OpenBrace { self.sema.scope } else { self.scope_of_tags() };
+                self.in_scope(scope, |it| {
+                    it.class_specifier(so_far.attributes.flags, declaration.flatten(), may_define)
+                })?
             }
-            T::Enum => self.enum_specifier()?,
+            T::Enum => self.in_scope(self.scope_of_tags(), Self::enum_specifier)?,
             _ => BaseType::None,
         })
+    }
+
+    /// In C, the tags and enumerators that a structure declares belong to the scope around it.
+    fn scope_of_tags(&self) -> ScopeId {
+        let is_outside = |&scope: &ScopeId| {
+            !self.sema.is_c(self.pos) || !matches!(self.sema.scopes[scope].kind, ScopeKind::Class(_))
+        };
+        self.sema.enclosing(self.sema.scope).find(is_outside).unwrap_or(ScopeId::GLOBAL)
     }
 
     /// Whether a name just read is that of a constructor, destructor, conversion function or deduction guide.

@@ -77,6 +77,9 @@ impl<'a> Sema<'a> {
 
     pub(super) fn builtin_call(&mut self, name: Symbol, syntax: syntax::Exprs<'a>, pos: Pos) -> Checked<Node<'a>> {
         let arguments = self.check_list(syntax)?;
+        if self.is_c(pos) && !self.text(name).starts_with("__") {
+            return self.opencl_call(name, arguments, pos);
+        }
         if let Some(atomic) = AtomicName::parse(self.text(name)) {
             return self.atomic_call(name, atomic, arguments, pos);
         }
@@ -143,7 +146,7 @@ impl<'a> Sema<'a> {
         Ok(self.value(Kind::Intrinsic(Intrinsic::Allocate, self.list(&operands)), pointer, pos))
     }
 
-    fn printf(&mut self, format: Node<'a>, values: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
+    pub(super) fn printf(&mut self, format: Node<'a>, values: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
         let text = self.types.pointer(Type::CHAR.as_const());
         if let Some(value) = values.iter().find(|value| self.types.is_class(value.ty)) {
             fail!(self, value.pos, "`printf` cannot print a `{}`", self.show(value.ty));
@@ -183,6 +186,10 @@ impl<'a> Sema<'a> {
             (names::VA_ARG, &[list, ty]) => {
                 let (list, ty) = (self.check(list)?, self.named_type(ty)?);
                 self.next_variadic(list, ty, pos)
+            }
+            (names::VECTOR_STEP, &[operand]) => {
+                let ty = self.type_of_operand(operand)?;
+                Ok(self.int(self.types.shape(ty).1.next_power_of_two().into(), Type::INT, pos))
             }
             (names::CONVERT_VECTOR, &[value, ty]) => self.convert_lanes(value, ty),
             (names::BIT_CAST, &[ty, value]) => {

@@ -69,8 +69,15 @@ impl<'a> Sema<'a> {
         };
         let mut set = self.overloads(functions, name, None)?;
         let arguments = self.check_list(syntax)?;
+        if self.is_c(pos) && !functions.is_empty() {
+            return self.call_in_opencl(&set, arguments, pos);
+        }
         let is_member = functions.first().is_some_and(|&first| self.functions[first].class.is_some());
-        if !name.is_qualified() && !is_member && !arguments.iter().all(|argument| argument.ty.is_arithmetic()) {
+        if !name.is_qualified()
+            && !is_member
+            && !self.is_c(pos)
+            && !arguments.iter().all(|argument| argument.ty.is_arithmetic())
+        {
             let mut all = SmallVec::from_slice(functions);
             self.add_associated_functions(name.symbol, pos, arguments, &mut all);
             if all.len() > functions.len() {
@@ -83,7 +90,12 @@ impl<'a> Sema<'a> {
         self.call_overloads(&set, arguments, pos)
     }
 
-    fn call_overloads(&mut self, set: &Overloads<'a>, arguments: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
+    pub(super) fn call_overloads(
+        &mut self,
+        set: &Overloads<'a>,
+        arguments: &[Node<'a>],
+        pos: Pos,
+    ) -> Checked<Node<'a>> {
         let method = set.functions.iter().find(|&&id| self.functions[id].flags.contains(Flags::METHOD));
         let object = match (set.object, method.and_then(|&id| self.functions[id].class)) {
             (None, Some(class)) => self.implicit_object(class, pos)?,
@@ -227,7 +239,7 @@ impl<'a> Sema<'a> {
     ) -> Checked<Node<'a>> {
         self.use_function(id, pos)?;
         let Function { flags, class, name, .. } = self.functions[id];
-        if flags.contains(Flags::KERNEL) && !self.is_unevaluated {
+        if flags.contains(Flags::KERNEL) && !self.is_unevaluated && !self.is_opencl() {
             fail!(self, pos, "the kernel `{}` can only be launched from the host", self.text(name));
         }
         let this = match (object, class.filter(|_| flags.contains(Flags::METHOD))) {
@@ -315,6 +327,13 @@ impl<'a> Sema<'a> {
             values.push(match self.integer_type(value.ty) {
                 Some(integer) => self.convert(value, self.promoted(integer)),
                 None if value.ty.is_float() => self.convert(value, Type::DOUBLE),
+                None if self.is_opencl() && self.types.is_vector(value.ty) => {
+                    let (element, lanes) = self.types.shape(value.ty);
+                    let ty = self
+                        .types
+                        .lanes_of(if element.is_float() { Type::DOUBLE } else { self.promoted(element) }, lanes);
+                    self.convert(value, ty)
+                }
                 None if value.ty.is(Type::VOID) => fail!(self, value.pos, "this argument has no value"),
                 None if self.is_unevaluated => value,
                 None => self.copy_initialize(value.ty, value)?,

@@ -97,6 +97,10 @@ impl Conversion {
         self.form == Form::Standard && self.rank == Rank::Identity
     }
 
+    pub fn is_near_exact(&self) -> bool {
+        self.form == Form::Standard && self.rank <= Rank::Qualification
+    }
+
     fn to_base(distance: u16, target: Type) -> Conversion {
         Conversion {
             distance,
@@ -118,6 +122,9 @@ impl<'a> Sema<'a> {
         let is_literal = || self.tokens[expr.pos.index()].kind == T::Number;
         expr.ty.is(Type::NULLPTR)
             || (matches!(expr.kind, Kind::Int(Integer(0))) && expr.ty.is_integer() && is_literal())
+            || (matches!(expr.kind, Kind::Zero)
+                && self.is_c(expr.pos)
+                && self.types.pointee(expr.ty) == Some(Type::VOID))
     }
 
     /// How many derivations lead from `derived` to `base`, which may be the same type.
@@ -185,6 +192,10 @@ impl<'a> Sema<'a> {
             };
         }
         match (self.types.kind(from), self.types.kind(to)) {
+            (TypeKind::Pointer(_), TypeKind::Pointer(_)) if self.is_null_pointer(expr) => ranked(Rank::Conversion),
+            (TypeKind::Basic | TypeKind::Enum(_), TypeKind::Enum(_)) if self.is_c(expr.pos) => {
+                ranked(Rank::Conversion).filter(|_| self.promoted(from).is_arithmetic())
+            }
             (TypeKind::Pointer(have), TypeKind::Pointer(want)) => {
                 if self.only_adds_qualifiers(have, want) {
                     return ranked(Rank::Qualification);

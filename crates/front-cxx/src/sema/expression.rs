@@ -85,7 +85,10 @@ impl<'a> Sema<'a> {
             },
             Syntax::BracedCast(ty, list) => {
                 let list = self.check(list)?;
-                self.braced_cast(ty, list, pos)
+                let value = self.braced_cast(ty, list, pos)?;
+                // C's compound literal is an object.
+                let is_object = self.is_c(pos) && !self.types.is_vector(value.ty);
+                Ok(if is_object { self.node(Kind::Temporary(value), value.ty, Category::Lvalue, pos) } else { value })
             }
             Syntax::List(elements) => {
                 let elements = self.check_list(elements)?;

@@ -120,7 +120,11 @@ impl<'a> Sema<'a> {
         if is_friend || self.scopes[owner].function.is_some() {
             owner = self.enclosing_namespace(owner);
         }
-        if names::is_builtin(name.symbol) && owner == ScopeId::GLOBAL && tail == FunctionTail::None {
+        if names::is_builtin(name.symbol)
+            && owner == ScopeId::GLOBAL
+            && tail == FunctionTail::None
+            && !self.is_c(name.pos)
+        {
             return Ok(());
         }
         // The scope around the function's own template parameters.
@@ -182,13 +186,17 @@ impl<'a> Sema<'a> {
             && !signature.result.is(Type::VOID)
             && !self.types.is_dependent(signature.result)
         {
-            fail!(self, name.pos, "a `__global__` function must return `void`");
+            fail!(self, name.pos, "a kernel must return `void`");
         }
         if flags.contains(Flags::KERNEL) && signature.is_variadic {
             fail!(self, name.pos, "a `__global__` function cannot take `...`");
         }
         if flags.contains(Flags::KERNEL | Flags::METHOD) {
             fail!(self, name.pos, "a `__global__` function cannot be a non-static member");
+        }
+        if flags.contains(Flags::KERNEL) && self.is_opencl() {
+            self.check_opencl_kernel(signature, declarator)?;
+            flags |= Flags::C_LINKAGE;
         }
         let clashes =
             |earlier| !matches!(earlier, Entity::Functions(_) | Entity::Hidden(_) | Entity::Tag(_) | Entity::Poisoned);
@@ -221,7 +229,7 @@ impl<'a> Sema<'a> {
     /// A user may declare a library function for themselves, and then means the library's unless they define it.
     fn link_to_library(&mut self, function: FunctionId) {
         let Function { name, pos, owner, .. } = self.functions[function];
-        if self.is_library(pos) {
+        if self.is_library(pos) || (self.is_opencl() && !self.text(name).starts_with("__")) {
             return;
         }
         self.load_library(name);
@@ -398,6 +406,13 @@ impl<'a> Sema<'a> {
             self.pending_bodies.push(id);
         }
         Ok(())
+    }
+
+    /// An OpenCL kernel as an ordinary function, for other kernels to call.
+    pub fn callable_copy(&mut self, kernel: FunctionId) -> FunctionId {
+        let original = self.functions[kernel];
+        let flags = (original.flags - Flags::KERNEL - Flags::ROOT - Flags::C_LINKAGE) | Flags::DEVICE;
+        self.functions.push(Function { flags, body: Progress::Unchecked, ..original })
     }
 
     pub fn has_internal_linkage(&self, scope: ScopeId) -> bool {

@@ -1,6 +1,7 @@
 //! Initialisation. Each form gives a prvalue of the type or, for a reference, the pointer that it holds.
 
 use smallvec::SmallVec;
+use warpsmith_base::Diagnostic;
 
 use super::conversion::{ReferenceBinding, Style, UserConversions};
 use super::overload::{Callee, Choice, Request};
@@ -109,12 +110,17 @@ impl<'a> Sema<'a> {
             return Ok(self.after(expr, self.boolean(false, pos)));
         }
         if self.standard_conversion(expr, ty).is_none() {
+            if self.is_c(pos)
+                && let Some(pointer) = self.loose_pointer(expr, ty)?
+            {
+                return Ok(pointer);
+            }
             // Old code gives string literals to `char *`, and NVIDIA's compiler lets it.
             if !(matches!(expr.kind, Kind::String(_)) && self.types.pointee(ty) == Some(Type::CHAR)) {
                 return Err(self.cannot_convert(expr, ty));
             }
         }
-        if !ty.is_arithmetic() && self.is_null_pointer(expr) && !self.types.is_enum(ty) {
+        if !ty.is_arithmetic() && self.is_null_pointer(expr) {
             let null = self.null_of(ty, pos);
             return Ok(self.after(expr, null));
         }
@@ -129,6 +135,20 @@ impl<'a> Sema<'a> {
             (Some(have), Some(want)) => self.convert_pointer(value, have, want, ty, true),
             _ => Ok(self.convert(value, ty)),
         }
+    }
+
+    /// C converts a `void *` to any pointer into its address space, and any other pointer with a warning.
+    fn loose_pointer(&mut self, expr: Node<'a>, ty: Type) -> Checked<Option<Node<'a>>> {
+        let pointer = self.load(expr)?;
+        let pointees = self.types.pointee(pointer.ty).zip(self.types.pointee(ty));
+        let Some((have, want)) = pointees.filter(|&(have, want)| have.seen_as(want).space() == want.space()) else {
+            return Ok(None);
+        };
+        if !have.is(Type::VOID) || !want.qualifiers().contains(have.seen_as(want).qualifiers()) {
+            let message = format!("`{}` is converted to `{}` with no cast", self.show(pointer.ty), self.show(ty));
+            self.report(Diagnostic::warning(self.span(expr.pos), message));
+        }
+        Ok(Some(self.retyped(pointer, ty)))
     }
 
     /// `value`, once `first` has been evaluated for its effects.

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::conversion::{Conversion, Form, Rank, Style, UserConversions};
+use super::designator::is_designated;
 use super::overload::{Callee, Candidates, Choice, Request};
 use super::{Checked, Failed, Sema, fail};
 use crate::entity::{ClassId, ClassKey, FieldId, Flags, FunctionId, ScopeKind, TemplateId, Traits};
@@ -135,6 +136,8 @@ impl<'a> Sema<'a> {
             return Ok(None);
         }
         let length = length.unwrap_or(needed);
+        // C leaves out a terminator that has no room.
+        let needed = needed - u64::from(length + 1 == needed && self.is_c(expr.pos));
         if length < needed {
             fail!(
                 self,
@@ -142,10 +145,9 @@ impl<'a> Sema<'a> {
                 "this string needs {needed} elements with its terminator, and the array has {length}"
             );
         }
-        let (array, text) = (
-            self.types.array(element.unqualified(), Some(length)),
-            self.value(Kind::Load(expr), expr.ty.unqualified(), expr.pos),
-        );
+        let (array, text) =
+            (self.types.array(element.unqualified(), Some(length)), self.types.array(unit.unqualified(), Some(needed)));
+        let text = self.value(Kind::Load(expr), text, expr.pos);
         let parts = [Element::at(0, self.value(Kind::Zero, array, expr.pos)), Element::at(0, text)];
         Ok(Some(self.value(Kind::Aggregate(self.list(&parts[usize::from(length == needed)..])), array, expr.pos)))
     }
@@ -155,6 +157,9 @@ impl<'a> Sema<'a> {
             && let Some(array) = self.array_from_string(ty, only)?
         {
             return Ok(array);
+        }
+        if self.is_c(pos) && values.iter().any(|value| is_designated(value)) {
+            return self.designated_aggregate(ty, values, pos);
         }
         let mut supply = Supply { values, pos };
         let aggregate = super::with_stack(|| self.aggregate(ty, &mut supply))?;
@@ -275,18 +280,23 @@ impl<'a> Sema<'a> {
         if let Kind::Designated(name, _) = value.kind {
             fail!(self, value.pos, "there is no member `{}` to initialise here", self.text(name));
         }
-        if self.is_aggregate(ty) && !matches!(value.kind, Kind::List(_)) {
-            let is_whole = if self.types.is_array(ty) {
-                self.array_from_string(ty, value)?.is_some()
-            } else {
-                self.is_convertible(value, ty)
-            };
-            if !is_whole {
-                return super::with_stack(|| self.aggregate(ty, supply));
-            }
+        if self.has_elided_braces(ty, value)? {
+            return super::with_stack(|| self.aggregate(ty, supply));
         }
         supply.values = &supply.values[1..];
         self.element_from(ty, value)
+    }
+
+    /// Whether a value in a list is for the first part of a `ty`, and not for all of it.
+    pub(super) fn has_elided_braces(&mut self, ty: Type, value: Node<'a>) -> Checked<bool> {
+        if !self.is_aggregate(ty) || matches!(value.kind, Kind::List(_)) {
+            return Ok(false);
+        }
+        Ok(if self.types.is_array(ty) {
+            self.array_from_string(ty, value)?.is_none()
+        } else {
+            !self.is_convertible(value, ty)
+        })
     }
 
     fn missing_part(&mut self, ty: Type, pos: Pos) -> Checked<Node<'a>> {

@@ -1,6 +1,6 @@
 //! Literals.
 
-use rustc_apfloat::ieee::{Double, Single};
+use rustc_apfloat::ieee::{Double, Half, Single};
 use rustc_apfloat::{Float, Round};
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
@@ -9,10 +9,11 @@ use warpsmith_preprocess::literal::{self, Encoding};
 use super::lookup::Want;
 use super::overload::Request;
 use super::{Checked, Sema, fail};
+use crate::constant::float_from_bits;
 use crate::entity::{Entity, FunctionId};
 use crate::syntax::Pos;
 use crate::tree::{Category, Kind, Node, Written};
-use crate::types::{Argument, Type};
+use crate::types::{Argument, Qualifiers, Type};
 
 /// How many letters into a number a literal operator's suffix may start.
 const LONGEST_NUMBER: usize = 40;
@@ -26,10 +27,16 @@ fn character_type(encoding: Encoding) -> Type {
     }
 }
 
-fn parse_float(spelling: &str) -> Option<(f64, Type)> {
-    let suffixes = [("f", Type::FLOAT), ("F", Type::FLOAT), ("l", Type::LONG_DOUBLE), ("L", Type::LONG_DOUBLE)];
-    let suffixed = suffixes.iter().find_map(|&(suffix, ty)| Some((spelling.strip_suffix(suffix)?, ty)));
-    let (mut digits, ty) = suffixed.unwrap_or((spelling, Type::DOUBLE));
+fn parse_float(spelling: &str, plain: Type, is_opencl: bool) -> Option<(f64, Type)> {
+    let suffixed = match spelling.as_bytes() {
+        [.., b'f' | b'F'] => Some((1, Type::FLOAT)),
+        [.., b'l' | b'L'] => Some((1, Type::LONG_DOUBLE)),
+        [.., b'h' | b'H'] if is_opencl => Some((1, Type::FLOAT16)),
+        [.., b'f' | b'F', b'1', b'6'] if !spelling.ends_with("bf16") => Some((3, Type::FLOAT16)),
+        _ => None,
+    };
+    let suffixed = suffixed.map(|(length, ty)| (&spelling[..spelling.len() - length], ty));
+    let (mut digits, ty) = suffixed.unwrap_or((spelling, plain));
     let without_separators;
     if digits.contains('\'') {
         without_separators = digits.replace('\'', "");
@@ -37,6 +44,7 @@ fn parse_float(spelling: &str) -> Option<(f64, Type)> {
     }
     let rounding = Round::NearestTiesToEven;
     let value = match (digits.starts_with("0x") || digits.starts_with("0X"), ty) {
+        (_, Type::FLOAT16) => float_from_bits(Half::from_str_r(digits, rounding).ok()?.value.to_bits() as u64, ty),
         (false, Type::FLOAT) => digits.parse::<f32>().ok()?.into(),
         (false, _) => digits.parse().ok()?,
         (true, Type::FLOAT) => f32::from_bits(Single::from_str_r(digits, rounding).ok()?.value.to_bits() as u32).into(),
@@ -53,7 +61,7 @@ impl<'a> Sema<'a> {
             T::Character => match literal::parse_character(self.text(token.symbol())) {
                 Ok(it) => Ok(self.int(
                     it.value.into(),
-                    if it.is_multiple { Type::INT } else { character_type(it.encoding) },
+                    if it.is_multiple || self.is_c(pos) { Type::INT } else { character_type(it.encoding) },
                     pos,
                 )),
                 Err(cause) => fail!(self, pos, "{cause}"),
@@ -77,7 +85,10 @@ impl<'a> Sema<'a> {
 
     fn plain_number(&self, spelling: &str, pos: Pos) -> Result<Node<'a>, String> {
         if literal::is_float(spelling) {
-            let (value, ty) = parse_float(spelling).ok_or_else(|| format!("`{spelling}` is not a valid number"))?;
+            let (is_c, options) = (self.is_c(pos), self.options);
+            let is_single = is_c && (options.opencl.has_single_constants || !options.device.has_doubles);
+            let (value, ty) = parse_float(spelling, if is_single { Type::FLOAT } else { Type::DOUBLE }, is_c)
+                .ok_or_else(|| format!("`{spelling}` is not a valid number"))?;
             return Ok(self.value(Kind::Float(value), ty, pos));
         }
         let integer = literal::parse_integer(spelling)?;
@@ -86,7 +97,19 @@ impl<'a> Sema<'a> {
         let is_allowed =
             |ty: &Type| if ty.is_signed() { !integer.is_unsigned } else { integer.is_unsigned || !integer.is_decimal };
         let ty = signed.flat_map(|ty| [ty, ty.to_unsigned()]).filter(is_allowed).find(|ty| ty.wrap(value) == value);
-        Ok(self.int(value, ty.unwrap_or(Type::UNSIGNED_LONG_LONG), pos))
+        Ok(self.int(value, self.in_dialect(ty.unwrap_or(Type::UNSIGNED_LONG_LONG), pos), pos))
+    }
+
+    /// OpenCL has one signed and one unsigned integer of each size, however they are spelled.
+    #[inline]
+    pub fn in_dialect(&self, ty: Type, pos: Pos) -> Type {
+        match ty {
+            _ if !self.is_c(pos) => ty,
+            Type::LONG_LONG => Type::LONG,
+            Type::UNSIGNED_LONG_LONG => Type::UNSIGNED_LONG,
+            Type::SIGNED_CHAR => Type::CHAR,
+            _ => ty,
+        }
     }
 
     fn literal_operators(&mut self, suffix: &str, pos: Pos) -> Option<(Symbol, &'a [FunctionId])> {
@@ -164,6 +187,7 @@ impl<'a> Sema<'a> {
 
     /// `bytes` include the terminator.
     pub(super) fn string_of(&mut self, bytes: &'a [u8], unit: Type, pos: Pos) -> Node<'a> {
+        let unit = if self.is_c(pos) { unit.with(Qualifiers::CONSTANT_SPACE) } else { unit };
         let ty = self.types.array(unit.as_const(), Some(bytes.len() as u64 * 8 / u64::from(unit.bits())));
         self.node(Kind::String(bytes), ty, Category::Lvalue, pos)
     }

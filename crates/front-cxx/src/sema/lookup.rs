@@ -162,6 +162,7 @@ impl<'a> Sema<'a> {
                     let from = if sees_whole_class { Pos::ANYWHERE } else { pos };
                     self.lookup_in_class(class, name, pos, want, Some(from))?
                 }
+                ScopeKind::Namespace { .. } if self.is_c(pos) => self.lookup_in_opencl(name, pos, want)?,
                 ScopeKind::Namespace { .. } => self.lookup_in_namespaces(scope, &nominated, name, pos, want)?,
                 _ if !may_declare => None,
                 ScopeKind::Template(parameters, arguments) => template_parameter(parameters, arguments, name),

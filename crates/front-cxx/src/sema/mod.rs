@@ -13,6 +13,7 @@ mod class;
 mod class_template;
 mod conversion;
 mod deduce;
+mod designator;
 mod display;
 mod enumeration;
 mod expression;
@@ -28,6 +29,7 @@ mod lookup;
 mod member;
 mod namespace;
 mod node;
+mod opencl;
 mod operator;
 mod overload;
 mod overloaded_operator;
@@ -152,6 +154,9 @@ pub struct Sema<'a> {
     deduced_results: FxHashMap<FunctionId, crate::types::Type>,
     /// Whether any class so far needs its objects destroyed.
     pub has_destructors: bool,
+    pub forbids_contraction: bool,
+    /// What each name that an OpenCL program has not declared stands for.
+    opencl_names: FxHashMap<Symbol, Option<Entity<'a>>>,
 }
 
 impl<'a> Sema<'a> {
@@ -163,7 +168,7 @@ impl<'a> Sema<'a> {
         sources: &'a mut SourceMap,
         diagnostics: &'a mut Diagnostics,
     ) -> Sema<'a> {
-        let Output { mut tokens, builtin_headers } = preprocessed;
+        let Output { mut tokens, builtin_headers, forbids_contraction } = preprocessed;
         tokens.reserve(512);
         let mut scopes = PrimaryMap::with_capacity(128);
         scopes.push(Scope {
@@ -210,6 +215,8 @@ impl<'a> Sema<'a> {
             spare_statements: Vec::new(),
             deduced_results: FxHashMap::default(),
             has_destructors: false,
+            forbids_contraction,
+            opencl_names: FxHashMap::default(),
         }
     }
 

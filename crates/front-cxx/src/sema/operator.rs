@@ -6,7 +6,7 @@ use super::node::bit_field_width;
 use super::{Checked, Sema, fail};
 use crate::entity::Flags;
 use crate::syntax::Pos;
-use crate::tree::{BinaryOp, Category, Comparison, Kind, Node, UnaryOp, Update};
+use crate::tree::{BinaryOp, Category, Comparison, Expr, Kind, Node, UnaryOp, Update};
 use crate::types::{Qualifiers, Type, TypeKind};
 
 /// What a binary operator's token does.
@@ -123,9 +123,16 @@ impl<'a> Sema<'a> {
             _ => return self.through_member_pointer(left, right, pos),
         };
         match result {
+            Some(result) if result.is_prvalue() && operator != T::Comma => Ok(self.as_c_truth(result)),
             Some(result) => Ok(result),
             None => self.invalid_operands(operator, left, right, pos),
         }
+    }
+
+    /// In C, an operator's truth is an `int`.
+    #[inline]
+    fn as_c_truth(&self, result: Node<'a>) -> Node<'a> {
+        if self.is_c(result.pos) && result.ty == Type::BOOL { self.convert(result, Type::INT) } else { result }
     }
 
     /// Either operand may be the array, and the left one is evaluated first.
@@ -374,7 +381,7 @@ impl<'a> Sema<'a> {
             }
             T::Bang => {
                 let truth = self.truth(operand)?;
-                return Ok(self.value(Kind::Unary(UnaryOp::Not, truth), Type::BOOL, pos));
+                return Ok(self.as_c_truth(self.value(Kind::Unary(UnaryOp::Not, truth), Type::BOOL, pos)));
             }
             T::Amp if !operand.is_lvalue() => fail!(self, pos, "only an lvalue has an address"),
             T::Amp if bit_field_width(operand).is_some() => fail!(self, pos, "a bit-field has no address"),
@@ -414,6 +421,9 @@ impl<'a> Sema<'a> {
     pub(super) fn truth(&mut self, expr: Node<'a>) -> Checked<Node<'a>> {
         if expr.ty.is_arithmetic() {
             let value = self.load_scalar(expr);
+            if let Kind::Convert(truth @ &Expr { ty: Type::BOOL, .. }) = value.kind {
+                return Ok(truth);
+            }
             return Ok(self.convert(value, Type::BOOL));
         }
         self.direct_initialize(Type::BOOL, &[expr], expr.pos)

@@ -42,6 +42,12 @@ impl<'a> Sema<'a> {
         if ty.is(Type::VOID) {
             fail!(self, pos, "a variable cannot have the type `void`");
         }
+        flags |= match ty.space() {
+            Qualifiers::SHARED_SPACE => Flags::SHARED,
+            Qualifiers::GLOBAL_SPACE => Flags::DEVICE,
+            Qualifiers::CONSTANT_SPACE => Flags::DEVICE | Flags::STATIC,
+            _ => Flags::empty(),
+        };
         if flags.contains(Flags::SHARED) && has_initializer {
             fail!(self, pos, "a `__shared__` variable cannot have an initialiser");
         }
@@ -217,6 +223,7 @@ impl<'a> Sema<'a> {
         if initializer.is_none()
             && (self.types.is_reference(ty) || (ty.is_const() && !self.types.is_composite(ty)))
             && self.variables[id].flags.intersects(Flags::AUTOMATIC | Flags::CONSTEXPR)
+            && !self.is_c(pos)
         {
             fail!(self, pos, "`{}` needs an initialiser", self.text(name));
         }

@@ -65,6 +65,7 @@ impl Source {
 }
 
 pub struct Module<'a> {
+    text: &'a str,
     source: Source,
     outline: Outline<'a>,
 }
@@ -80,7 +81,7 @@ impl<'a> Module<'a> {
         let file = map.add(Text::copy_of(name), Text::copy_of(text));
         let source = Source { start: map.start(file), map };
         let outline = Outline::parse(text).map_err(|problem| source.error(problem))?;
-        Ok(Module { source, outline })
+        Ok(Module { text, source, outline })
     }
 
     pub fn kernels(&self) -> Vec<Signature> {
@@ -98,6 +99,7 @@ impl<'a> Module<'a> {
         let index = launch.choose_kernel(&self.kernels())?;
         let kernel = self.outline.kernels().nth(index).expect("`kernels` lists the same functions");
         let located = |problem| self.source.error(problem);
+        launch.place_local_arguments(self.text);
         self.check_launch(kernel, processor, launch).map_err(located)?;
         let program = link::link(&self.outline, kernel, processor, launch).map_err(located)?;
 

@@ -72,6 +72,9 @@ fn parse_launch(text: &str) -> Option<Launch> {
 
 fn parse_argument(text: &str, buffers: &mut Vec<Buffer>) -> Option<Argument> {
     let (name, rest) = text.split_at(text.find([' ', '['])?);
+    if name == "local" {
+        return Some(Argument::Local { bytes: rest.trim().parse().ok()? });
+    }
     let element = ELEMENTS.into_iter().find(|element| format!("{element:?}").eq_ignore_ascii_case(name))?;
     if let Some(value) = rest.strip_prefix(' ') {
         return Some(Argument::scalar(&parse_values(element, value)?));
