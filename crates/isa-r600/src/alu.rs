@@ -12,7 +12,10 @@ pub const TRANS: usize = 4;
 pub enum Origin {
     Gpr(u8),
     /// One of the 32 constants that one of the clause's two locks holds.
-    Cached { lock: u8, index: u8 },
+    Cached {
+        lock: u8,
+        index: u8,
+    },
     /// The oldest value that LDS has given back. It leaves the queue.
     LdsQueue,
     WaveId,

@@ -94,7 +94,8 @@ impl Checker {
             Control::Fetch { fetches, .. } => {
                 let most = self.processor.generation().most_fetches() as usize;
                 whole(require(fetches.len() <= most, &format!("a clause has over {most} fetches")))?;
-                let check = |index| self.fetch(&fetches[index], &fetches[..index]).map_err(|cause| (Some(index), cause));
+                let check =
+                    |index| self.fetch(&fetches[index], &fetches[..index]).map_err(|cause| (Some(index), cause));
                 (0..fetches.len()).try_for_each(check)
             }
             Control::Alu { locks, bundles, .. } => {
@@ -123,7 +124,8 @@ impl Checker {
         self.opcode(fetch.opcode()).and(self.gpr(gpr)).and(self.gpr(fetch.destination().0))?;
         let feeds = |other: &Fetch| {
             let (written, selectors) = (other.destination().0, other.destination().1.selectors());
-            let is_written = |&channel: &u8| selectors.get(usize::from(channel)).is_some_and(|&it| it != Swizzle::MASKED);
+            let is_written =
+                |&channel: &u8| selectors.get(usize::from(channel)).is_some_and(|&it| it != Swizzle::MASKED);
             written == gpr && swizzle.selectors().iter().any(is_written)
         };
         require(!earlier.iter().any(feeds), "a fetch reads the result of another in its clause")

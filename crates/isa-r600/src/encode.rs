@@ -21,7 +21,8 @@ impl Program {
         let mut words = vec![0; first_fetch + self.controls.iter().map(fetch_words).sum::<usize>()];
         let mut next_fetch = first_fetch;
         for (index, control) in self.controls.iter().enumerate() {
-            let (opcode, ends_program) = (number(control.opcode(), generation), (index + 1 == self.controls.len()).into());
+            let (opcode, ends_program) =
+                (number(control.opcode(), generation), (index + 1 == self.controls.len()).into());
             let flow = FlowWord { opcode, ends_program, barrier: 1, ..FlowWord::default() };
             words[index] = match control {
                 &Control::Flow { target, pops, .. } => {
@@ -39,10 +40,23 @@ impl Program {
                     let address = words.len() as u32;
                     bundles.iter().for_each(|bundle| bundle.encode(generation, &mut words));
                     let [bank0, line0, mode0, bank1, line1, mode1] =
-                        [first.buffer, first.line, first.lines, second.buffer, second.line, second.lines].map(u32::from);
+                        [first.buffer, first.line, first.lines, second.buffer, second.line, second.lines]
+                            .map(u32::from);
                     let (count, whole_quads, barrier) = (words.len() as u32 - address - 1, 0, 1);
-                    AluClauseWord { address, bank0, bank1, mode0, mode1, line0, line1, count, opcode, whole_quads, barrier }
-                        .encode(generation)
+                    AluClauseWord {
+                        address,
+                        bank0,
+                        bank1,
+                        mode0,
+                        mode1,
+                        line0,
+                        line1,
+                        count,
+                        opcode,
+                        whole_quads,
+                        barrier,
+                    }
+                    .encode(generation)
                 }
                 &Control::Export(_, word) => ExportWord { opcode, ends_program, barrier: 1, ..word }.encode(generation),
                 &Control::Store(_, word) => StoreWord { opcode, ends_program, barrier: 1, ..word }.encode(generation),
@@ -75,15 +89,25 @@ impl Bundle {
 impl Alu {
     fn encode(&self, generation: Generation, is_last: bool) -> u64 {
         let [source0, source1, source2] = self.sources.map(|source| source.bits());
-        let [gpr, channel, bank_swizzle, scale] = [self.gpr, self.channel, self.bank_swizzle, self.scale].map(u32::from);
+        let [gpr, channel, bank_swizzle, scale] =
+            [self.gpr, self.channel, self.bank_swizzle, self.scale].map(u32::from);
         let [is_last, is_relative, clamps] = [is_last, self.is_relative, self.clamps].map(u32::from);
         let (opcode, predicate) = (number(self.opcode, generation), self.predicate.map_or(0, |it| 2 + u32::from(it)));
         let index_mode = 0;
         match self.opcode.in_space() {
-            Space::Lds => {
-                LdsWord { source0, source1, source2, index_mode, predicate, is_last, bank_swizzle, channel, opcode, offset: 0 }
-                    .encode(generation)
+            Space::Lds => LdsWord {
+                source0,
+                source1,
+                source2,
+                index_mode,
+                predicate,
+                is_last,
+                bank_swizzle,
+                channel,
+                opcode,
+                offset: 0,
             }
+            .encode(generation),
             Space::Ternary => {
                 let word = TernaryWord { source0, source1, source2, gpr, channel, opcode, ..TernaryWord::default() };
                 TernaryWord { predicate, is_last, bank_swizzle, is_relative, clamps, ..word }.encode(generation)

@@ -9,8 +9,14 @@ use crate::{Bundle, Generation, Origin, Source, TRANS};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Read {
     Nothing,
-    Register { number: u32, channel: u8 },
-    Cached { index: u32, channel: u8 },
+    Register {
+        number: u32,
+        channel: u8,
+    },
+    Cached {
+        index: u32,
+        channel: u8,
+    },
     /// A literal or an inline constant.
     Constant,
     /// A result of the bundle before.

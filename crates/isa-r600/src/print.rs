@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::{Alu, Bundle, Control, Fetch, Generation, Lock, Opcode, Origin, Program, Source, Space, StoreWord, Swizzle};
+use crate::{
+    Alu, Bundle, Control, Fetch, Generation, Lock, Opcode, Origin, Program, Source, Space, StoreWord, Swizzle,
+};
 
 fn mnemonic(opcode: Opcode) -> String {
     opcode.mnemonic().to_uppercase()
@@ -43,7 +45,9 @@ impl Source {
             Origin::WaveId => "HW_WAVE_ID".to_owned(),
             Origin::EngineId => "SE_ID".to_owned(),
             Origin::Inline(bits) => constant(bits),
-            Origin::Literal => bundle.literals.get(usize::from(self.channel)).map_or("?".to_owned(), |&it| constant(it)),
+            Origin::Literal => {
+                bundle.literals.get(usize::from(self.channel)).map_or("?".to_owned(), |&it| constant(it))
+            }
             Origin::PreviousVector => format!("PV.{channel}"),
             Origin::PreviousScalar => "PS".to_owned(),
         };
@@ -92,7 +96,10 @@ impl Fetch {
             Fetch::Texture(_, word) => {
                 let offsets = word.texel_offsets().map(|offset| offset.to_string()).join(", ");
                 let offsets = if word.offsets == 0 { String::new() } else { format!(" offsets({offsets})") };
-                format!("resource({}) sampler({}) normalized({:#x}){offsets}", word.resource, word.sampler, word.normalized)
+                format!(
+                    "resource({}) sampler({}) normalized({:#x}){offsets}",
+                    word.resource, word.sampler, word.normalized
+                )
             }
         };
         format!("{} {}, {} {details}", mnemonic(self.opcode()), swizzled(self.destination()), swizzled(self.source()))
@@ -111,14 +118,19 @@ impl Control {
         let mut text = mnemonic(self.opcode());
         // Writing to a string cannot fail.
         let _ = match self {
-            Control::Flow { opcode: Opcode::Nop | Opcode::CfEnd | Opcode::CallFs | Opcode::Halt | Opcode::WaitAck, .. }
+            Control::Flow {
+                opcode: Opcode::Nop | Opcode::CfEnd | Opcode::CallFs | Opcode::Halt | Opcode::WaitAck,
+                ..
+            }
             | Control::Fetch { .. } => Ok(()),
             Control::Flow { target, pops: 0, .. } => write!(text, " @{target}"),
             Control::Flow { target, pops, .. } => write!(text, " @{target} pop({pops})"),
-            Control::Alu { locks, .. } => locks.iter().enumerate().filter(|it| it.1.lines > 0).try_for_each(|(at, lock)| {
-                let first = Lock::LINE * u32::from(lock.line);
-                write!(text, " KC{at}(CB{}:{first}..{})", lock.buffer, first + Lock::LINE * u32::from(lock.lines))
-            }),
+            Control::Alu { locks, .. } => {
+                locks.iter().enumerate().filter(|it| it.1.lines > 0).try_for_each(|(at, lock)| {
+                    let first = Lock::LINE * u32::from(lock.line);
+                    write!(text, " KC{at}(CB{}:{first}..{})", lock.buffer, first + Lock::LINE * u32::from(lock.lines))
+                })
+            }
             Control::Export(_, word) => {
                 let kind = ["pixel", "position", "parameter", "?"][word.kind as usize];
                 write!(text, " {kind}({}), {}", word.base, swizzled((word.gpr, Swizzle(word.swizzle))))
@@ -129,7 +141,11 @@ impl Control {
                     Some(operation) => format!("{} rat({})", &mnemonic(operation)["RAT_".len()..], word.rat()),
                     None => format!("base({})", word.base),
                 };
-                let index = if word.kind & StoreWord::INDEXED != 0 { format!("[T{}.x]", word.index_gpr) } else { String::new() };
+                let index = if word.kind & StoreWord::INDEXED != 0 {
+                    format!("[T{}.x]", word.index_gpr)
+                } else {
+                    String::new()
+                };
                 let mark = if word.mark == 1 { " mark" } else { "" };
                 write!(text, " {place}{index}, {}{mark}", swizzled((word.gpr, Swizzle::new(channels))))
             }
@@ -144,11 +160,15 @@ impl Program {
         for (index, control) in self.controls.iter().enumerate() {
             lines.push(format!("{index:4}  {}\n", control.text(generation)));
             match control {
-                Control::Fetch { fetches, .. } => lines.extend(fetches.iter().map(|it| format!("{:12}{}\n", "", it.text()))),
+                Control::Fetch { fetches, .. } => {
+                    lines.extend(fetches.iter().map(|it| format!("{:12}{}\n", "", it.text())))
+                }
                 Control::Alu { bundles, .. } => {
                     for (number, bundle) in bundles.iter().enumerate() {
                         let label = |line: usize| if line == 0 { number.to_string() } else { String::new() };
-                        lines.extend(bundle.lines().enumerate().map(|(line, text)| format!("{:>10}  {text}\n", label(line))));
+                        lines.extend(
+                            bundle.lines().enumerate().map(|(line, text)| format!("{:>10}  {text}\n", label(line))),
+                        );
                     }
                 }
                 _ => {}

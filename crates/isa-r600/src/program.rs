@@ -44,7 +44,8 @@ pub enum Fetch {
 }
 
 /// The formats of integers that a fetch can read: the number, the bytes of a component, and how many there are.
-const FORMATS: [(u32, u32, u32); 6] = [(0x01, 1, 1), (0x05, 2, 1), (0x0d, 4, 1), (0x1d, 4, 2), (0x2f, 4, 3), (0x22, 4, 4)];
+const FORMATS: [(u32, u32, u32); 6] =
+    [(0x01, 1, 1), (0x05, 2, 1), (0x0d, 4, 1), (0x1d, 4, 2), (0x2f, 4, 3), (0x22, 4, 4)];
 
 impl Fetch {
     /// `number_format` for integers that are not scaled.
@@ -94,9 +95,20 @@ impl Fetch {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Control {
     /// `target` is the index of another instruction.
-    Flow { opcode: Opcode, target: u32, pops: u8 },
-    Alu { opcode: Opcode, locks: [Lock; 2], bundles: Vec<Bundle> },
-    Fetch { opcode: Opcode, fetches: Vec<Fetch> },
+    Flow {
+        opcode: Opcode,
+        target: u32,
+        pops: u8,
+    },
+    Alu {
+        opcode: Opcode,
+        locks: [Lock; 2],
+        bundles: Vec<Bundle>,
+    },
+    Fetch {
+        opcode: Opcode,
+        fetches: Vec<Fetch>,
+    },
     Export(Opcode, ExportWord),
     Store(Opcode, StoreWord),
 }

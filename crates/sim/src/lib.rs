@@ -1,16 +1,20 @@
 //! Runs GPU code on the CPU, and checks it while it runs.
 //!
-//! A simulator reads the file that a compiler emitted, never that compiler's IR. Only [`ptx`] and [`gcn`] know an
-//! instruction set: memory, race checking, the grid driver, float formats and the device's C library serve any.
+//! A simulator reads the file that a compiler emitted, never that compiler's IR. Only the modules named after one
+//! know an instruction set: memory, race checking, the grid driver, float formats and the device's C library serve any.
 
 mod float;
 mod flow;
 pub mod gcn;
+pub mod graphics;
 mod grid;
 mod libc;
+mod lockstep;
 mod memory;
 pub mod ptx;
+pub mod r600;
 mod shared;
+mod small_memory;
 
 use std::num::NonZeroUsize;
 

@@ -130,7 +130,7 @@ impl Group {
         let access = match change(old).inspect(|&new| place.set(0, size, new.into())) {
             _ if is_atomic => Access::Strong(Direction::Write),
             None => Access::Read,
-            Some(_) if place.get(0, size) == old.into() => Access::Rewrite,
+            Some(_) if place.get(0, size) == u64::from(old) => Access::Rewrite,
             Some(_) => Access::Write,
         };
         if is_atomic {

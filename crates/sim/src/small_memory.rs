@@ -67,7 +67,8 @@ impl SmallMemory {
     /// One element of 1, 2 or 4 bytes. An error says what is wrong with the access.
     #[inline]
     pub fn place(&self, address: u32, size: usize, direction: Direction) -> Result<Place<'_>, String> {
-        let found = self.nearest(address).and_then(|(allocation, offset)| allocation.storage.place(offset as u64, size));
+        let found =
+            self.nearest(address).and_then(|(allocation, offset)| allocation.storage.place(offset as u64, size));
         found.filter(|_| (address as usize).is_multiple_of(size)).ok_or_else(|| self.refusal(address, size, direction))
     }
 

@@ -26,7 +26,8 @@ fn write_shape(out: &mut String, shape: &str, records: &[Record], generations: &
     let (mut fields, mut encoders, mut decoders, mut masks) = (Vec::new(), String::new(), String::new(), String::new());
     let ty = format!("u{}", Layout::of(records[0])?.bits.next_power_of_two());
     // Where there is one generation, no one need name it.
-    let (parameter, subject) = if generations.len() > 1 { ("generation: Generation", "generation") } else { ("", "()") };
+    let (parameter, subject) =
+        if generations.len() > 1 { ("generation: Generation", "generation") } else { ("", "()") };
     for &record in records {
         let layout = Layout::of(record)?;
         let own: Vec<_> = record.defs("Generations")?.into_iter().map(|it| path("Generation", it)).collect();

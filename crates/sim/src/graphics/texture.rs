@@ -80,7 +80,9 @@ impl Texture {
         if faces.len() != 1 && (faces.len() != FACES.len() || !faces.iter().all(is_like_first)) {
             return Err(Error::new("a texture is one image, or six square ones of the same size"));
         }
-        if faces.iter().any(|face| face.pixels.is_empty() || face.pixels.len() as u64 != u64::from(face.width) * u64::from(face.height)) {
+        if faces.iter().any(|face| {
+            face.pixels.is_empty() || face.pixels.len() as u64 != u64::from(face.width) * u64::from(face.height)
+        }) {
             return Err(Error::new("an image of a texture has no pixels, or not as many as its size says"));
         }
         let levels = |face| std::iter::successors(Some(face), |it| halved(it).filter(|_| filter == Filter::Mipmapped));

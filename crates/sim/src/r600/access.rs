@@ -17,8 +17,20 @@ fn combined(opcode: Opcode, old: u32, value: u32, other: u32) -> u32 {
         LdsAdd | LdsAddRet | RatAdd | RatAddRtn => old.wrapping_add(value),
         LdsSub | LdsSubRet | RatSub | RatSubRtn => old.wrapping_sub(value),
         LdsRsub | LdsRsubRet | RatRsub | RatRsubRtn => value.wrapping_sub(old),
-        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => if old >= value { 0 } else { old + 1 },
-        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => if old == 0 || old > value { value } else { old - 1 },
+        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => {
+            if old >= value {
+                0
+            } else {
+                old + 1
+            }
+        }
+        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => {
+            if old == 0 || old > value {
+                value
+            } else {
+                old - 1
+            }
+        }
         LdsMinInt | LdsMinIntRet | RatMinInt | RatMinIntRtn => (old as i32).min(value as i32) as u32,
         LdsMaxInt | LdsMaxIntRet | RatMaxInt | RatMaxIntRtn => (old as i32).max(value as i32) as u32,
         LdsMinUint | LdsMinUintRet | RatMinUint | RatMinUintRtn => old.min(value),
@@ -71,7 +83,8 @@ impl<'a> Wave<'a> {
         if word.buffer == RETURN_BUFFER && self.awaits_return {
             return fault("an atomic's result is read with no WAIT_ACK since the atomic");
         }
-        let (addresses, selectors) = (&self.registers[(4 * word.source_gpr + word.source_channel) as usize], Swizzle(word.swizzle).selectors());
+        let (addresses, selectors) =
+            (&self.registers[(4 * word.source_gpr + word.source_channel) as usize], Swizzle(word.swizzle).selectors());
         let mut components = [[0; _]; 4];
         for component in (0..count).filter(|&component| selectors.contains(&(component as u8))) {
             for lane in lanes_of(self.masks.active) {
@@ -161,7 +174,8 @@ impl<'a> Wave<'a> {
         if self.awaits_scratch {
             return fault("scratch is read with no WAIT_ACK since it was written");
         }
-        let (index, mut components) = ((word.is_indexed == 1).then_some(4 * word.source_gpr + word.source_channel), [UNWRITTEN; 4]);
+        let (index, mut components) =
+            ((word.is_indexed == 1).then_some(4 * word.source_gpr + word.source_channel), [UNWRITTEN; 4]);
         for lane in lanes_of(self.masks.active) {
             let start = self.scratch_element(word.base, index, lane)?;
             (0..4).for_each(|channel| components[channel][lane] = self.scratch[start + channel][lane]);

@@ -113,7 +113,7 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
         FltToIntFloor => words!(|a, _, _| flushed(a).floor() as i32 as u32),
         IntToFlt => words!(|a, _, _| (a as i32 as f32).to_bits()),
         UintToFlt => words!(|a, _, _| (a as f32).to_bits()),
-        Flt32ToFlt16 => words!(|a, _, _| HALF.round(flushed(a).into(), Rounding::Nearest) as u32),
+        Flt32ToFlt16 => words!(|a, _, _| HALF.round(flushed(a).into(), Rounding::NearestEven) as u32),
         Flt16ToFlt32 => words!(|a, _, _| (HALF.value((a & 0xffff).into()) as f32).to_bits()),
         Ubyte0Flt | Ubyte1Flt | Ubyte2Flt | Ubyte3Flt => {
             words!(|a, _, _| f32::from(a.to_le_bytes()[opcode as usize - Ubyte0Flt as usize]).to_bits())
@@ -135,7 +135,9 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
         MulloInt | MulloUint => words!(|a, b, _| a.wrapping_mul(b)),
         MulhiInt => words!(|a, b, _| ((i64::from(a as i32) * i64::from(b as i32)) >> 32) as u32),
         MulhiUint => words!(|a, b, _| ((u64::from(a) * u64::from(b)) >> 32) as u32),
-        RecipUint => words!(|a, _, _| (1u64 << 32).checked_div(a.into()).and_then(|it| it.try_into().ok()).unwrap_or(u32::MAX)),
+        RecipUint => {
+            words!(|a, _, _| (1u64 << 32).checked_div(a.into()).and_then(|it| it.try_into().ok()).unwrap_or(u32::MAX))
+        }
         MulUint24 => words!(|a, b, _| (short(a) * short(b)) as u32),
         MulhiUint24 => words!(|a, b, _| ((short(a) * short(b)) >> 32) as u32),
         MuladdUint24 => words!(|a, b, c| ((short(a) * short(b)) as u32).wrapping_add(c)),
@@ -162,7 +164,8 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
 pub fn reduce(opcode: Opcode, slots: &[Operands; 5], slot: usize) -> Lanes {
     std::array::from_fn(|lane| {
         let [a, b] = [0, 1].map(|source| [0, 1, 2, 3].map(|slot| flushed(slots[slot][source][lane])));
-        let sum = |product: fn(f32, f32) -> f32| (1..4).fold(product(a[0], b[0]), |sum, at| sum + product(a[at], b[at]));
+        let sum =
+            |product: fn(f32, f32) -> f32| (1..4).fold(product(a[0], b[0]), |sum, at| sum + product(a[at], b[at]));
         let result = match opcode {
             Opcode::Dot4 => sum(legacy_product),
             Opcode::Dot4Ieee => sum(|a, b| a * b),
@@ -190,7 +193,15 @@ fn cube(x: f32, y: f32, z: f32) -> [f32; 4] {
 pub fn finish(alu: &Alu, results: &mut [u32]) {
     if alu.scale != 0 || alu.clamps {
         let scale = [1.0, 2.0, 4.0, 0.5][usize::from(alu.scale)];
-        let limited = |value: f32| if !alu.clamps { value } else if value > 0.0 { value.min(1.0) } else { 0.0 };
+        let limited = |value: f32| {
+            if !alu.clamps {
+                value
+            } else if value > 0.0 {
+                value.min(1.0)
+            } else {
+                0.0
+            }
+        };
         results.iter_mut().for_each(|bits| *bits = limited(flushed(*bits) * scale).to_bits());
     }
     if alu.opcode.is_float_result() {

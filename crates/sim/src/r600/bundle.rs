@@ -13,7 +13,8 @@ impl Wave<'_> {
     pub fn run_bundle(&mut self, bundle: &Bundle, locks: &[Lock; 2], group: &mut Group) -> Step<bool> {
         let (mut operands, mut masks) = ([[[0; MOST_LANES]; 3]; 5], [0; 5]);
         for (slot, alu) in bundle.instructions() {
-            let allowed = alu.predicate.map_or(u64::MAX, |wanted| if wanted { self.predicate } else { !self.predicate });
+            let allowed =
+                alu.predicate.map_or(u64::MAX, |wanted| if wanted { self.predicate } else { !self.predicate });
             masks[slot] = self.masks.active & allowed;
             for (index, source) in alu.used_sources().iter().enumerate() {
                 self.read(source, (bundle, locks), masks[slot], &mut operands[slot][index])?;
@@ -32,7 +33,10 @@ impl Wave<'_> {
             let mut result = match alu.opcode {
                 Opcode::Mbcnt32hiInt => lanes_below(own, 32),
                 Opcode::Mbcnt32loAccumPrevInt => {
-                    let is_paired = bundle.slots.get(slot + 1).is_some_and(|it| it.is_some_and(|it| it.opcode == Opcode::Mbcnt32hiInt));
+                    let is_paired = bundle
+                        .slots
+                        .get(slot + 1)
+                        .is_some_and(|it| it.is_some_and(|it| it.opcode == Opcode::Mbcnt32hiInt));
                     let (low, high) = (lanes_below(own, 0), is_paired.then(|| lanes_below(&operands[slot + 1], 32)));
                     std::array::from_fn(|lane| low[lane] + high.map_or(0, |high| high[lane]))
                 }

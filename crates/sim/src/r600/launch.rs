@@ -21,7 +21,11 @@ fn inferred(launch: &Launch) -> Launching {
         match argument {
             Argument::Value { bytes, pointers } if bytes.len() != 8 || pointers.is_empty() => {
                 let size = bytes.len() as u32;
-                launching.push(size, if size.is_power_of_two() { size } else { (size & size.wrapping_neg()).min(4) }, false);
+                launching.push(
+                    size,
+                    if size.is_power_of_two() { size } else { (size & size.wrapping_neg()).min(4) },
+                    false,
+                );
             }
             _ => launching.push(4, 4, true),
         }
@@ -51,7 +55,9 @@ pub fn run(module: &Module, launch: &mut Launch, options: &Options) -> Result<Re
     let context = Context::new(module, kernel, constants, Some((&memory, data_address)), None);
     let granule = smallest_lds_access(kernel);
     let block = || {
-        Block::new(shape, Group::new(lds_bytes, granule, shape.waves()), |index| Wave::for_kernel(&context, shape, index))
+        Block::new(shape, Group::new(lds_bytes, granule, shape.waves()), |index| {
+            Wave::for_kernel(&context, shape, index)
+        })
     };
     let report = grid::run(launch.grid, options, block);
     memory.copy_back(launch);
@@ -74,7 +80,8 @@ fn arguments(
     let mut buffer = vec![0; length as usize];
     let mut put = |offset: u32, bytes: &[u8]| buffer[offset as usize..][..bytes.len()].copy_from_slice(bytes);
     let threads = [0, 1, 2].map(|axis| launch.grid[axis].wrapping_mul(launch.block[axis]));
-    for (offset, sizes) in [(abi::GRID_SIZE, launch.grid), (abi::GLOBAL_SIZE, threads), (abi::BLOCK_SIZE, launch.block)] {
+    for (offset, sizes) in [(abi::GRID_SIZE, launch.grid), (abi::GLOBAL_SIZE, threads), (abi::BLOCK_SIZE, launch.block)]
+    {
         put(offset, sizes.map(u32::to_le_bytes).as_flattened());
     }
     put(launching.implicit(Implicit::Dimensions), &launch.dimensions.to_le_bytes());

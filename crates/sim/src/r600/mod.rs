@@ -53,7 +53,8 @@ impl Module {
     }
 
     fn check_function(&self, function: &Function) -> Result<(), Error> {
-        let refuse = |(index, part, cause)| Error::new(format!("{cause}\n  at {}", self.describe(function, index, part)));
+        let refuse =
+            |(index, part, cause)| Error::new(format!("{cause}\n  at {}", self.describe(function, index, part)));
         function.program.check(self.processor(), &function.config).map_err(refuse)
     }
 
@@ -92,7 +93,9 @@ impl Module {
             (Some(Control::Fetch { fetches, .. }), Some(part)) if part < fetches.len() => {
                 (format!("{index}.{part}"), fetches[part].text())
             }
-            (control, _) => (index.to_string(), control.map_or(String::new(), |it| it.text(self.processor().generation()))),
+            (control, _) => {
+                (index.to_string(), control.map_or(String::new(), |it| it.text(self.processor().generation())))
+            }
         };
         format!("{}: {} @{place}: {text}", self.name, function.name)
     }

@@ -75,7 +75,8 @@ impl Object {
         let file = File::parse(bytes).map_err(|_| "this is not an ELF file for the R600 family".to_owned())?;
         let header: &FileHeader32<_> = file.elf_header();
         let is_named = |processor: &Processor| processor.machine() == u32::from(header.e_flags(LittleEndian).0);
-        let processor = Processor::ALL.into_iter().find(is_named).filter(|_| header.e_machine(LittleEndian) == EM_AMDGPU);
+        let processor =
+            Processor::ALL.into_iter().find(is_named).filter(|_| header.e_machine(LittleEndian) == EM_AMDGPU);
         let processor = processor.ok_or("this ELF file is not for a processor of the R600 family")?;
 
         let (text, data) = (segment(&file, ".text")?, segment(&file, ".data")?);
@@ -90,7 +91,8 @@ impl Object {
             let code = text.bytes.get(start..start + symbol.size() as usize);
             let code = code.ok_or_else(|| format!("`{name}` is outside the section .text"))?;
             let words: Vec<_> = code.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
-            let program = Program::decode(processor.generation(), &words).map_err(|cause| format!("{name}: {cause}"))?;
+            let program =
+                Program::decode(processor.generation(), &words).map_err(|cause| format!("{name}: {cause}"))?;
             let config = Config::read(processor, &mut configs);
             let config = config.ok_or_else(|| format!("{CONFIG_SECTION} has nothing for `{name}`"))?;
             functions.push(Function { name, config, launching: Launching::read(&mut launchings), program });

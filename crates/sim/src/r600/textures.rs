@@ -32,19 +32,27 @@ impl Wave<'_> {
         self.context.resources.ok_or("a kernel has no textures")?.texture(unit)
     }
 
-    fn read_texture(&self, texture: &Texture, (opcode, word): (Opcode, &TextureFetch), source: &[Lanes; 4], lane: usize) -> [u32; 4] {
+    fn read_texture(
+        &self,
+        texture: &Texture,
+        (opcode, word): (Opcode, &TextureFetch),
+        source: &[Lanes; 4],
+        lane: usize,
+    ) -> [u32; 4] {
         use Opcode::*;
         let float = |channel: usize, lane: usize| f32::from_bits(source[channel][lane]);
         let ([right, down, _], is_normalized) = (word.texel_offsets(), word.normalized & 1 == 1);
         let [width, height, ..] = texture.size(0).map(|size| if is_normalized { size as f32 } else { 1.0 });
-        let point = |lane| [float(0, lane) + right as f32 / width, float(1, lane) + down as f32 / height, float(2, lane)];
+        let point =
+            |lane| [float(0, lane) + right as f32 / width, float(1, lane) + down as f32 / height, float(2, lane)];
         let quad = [0, 1, 2, 3].map(|corner| point(lane & !3 | corner));
         let compares = matches!(opcode, SampleC | SampleCL | SampleCLb | SampleCLz | SampleCG);
         let given = float(if compares { 2 } else { 3 }, lane);
         let level = match opcode {
             GetTextureResinfo => return texture.size(source[0][lane]),
             Ld => {
-                let [x, y] = [(0, right), (1, down)].map(|(axis, offset)| (source[axis][lane] as i32).wrapping_add(offset));
+                let [x, y] =
+                    [(0, right), (1, down)].map(|(axis, offset)| (source[axis][lane] as i32).wrapping_add(offset));
                 return texture.fetch(x, y, source[3][lane]).map(f32::to_bits);
             }
             SampleL | SampleCL => Level::Given(given),

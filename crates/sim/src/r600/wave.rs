@@ -142,7 +142,8 @@ impl<'a> Wave<'a> {
     }
 
     fn check_stack(&self) -> Step {
-        let (needed, given) = (self.stack().least_entries(self.context.processor), self.context.function.config.stack_entries);
+        let (needed, given) =
+            (self.stack().least_entries(self.context.processor), self.context.function.config.stack_entries);
         if needed > given {
             return fault(format!("the stack overflows: it needs {needed} entries, and the function asks for {given}"));
         }
