@@ -151,7 +151,8 @@ impl<'a> Sema<'a> {
         let Some(element) = self.types.pointee(pointer.ty).filter(suits) else { return Ok(None) };
         let mut vector = Vector::extended(element.unqualified(), lanes);
         let stride = if is_aligned { vector.size() } else { vector.lane_size() * u64::from(lanes) };
-        vector.align = (!is_aligned).then_some(vector.lane_size() as u32);
+        // The fourth element of an aligned three need not exist, so nothing may read it.
+        vector.align = (!is_aligned || lanes == 3).then_some(vector.lane_size() as u32);
         let object = if lanes == 1 { element } else { self.types.vector_of(vector).with(element.qualifiers()) };
         let (offset, ty) = (self.copy_initialize(Type::SIZE, offset)?, self.types.pointer(object));
         Ok(Some(self.deref(self.value(Kind::Offset(pointer, offset, stride as i64), ty, pos), Category::Lvalue)))

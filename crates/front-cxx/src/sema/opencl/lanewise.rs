@@ -49,12 +49,15 @@ impl<'a> Sema<'a> {
         arguments: &[Node<'a>],
         pos: Pos,
     ) -> Checked<Option<Node<'a>>> {
-        let element = self.generic_element(self.text(name), arguments);
-        let Some((_, suffix, _)) = ELEMENTS.iter().find(|it| Some(it.2) == element) else { return Ok(None) };
-        match self.library_entity(&["__cl_", self.text(name), "_", suffix].concat())? {
-            Some(Entity::Functions(&[function])) => self.call_on_lanes(function, arguments, pos),
-            _ => Ok(None),
+        // Where the common type has no such function, as `ulong` has no `mad24`, an argument's own type may.
+        let own = arguments.iter().map(|argument| self.types.shape(argument.ty).0);
+        let elements: SmallVec<[Type; 4]> = self.generic_element(self.text(name), arguments).into_iter().chain(own).collect();
+        for (_, suffix, _) in elements.iter().filter_map(|&element| ELEMENTS.iter().find(|it| it.2 == element)) {
+            if let Some(Entity::Functions(&[function])) = self.library_entity(&["__cl_", self.text(name), "_", suffix].concat())? {
+                return self.call_on_lanes(function, arguments, pos);
+            }
         }
+        Ok(None)
     }
 
     /// Calls a function of scalars. Any scalars among vectors go to every lane. `None` if the arguments do not suit it.
