@@ -1,4 +1,4 @@
-//! A kernel as machine instructions on virtual registers.
+//! A kernel or function as machine instructions on virtual registers.
 //!
 //! A virtual register is a run of *units* of 32 bits, and an operand names any run of those. They are nearly in SSA
 //! form: phis, lane masks and tuples are written more than once.
@@ -6,8 +6,11 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use warpsmith_ir::GlobalId;
+use warpsmith_ir::Target;
 use warpsmith_isa_gcn::{Feature, Inst, Opcode, Operand, Processor};
+
+use crate::convention;
+use crate::plan::Legal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unit(pub u32);
@@ -32,13 +35,17 @@ pub enum Bank {
     Vector,
 }
 
+impl Bank {
+    pub fn register(self, index: u32) -> Operand {
+        if self == Bank::Scalar { Operand::sgpr(index) } else { Operand::vgpr(index) }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Register {
     pub first: Unit,
     pub width: u8,
     pub bank: Bank,
-    /// Where the hardware leaves it at the start.
-    pub fixed: Option<Operand>,
     /// The first block in which it holds anything, where that is before its first write.
     pub floor: BlockId,
 }
@@ -89,8 +96,14 @@ pub enum Role {
     Plain,
     /// It moves one virtual register to another of its bank, and vanishes if they get the same place.
     Copy,
-    /// An `s_getpc_b64`, and the sum that takes it to this variable.
-    AddressOf(GlobalId),
+    /// A move from a physical register that the start or the last call has set, or to one for the next call or the end.
+    FromFixed,
+    ToFixed,
+    Call,
+    /// It keeps a part of its result, which it has as its last source until registers are allocated.
+    Updates,
+    /// An `s_getpc_b64`, and the sum that takes it to a symbol or, for that of another module, to its address.
+    AddressOf(Target),
     /// No instruction but a wait for every access so far.
     Drain,
     /// It is left out unless a block's waves may be on both compute units of a work-group processor.
@@ -111,11 +124,17 @@ pub struct Instruction {
     pub role: Role,
 }
 
+impl From<Inst> for Instruction {
+    #[inline]
+    fn from(inst: Inst) -> Instruction {
+        Instruction { inst, units: [Unit::NONE; OPERANDS], widths: [0; OPERANDS], role: Role::Plain }
+    }
+}
+
 impl Instruction {
     #[inline]
     pub fn new(opcode: Opcode, results: &[Place], sources: &[Place]) -> Instruction {
-        let (inst, role) = (Inst::new(opcode, &[], &[]), Role::Plain);
-        let mut instruction = Instruction { inst, units: [Unit::NONE; OPERANDS], widths: [0; OPERANDS], role };
+        let mut instruction = Instruction::from(Inst::new(opcode, &[], &[]));
         for (slot, &place) in results.iter().enumerate().chain((RESULTS..).zip(sources)) {
             match place {
                 Place::Virtual(unit, width) => (instruction.units[slot], instruction.widths[slot]) = (unit, width),
@@ -131,6 +150,12 @@ impl Instruction {
     #[inline]
     pub fn operand_mut(&mut self, slot: usize) -> &mut Operand {
         if slot < RESULTS { &mut self.inst.dst[slot] } else { &mut self.inst.src[slot - RESULTS] }
+    }
+
+    /// Whether a source is the register that it writes.
+    #[inline]
+    pub fn is_tied(&self, slot: usize) -> bool {
+        self.widths[0] > 0 && self.units[slot] == self.units[0]
     }
 
     #[inline]
@@ -163,19 +188,24 @@ impl Block {
 
 pub struct Code {
     pub processor: Processor,
+    pub is_kernel: bool,
+    pub makes_calls: bool,
     pub instructions: Vec<Instruction>,
     pub blocks: Vec<Block>,
     pub registers: Vec<Register>,
     /// The index of each unit's register.
     owners: Vec<u32>,
-    /// A lane's scratch memory: its slots, and then its spills.
+    /// A lane's scratch memory: its arguments on the stack, its slots, and then its spills.
     pub scratch_bytes: u32,
 }
 
 impl Code {
-    pub fn new(processor: Processor, capacity: usize) -> Code {
+    pub fn new(processor: Processor, legal: &Legal) -> Code {
+        let capacity = 2 * legal.schedule.all_insts().len() + 16;
         Code {
             processor,
+            is_kernel: legal.is_kernel(),
+            makes_calls: legal.makes_calls(),
             instructions: Vec::with_capacity(capacity),
             blocks: Vec::new(),
             registers: Vec::with_capacity(capacity),
@@ -188,8 +218,38 @@ impl Code {
     pub fn create(&mut self, bank: Bank, width: usize) -> Unit {
         let first = Unit(self.owners.len() as u32);
         self.owners.extend(std::iter::repeat_n(self.registers.len() as u32, width));
-        self.registers.push(Register { first, width: width as u8, bank, fixed: None, floor: END });
+        self.registers.push(Register { first, width: width as u8, bank, floor: END });
         first
+    }
+
+    /// Whether it calls or is called.
+    pub fn follows_convention(&self) -> bool {
+        self.makes_calls || !self.is_kernel
+    }
+
+    /// What the addresses of its scratch count from. In a kernel that is nothing.
+    pub fn frame_base(&self) -> Operand {
+        match (self.is_kernel, self.makes_calls) {
+            (true, _) => Operand::NONE,
+            (false, true) => convention::FRAME_POINTER,
+            (false, false) => convention::STACK_POINTER,
+        }
+    }
+
+    pub fn mask_move(&self) -> Opcode {
+        if self.processor.wave_size() == 32 { Opcode::SMovB32 } else { Opcode::SMovB64 }
+    }
+
+    /// Adds two words in the vector unit. Southern Islands has no way to do that which leaves VCC alone.
+    pub fn add_words(&mut self, first: Place, vector: Place) -> Unit {
+        let sum = self.create(Bank::Vector, 1);
+        match Opcode::VAddNcU32.exists_on(self.processor) {
+            true => self.push(Opcode::VAddNcU32, &[Place::Virtual(sum, 1)], &[first, vector]),
+            false => {
+                self.push(Opcode::VAddCoU32, &[Place::Virtual(sum, 1), Place::Fixed(Operand::VCC)], &[first, vector])
+            }
+        };
+        sum
     }
 
     pub fn unit_count(&self) -> usize {

@@ -82,7 +82,9 @@ impl Flow {
         let (mut stations, mut of_block) = (Vec::with_capacity(cfg.order.len()), vec![EXIT; body.blocks.len()]);
         let mut latch_of = vec![EXIT; body.blocks.len()];
         for (end, &block) in (1..).zip(&cfg.order) {
-            if block == Block::ENTRY || schedule.insts(block).len() > 1 || !body.blocks[block].successors().is_empty() {
+            let only_ends = body.blocks[block].successors().is_empty()
+                && matches!(schedule.insts(block), &[terminator] if body.operands(terminator).is_empty());
+            if block == Block::ENTRY || !only_ends {
                 of_block[block.0 as usize] = stations.len();
                 stations.push(Station::new(block, false));
             }

@@ -1,29 +1,24 @@
-//! The way from one kernel's IR to its instructions and descriptor.
+//! Describes how a kernel is started, which depends on all that it may call.
 
 use std::fmt;
 
-use warpsmith_base::{Diagnostic, Span};
-use warpsmith_ir::{Body, Function, FunctionId, Module, Op, Schedule, SpecialRegister, Value};
-use warpsmith_isa_gcn::{Descriptor, Feature, Generation, Processor, UserSgprs};
+use warpsmith_base::Diagnostic;
+use warpsmith_ir::Module;
+use warpsmith_isa_gcn::{Descriptor, Feature, Processor, UserSgprs};
 
-use crate::allocate::{Usage, allocate};
-use crate::finish::{Listing, Setup, finish};
-use crate::lower::{Argument, Interface, Unsupported, lower};
-use crate::{Options, legalize, scratch};
+use crate::allocate::Usage;
+use crate::plan::{Legal, Plan};
+use crate::routine::{Routine, check_scratch};
+use crate::{Options, budget, scratch};
 
-/// What a block may have if the kernel sets no bound.
-const MOST_THREADS: u32 = 1024;
-/// A lower limit that the user asks for is raised to this, so that the operands of any one instruction fit.
-const FEWEST_VGPRS: u32 = 24;
-/// The scratch of a wave is counted in 13 bits of kilobytes.
-const MOST_WAVE_SCRATCH: u32 = 8191 << 10;
+/// A stack whose depth is not known has room for so many of the largest frame, and for at least so many bytes.
+const UNKNOWN_FRAMES: u32 = 32;
+const UNKNOWN_STACK_BYTES: u32 = 4096;
 
-pub struct Kernel<'a> {
-    pub function: &'a Function,
-    pub listing: Listing,
+pub struct Kernel {
+    /// Its index among the routines.
+    pub routine: usize,
     pub descriptor: Descriptor,
-    pub arguments: Vec<Argument>,
-    pub argument_align: u32,
     pub max_threads: u32,
     pub resources: Resources,
 }
@@ -51,95 +46,90 @@ impl fmt::Display for Resources {
     }
 }
 
-pub fn compile<'a>(module: &Module, function: &'a Function, options: &Options) -> Result<Kernel<'a>, Diagnostic> {
-    let processor = options.processor;
-    let refuse = |cause: String| Diagnostic::error(function.span, format!("the kernel `{}` {cause}", function.name));
-    let mut schedule = Schedule::new(&function.body);
-    let legal = legalize::legalize(module, function, &schedule, options);
-    if let Some(body) = &legal {
-        schedule = Schedule::new(body);
+/// For each of the module's functions, the stack that it needs with all that it calls, if that is known.
+fn stack_depths(module: &Module, all: &[Legal], routines: &[Routine]) -> Vec<Option<u32>> {
+    let (mut depths, mut callers) = (vec![None; module.functions.len()], vec![Vec::new(); module.functions.len()]);
+    for (index, legal) in all.iter().enumerate() {
+        legal.callees.iter().for_each(|callee| callers[callee.0 as usize].push(index));
     }
-    let body = legal.as_ref().unwrap_or(&function.body);
-    let (mut code, interface) =
-        lower(module, function, (body, &schedule), processor).map_err(|Unsupported(value)| {
-            let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
-            Diagnostic::error(
-                span,
-                format!("{} is not supported on {}", describe(module, body, value), processor.name()),
-            )
-        })?;
-    if interface.lds_bytes > processor.lds_bytes().into() {
-        let (wanted, most) = (interface.lds_bytes, processor.lds_bytes());
-        return Err(refuse(format!("has {wanted} bytes of shared memory, and {} has {most}", processor.name())));
+    let mut open_calls: Vec<usize> = all.iter().map(|it| it.callees.len() + usize::from(it.calls_unknown)).collect();
+    let mut ready: Vec<usize> = (0..all.len()).filter(|&index| open_calls[index] == 0).collect();
+    while let Some(index) = ready.pop() {
+        let deepest = all[index].callees.iter().filter_map(|callee| depths[callee.0 as usize]).max();
+        depths[all[index].id.0 as usize] = Some(routines[index].frame_bytes.saturating_add(deepest.unwrap_or(0)));
+        for &caller in &callers[all[index].id.0 as usize] {
+            open_calls[caller] -= 1;
+            ready.extend((open_calls[caller] == 0).then_some(caller));
+        }
     }
-    let most_scratch = MOST_WAVE_SCRATCH / processor.wave_size();
-    let too_much_scratch = || refuse(format!("needs over {most_scratch} bytes of local memory for each thread"));
-    if code.scratch_bytes > most_scratch {
-        return Err(too_much_scratch());
-    }
-
-    let shaped = function.attributes.block_shape.map(|shape| shape.iter().product());
-    let max_threads = shaped.or(function.attributes.max_threads).unwrap_or(MOST_THREADS).clamp(1, MOST_THREADS);
-    // On RDNA a block that does not fit in one compute unit may spread over two.
-    let most_units = if processor.has(Feature::Gfx10) { 2 } else { 1 };
-    let asked = function.attributes.max_registers.map_or(u32::MAX, |asked| asked.max(FEWEST_VGPRS));
-    let budget = vgpr_budget(processor, max_threads, most_units).min(asked) - spare_vgprs(processor);
-    let usage = allocate(&mut code, budget as usize)
-        .ok_or_else(|| refuse("needs more registers than spilling can free".to_owned()))?;
-    if code.scratch_bytes > most_scratch {
-        return Err(too_much_scratch());
-    }
-
-    let mut descriptor = describe_start(&interface, usage, code.scratch_bytes.next_multiple_of(4), options);
-    descriptor.wgp_mode = usage.vgprs > vgpr_budget(processor, max_threads, 1);
-    let adds_wave_offset = descriptor.uses_scratch && scratch::is_a_buffer(processor);
-    let setup = Setup {
-        spans_units: descriptor.wgp_mode,
-        wave_offset_sgpr: adds_wave_offset.then_some(interface.initial_sgprs - 1),
-    };
-    let listing =
-        finish(&code, setup).ok_or_else(|| refuse("has a branch over more than 128 KiB of code".to_owned()))?;
-    let resources = resources(processor, &descriptor, usage, max_threads);
-    let Interface { arguments, argument_align, .. } = interface;
-    Ok(Kernel { function, listing, descriptor, arguments, argument_align, max_threads, resources })
+    depths
 }
 
-/// The most VGPRs with which a whole block fits on so many compute units.
-fn vgpr_budget(processor: Processor, threads: u32, units: u32) -> u32 {
-    let waves_per_simd = threads.div_ceil(processor.wave_size()).div_ceil(processor.simds() * units);
-    let share = processor.vgpr_file() / waves_per_simd;
-    (share - share % processor.vgpr_granule()).min(processor.vgprs())
+pub fn describe_all(
+    module: &Module,
+    all: &[Legal],
+    plan: &Plan,
+    routines: &[Routine],
+    options: &Options,
+) -> Result<Vec<Kernel>, Diagnostic> {
+    let (processor, depths) = (options.processor, stack_depths(module, all, routines));
+    let functions = || routines.iter().filter(|routine| !routine.function.attributes.is_kernel);
+    let most = |count: fn(&Routine) -> u32| functions().map(count).max().unwrap_or(0);
+    let (most_vgprs, most_sgprs) = (most(|it| it.usage.vgprs), most(|it| it.usage.sgprs));
+    let all_frames = functions().fold(0, |sum: u32, routine| sum.saturating_add(routine.frame_bytes));
+    let unknown_stack = most(|it| it.frame_bytes).saturating_mul(UNKNOWN_FRAMES).max(UNKNOWN_STACK_BYTES);
+    let unknown_stack = unknown_stack.min(budget::scratch_bytes(processor) / 2).max(all_frames);
+
+    let mut kernels = Vec::new();
+    for (index, (legal, routine)) in all.iter().zip(routines).enumerate().filter(|(_, (legal, _))| legal.is_kernel()) {
+        let (mut vgprs, mut sgprs) = (routine.usage.vgprs, routine.usage.sgprs);
+        let depth = depths[legal.id.0 as usize];
+        if plan.has_externals && depth.is_none() {
+            (vgprs, sgprs) = (budget::vgprs(legal.function, true, processor), processor.sgprs());
+        }
+        if legal.makes_calls() {
+            (vgprs, sgprs) = (vgprs.max(most_vgprs), sgprs.max(most_sgprs));
+        }
+        let scratch_bytes = depth.unwrap_or(routine.frame_bytes.saturating_add(unknown_stack));
+        check_scratch(legal.function, scratch_bytes, processor)?;
+        let descriptor = Descriptor {
+            vgprs: (vgprs + budget::spare_vgprs(processor)).max(routine.interface.inputs.thread_axes).max(1),
+            sgprs: sgprs.max(routine.interface.initial_sgprs),
+            scratch_bytes,
+            uses_dynamic_stack: depth.is_none(),
+            wgp_mode: routine.spans_units && budget::spans_units(legal.function, vgprs, processor),
+            ..describe_start(routine, options)
+        };
+        let max_threads = budget::threads(legal.function);
+        let resources = resources(processor, &descriptor, &routine.usage, max_threads);
+        kernels.push(Kernel { routine: index, descriptor, max_threads, resources });
+    }
+    Ok(kernels)
 }
 
-/// On CDNA2 a 64-bit shift misreads a count that is in the last VGPR of the wave.
-fn spare_vgprs(processor: Processor) -> u32 {
-    u32::from(processor.generation() == Generation::Cdna2)
-}
-
-fn describe_start(interface: &Interface, usage: Usage, scratch_bytes: u32, options: &Options) -> Descriptor {
-    let as_buffer = scratch::is_a_buffer(options.processor);
+fn describe_start(Routine { interface, frame_bytes, .. }: &Routine, options: &Options) -> Descriptor {
+    let (as_buffer, inputs) = (scratch::is_a_buffer(options.processor), interface.inputs);
+    let has_flat_scratch = interface.reaches_scratch && options.processor.has(Feature::FlatAddresses);
     let mut user_sgprs = UserSgprs::KERNARG_SEGMENT_PTR;
     user_sgprs.set(UserSgprs::PRIVATE_SEGMENT_BUFFER, as_buffer);
-    user_sgprs.set(UserSgprs::DISPATCH_PTR, interface.uses_dispatch_packet);
-    user_sgprs.set(UserSgprs::FLAT_SCRATCH_INIT, as_buffer && interface.uses_flat_scratch);
+    user_sgprs.set(UserSgprs::DISPATCH_PTR, inputs.dispatch_packet);
+    user_sgprs.set(UserSgprs::QUEUE_PTR, inputs.queue);
+    user_sgprs.set(UserSgprs::FLAT_SCRATCH_INIT, as_buffer && has_flat_scratch);
     Descriptor {
         lds_bytes: interface.lds_bytes as u32,
-        scratch_bytes,
         kernarg_bytes: interface.argument_bytes,
-        vgprs: (usage.vgprs + spare_vgprs(options.processor)).max(interface.last_thread_axis + 1),
-        sgprs: usage.sgprs.max(interface.initial_sgprs),
         user_sgprs,
         user_sgpr_count: interface.user_sgprs,
-        group_ids: interface.block_ids,
-        last_item_id: interface.last_thread_axis,
-        uses_scratch: scratch_bytes > 0 || interface.uses_flat_scratch,
+        group_ids: inputs.block_ids,
+        last_item_id: inputs.thread_axes.max(1) - 1,
+        uses_scratch: *frame_bytes > 0 || interface.reaches_scratch,
         denormals: if options.flushes_denormals { 0b1100 } else { 0b1111 },
         ieee_mode: false,
         ..Descriptor::new(options.processor)
     }
 }
 
-fn resources(processor: Processor, descriptor: &Descriptor, usage: Usage, max_threads: u32) -> Resources {
+fn resources(processor: Processor, descriptor: &Descriptor, usage: &Usage, max_threads: u32) -> Resources {
     let Descriptor { vgprs, sgprs, lds_bytes, scratch_bytes, .. } = *descriptor;
     let by_vgprs = processor.vgpr_file() / vgprs.next_multiple_of(processor.vgpr_granule());
     let all_sgprs = (sgprs + Descriptor::special_sgprs(processor)).next_multiple_of(processor.sgpr_granule());
@@ -148,25 +138,6 @@ fn resources(processor: Processor, descriptor: &Descriptor, usage: Usage, max_th
     let by_lds =
         blocks.map(|blocks| (blocks * max_threads.div_ceil(processor.wave_size())).div_ceil(processor.simds()));
     let occupancy = [by_sgprs, by_lds].into_iter().flatten().fold(by_vgprs.min(processor.waves_per_simd()), u32::min);
-    let Usage { spilled_vgprs, spilled_sgprs, .. } = usage;
+    let Usage { spilled_vgprs, spilled_sgprs, .. } = *usage;
     Resources { vgprs, sgprs, spilled_vgprs, spilled_sgprs, lds_bytes, scratch_bytes, occupancy }
-}
-
-/// An instruction that nothing selects, in the words of the source.
-fn describe(module: &Module, body: &Body, value: Value) -> String {
-    let inst = &body[value];
-    match inst.op {
-        Op::Call => match &module.functions[FunctionId(inst.immediate())] {
-            callee if callee.is_defined() => format!("a call to `{}`, which cannot be inlined,", callee.name),
-            callee if callee.name == "vprintf" => "`printf`".to_owned(),
-            callee => format!("a call to the external function `{}`", callee.name),
-        },
-        Op::CallIndirect | Op::FunctionAddress => "a function pointer".to_owned(),
-        Op::Asm => "this inline PTX".to_owned(),
-        Op::Special | Op::ReadCounter => {
-            format!("reading `{}`", SpecialRegister::ALL[inst.immediate() as usize].info().name)
-        }
-        Op::Barrier => "a numbered barrier".to_owned(),
-        op => format!("this form of the operation `{}`", op.info().name),
-    }
 }

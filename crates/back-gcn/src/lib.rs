@@ -1,16 +1,22 @@
-//! The back end for AMD's CDNA and RDNA processors. It writes loadable code objects, with no assembler or linker.
+//! The back end for AMD's GCN, CDNA and RDNA processors. It writes loadable code objects, with no assembler or linker.
 //!
-//! `kernel.rs` has the steps that one kernel goes through, and `docs/amd.md` what they can and cannot do.
+//! `routine.rs` has the steps that one kernel or function goes through, and `docs/amd.md` what they can and cannot do.
 
 mod allocate;
+mod budget;
 mod code;
+mod convention;
 mod finish;
 mod flow;
+mod frame;
+mod inputs;
 mod kernel;
 mod legalize;
 mod lower;
 mod matchers;
 mod object;
+mod plan;
+mod routine;
 mod scratch;
 mod uniformity;
 
@@ -27,7 +33,7 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/generated.rs"));
 }
 
-use warpsmith_base::{Diagnostics, Span};
+use warpsmith_base::Diagnostics;
 use warpsmith_ir::{Module, Type};
 use warpsmith_isa_gcn::Feature;
 pub use warpsmith_isa_gcn::Processor;
@@ -35,14 +41,16 @@ use warpsmith_opt::Machine;
 
 pub use crate::kernel::Resources;
 pub use crate::object::CodeObject;
+use crate::plan::Plan;
 
-/// What the optimiser may assume of every processor that [`supports`] accepts.
-pub const MACHINE: Machine =
-    Machine { vector_bytes: 16, has_calls: false, fused_types: &[Type::F32, Type::F64, Type::F16, Type::F16x2] };
-
-/// Whether there is code generation for a processor. Southern Islands has none.
-pub fn supports(processor: Processor) -> bool {
-    processor.has(Feature::Gfx9)
+/// What the optimiser may assume of a processor.
+pub fn machine(processor: Processor) -> Machine {
+    let fused_types: &[Type] = match processor.has(Feature::Half) {
+        true => &[Type::F32, Type::F64, Type::F16, Type::F16x2],
+        false => &[Type::F32, Type::F64],
+    };
+    // With no flat addresses, each access through a pointer that was passed must test where it points.
+    Machine { vector_bytes: 16, has_calls: processor.has(Feature::FlatAddresses), fused_types }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,17 +60,14 @@ pub struct Options {
     pub flushes_denormals: bool,
 }
 
-/// Compiles the kernels of an optimised module. `None` means that `diagnostics` has an error.
+/// Compiles an optimised module. `None` means that `diagnostics` has an error.
 pub fn compile<'a>(module: &'a Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<CodeObject<'a>> {
-    if !supports(options.processor) {
-        let first = module.functions.values().next().map_or(Span::NONE, |function| function.span);
-        diagnostics.error(first, format!("there is no code generation for {}", options.processor.name()));
-        return None;
-    }
-    let kernels = module.functions.values().filter(|function| function.attributes.is_kernel && function.is_defined());
     let mut report = |error| diagnostics.push(error);
-    let compiled: Vec<_> =
-        kernels.map(|kernel| kernel::compile(module, kernel, options).map_err(&mut report)).collect();
-    let kernels = compiled.into_iter().collect::<Result<_, ()>>().ok()?;
-    CodeObject::new(module, options.processor, kernels).map_err(report).ok()
+    let all = legalize::legalize_all(module, options);
+    let plan = Plan::new(module, &all);
+    let compile = |legal| routine::compile(module, legal, &plan, options.processor).map_err(&mut report);
+    let compiled: Vec<_> = all.iter().map(compile).collect();
+    let routines: Vec<_> = compiled.into_iter().collect::<Result<_, ()>>().ok()?;
+    let kernels = kernel::describe_all(module, &all, &plan, &routines, options).map_err(&mut report).ok()?;
+    CodeObject::new(module, options.processor, routines, kernels).map_err(report).ok()
 }

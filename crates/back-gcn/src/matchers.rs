@@ -2,6 +2,7 @@
 
 use warpsmith_codegen::select::{Matcher, Operand};
 use warpsmith_ir::{Op, Type, Value};
+use warpsmith_isa_gcn::Feature;
 
 use crate::uniformity::{Class, Note};
 
@@ -93,6 +94,8 @@ pub fn address(cx: &Matcher, pointer: Value) -> Option<Operand> {
     let (base, offset) = i32::try_from(offset).map_or((pointer, 0), |offset| (base, offset));
     let parts = opens_to(cx, base, Op::PtrAdd).then(|| (cx.operand(base, 0), cx.operand(base, 1)));
     let is_scalar = |value: Value| note(cx, value).class() == Class::Scalar && !note(cx, value).escapes();
+    // After Southern Islands, LDS addresses wrap, so any constant may move to the offset.
+    let is_lds_base = |value| cx.lacks(1 << Feature::LdsLimitInM0 as u32) || cx.body.facts(value).is_non_negative();
     Some(match (cx.ty(pointer), parts) {
         (Type::GlobalPtr | Type::ConstantPtr, Some((base, index)))
             if is_scalar(base) && fits_u32(cx, index).is_some() =>
@@ -100,11 +103,12 @@ pub fn address(cx: &Matcher, pointer: Value) -> Option<Operand> {
             Operand::Indexed { base, index, offset }
         }
         (Type::GlobalPtr | Type::ConstantPtr, _) => Operand::Address { base, offset },
-        // LDS addresses wrap, so any constant may move to the offset.
-        (Type::SharedPtr, Some((base, index))) if cx.op(base) == Op::GlobalAddress => {
+        (Type::SharedPtr, Some((base, index))) if cx.op(base) == Op::GlobalAddress && is_lds_base(index) => {
             Operand::Indexed { base, index, offset }
         }
-        (Type::SharedPtr, _) => Operand::Address { base, offset },
+        (Type::SharedPtr, _) if cx.op(base) == Op::GlobalAddress || is_lds_base(base) => {
+            Operand::Address { base, offset }
+        }
         // Elsewhere the register alone must be an address in the same space.
         (Type::LocalPtr, Some((base, index)))
             if cx.op(base) == Op::SlotAddress && cx.body.facts(index).is_non_negative() =>

@@ -12,6 +12,19 @@ pub fn is_a_buffer(processor: Processor) -> bool {
     !processor.has(Feature::ArchitectedScratch)
 }
 
+/// What the stack pointer moves by for each byte of a lane.
+pub fn stack_scale(processor: Processor) -> u32 {
+    if is_a_buffer(processor) { processor.wave_size() } else { 1 }
+}
+
+/// `base + index + offset`, where `base` is a pointer into the stack or none, and `index` a VGPR or none.
+#[derive(Clone, Copy)]
+pub struct ScratchAddress {
+    pub base: Operand,
+    pub index: Place,
+    pub offset: i32,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
     Load,
@@ -19,16 +32,22 @@ pub enum Direction {
 }
 
 impl Code {
-    /// Moves 1, 2, 4, 8 or 16 bytes between `data` and the address `index + offset`. `index` is a VGPR or none.
-    pub fn access_scratch(&mut self, direction: Direction, data: Place, bytes: u32, index: Place, offset: i32) {
+    /// A place in the function's own scratch.
+    pub fn in_frame(&self, offset: u32) -> ScratchAddress {
+        ScratchAddress { base: self.frame_base(), index: Place::NONE, offset: offset as i32 }
+    }
+
+    /// Moves 1, 2, 4, 8 or 16 bytes between `data` and scratch.
+    pub fn access_scratch(&mut self, direction: Direction, data: Place, bytes: u32, at: ScratchAddress) {
         use Opcode::*;
-        let as_buffer = is_a_buffer(self.processor);
+        let (as_buffer, ScratchAddress { base, index, offset }) = (is_a_buffer(self.processor), at);
         if let Place::Virtual(first, width @ 2..) = data
             && as_buffer
         {
             // The buffer interleaves the lanes' words.
             for word in 0..usize::from(width) {
-                self.access_scratch(direction, Place::Virtual(first.plus(word), 1), 4, index, offset + 4 * word as i32);
+                let at = ScratchAddress { offset: offset.wrapping_add(4 * word as i32), ..at };
+                self.access_scratch(direction, Place::Virtual(first.plus(word), 1), 4, at);
             }
             return;
         }
@@ -43,17 +62,20 @@ impl Code {
         let opcode = opcodes[bytes.ilog2() as usize];
         let (index, offset) = if offset >= 0 && self.processor.offset_range(opcode).contains(&offset) {
             (index, offset)
+        } else if index == Place::NONE {
+            let whole = Place::Virtual(self.create(Bank::Vector, 1), 1);
+            self.push(VMovB32, &[whole], &[Place::integer(offset)]);
+            (whole, 0)
         } else {
-            let sum = Place::Virtual(self.create(Bank::Vector, 1), 1);
-            match index {
-                Place::NONE => self.push(VMovB32, &[sum], &[Place::integer(offset)]),
-                _ => self.push(VAddNcU32, &[sum], &[Place::integer(offset), index]),
-            };
-            (sum, 0)
+            (Place::Virtual(self.add_words(Place::integer(offset), index), 1), 0)
         };
         let (result, stored) = if direction == Direction::Load { (data, Place::NONE) } else { (Place::NONE, data) };
-        let sources = [index, stored, Place::Fixed(BUFFER), Place::ZERO];
-        let inst = &mut self.push(opcode, &[result], &sources[..if as_buffer { 4 } else { 2 }]).inst;
+        let wave_offset = if base == Operand::NONE { Place::ZERO } else { Place::Fixed(base) };
+        let sources = match as_buffer {
+            true => [index, stored, Place::Fixed(BUFFER), wave_offset],
+            false => [index, stored, Place::Fixed(base), Place::NONE],
+        };
+        let inst = &mut self.push(opcode, &[result], &sources).inst;
         inst.offset = offset;
         inst.flags.set(Flags::OFFEN, as_buffer && index != Place::NONE);
     }

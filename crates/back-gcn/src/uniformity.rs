@@ -2,10 +2,12 @@
 //!
 //! Cost: one sweep, and another for each step by which a loop's phis or exits turn out to differ between lanes.
 
-use warpsmith_ir::{Block, Body, Field, Mode, Op, Schedule, SpecialRegister, Type, Value};
-use warpsmith_isa_gcn::Processor;
+use warpsmith_ir::{AsmConstraint, Block, Body, Field, Intrinsic, Mode, Op, Schedule, SpecialRegister, Type, Value};
+use warpsmith_isa_gcn::{Feature, Processor};
 
 use crate::flow::Flow;
+use crate::inputs::Launched;
+use crate::plan::Legal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -51,15 +53,18 @@ struct Analysis<'a> {
     body: &'a Body,
     schedule: &'a Schedule,
     processor: Processor,
+    is_kernel: bool,
     result: Uniformity,
     /// The place in the schedule from which on global memory may have changed since the launch.
     first_write: usize,
 }
 
 impl Uniformity {
-    pub fn new(body: &Body, schedule: &Schedule, processor: Processor) -> Uniformity {
+    pub fn new(legal: &Legal, processor: Processor) -> Uniformity {
+        let (body, schedule, is_kernel) = (&*legal.body, &legal.schedule, legal.is_kernel());
+        let first_write = if is_kernel { first_write(body, schedule) } else { 0 };
         let result = Uniformity { flow: Flow::new(body, schedule), notes: vec![0; body.value_count()] };
-        let mut analysis = Analysis { body, schedule, processor, result, first_write: first_write(body, schedule) };
+        let mut analysis = Analysis { body, schedule, processor, is_kernel, result, first_write };
         let mut sweeps = 1;
         while analysis.sweep(sweeps >= PATIENT_SWEEPS) {
             analysis.result.flow.restart();
@@ -79,6 +84,7 @@ impl Uniformity {
 fn first_write(body: &Body, schedule: &Schedule) -> usize {
     let writes = |value: Value| match body[value].op {
         Op::Barrier | Op::WarpSync => false,
+        Op::Call => body.has_effect(value),
         Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap => {
             let is_private = matches!(body.ty(body.operands(value)[0]), Type::SharedPtr | Type::LocalPtr);
             body.has_effect(value) && !is_private
@@ -151,7 +157,7 @@ impl Analysis<'_> {
 
     #[inline]
     fn of_result(&self, value: Value, operands: Class, place: usize) -> Class {
-        use Op::*;
+        use Op::{Intrinsic, *};
         use SpecialRegister::{Lane, ThreadX, ThreadY, ThreadZ};
         let inst = &self.body[value];
         let least = match inst.op {
@@ -161,12 +167,19 @@ impl Analysis<'_> {
             },
             Load | LoadVector => self.of_load(value, place),
             Ballot if self.processor.wave_size() == 32 => return Class::Scalar,
-            Ballot | ShuffleIndex | Atomic | CompareSwap => Class::Divergent,
+            Ballot | ShuffleIndex | Atomic | CompareSwap | Call | CallIndirect => Class::Divergent,
+            Param if !self.is_kernel => Class::Divergent,
+            PureIntrinsic | WaveIntrinsic | Intrinsic => return self.of_intrinsic(value, operands),
+            Asm => {
+                let outputs = &self.body.asms[inst.immediate() as usize].outputs;
+                let is_scalar = outputs.iter().all(|&output| output == AsmConstraint::Register('s'));
+                return if is_scalar { Class::Scalar } else { Class::Divergent };
+            }
             // Integer division goes through here, and its result is wanted for addresses and loops.
             FToS | FToU if operands == Class::Uniform => return Class::Scalar,
             ICmp if self.body.ty(inst.args[0]).bits() == 64 => {
                 let is_equality = matches!(inst.mode.get(Field::INT_CONDITION), Mode::EQ | Mode::NE);
-                if is_equality { Class::Scalar } else { Class::Uniform }
+                if is_equality && self.processor.has(Feature::Gfx9) { Class::Scalar } else { Class::Uniform }
             }
             FCmp | IsSpace | FunnelShl | FunnelShr | BytePermute | Dot4 => Class::Uniform,
             Param | Phi | Result | Select | Bitcast => Class::Scalar,
@@ -174,6 +187,17 @@ impl Analysis<'_> {
             _ => Class::Scalar,
         };
         least.max(operands)
+    }
+
+    fn of_intrinsic(&self, call: Value, operands: Class) -> Class {
+        use Intrinsic::*;
+        match (self.body.intrinsic(call), self.body[call].op) {
+            (Some(AmdgcnBallotW32 | AmdgcnBallotW64 | AmdgcnReadfirstlane | AmdgcnReadlane), _)
+            | (Some(AmdgcnWavefrontsize | AmdgcnSGetpc | AmdgcnSGetreg | AmdgcnSMemtime), _) => Class::Scalar,
+            (Some(AmdgcnMbcntLo | AmdgcnMbcntHi), _) | (_, Op::WaveIntrinsic | Op::Intrinsic) => Class::Divergent,
+            _ if Launched::of(self.body, call).is_some() => Class::Scalar,
+            _ => operands.max(Class::Uniform),
+        }
     }
 
     fn of_load(&self, load: Value, place: usize) -> Class {

@@ -2,6 +2,8 @@
 
 include "GCN.td"
 include "Selection.td"
+include "Intrinsics.td"
+include "IntrinsicsAmd.td"
 
 include "Values.td"
 include "SelectMask.td"
@@ -9,3 +11,4 @@ include "SelectInteger.td"
 include "SelectWide.td"
 include "SelectFloat.td"
 include "SelectSystem.td"
+include "SelectIntrinsics.td"

@@ -97,9 +97,15 @@ multiclass Division<ValueType type, int one, dag source, dag a> {
   defvar first = (OfType<"v_mul", type>.Instruction reciprocal, dividend);
   defvar quotient = !if(single, (muladd (muladd (Negated divisor), first, dividend), reciprocal, first), first);
   defvar residue = (muladd (Negated divisor), quotient, dividend);
-  def : Pat<(Exactly source),
-            (OfType<"v_div_fixup", type>.Instruction
-                (OfType<"v_div_fmas", type>.Instruction residue, reciprocal, quotient, (CarryOf dividend)), $b, a)>;
+  defvar fixup = OfType<"v_div_fixup", type>.Instruction;
+  defvar rescale = OfType<"v_div_fmas", type>.Instruction;
+  def : Pat<(Exactly source), (fixup (rescale residue, reciprocal, quotient, (CarryOf dividend)), $b, a)>,
+        Requires<!if(single, [], [Gfx9])>;
+  // On Southern Islands the note is wrong for an f64. It should say that just one of the operands was scaled.
+  defvar note = (s_xor_b64 (v_cmp_eq_u32 (HighWord a), (HighWord dividend)),
+                           (v_cmp_eq_u32 (HighWord $b), (HighWord divisor)));
+  if !not(single) then
+    def : Pat<(Exactly source), (fixup (rescale residue, reciprocal, quotient, (InVcc note)), $b, a)>;
 }
 foreach type = [f32, f64] in {
   defvar one = !if(!eq(type, f32), 0x3f800000, 0x3ff0000000000000);

@@ -8,6 +8,10 @@ multiclass Wrapping<Op op, Encoded scalar, Encoded vector> {
 defm : Wrapping<add, s_add_i32, v_add_nc_u32>;
 defm : Wrapping<ptr_add, s_add_i32, v_add_nc_u32>;
 defm : Wrapping<sub, s_sub_i32, v_sub_nc_u32>;
+// Southern Islands has these only with a carry.
+foreach sum = [add, ptr_add] in def : Pat<(sum Narrow:$a, $b), (v_add_co_u32 $a, $b)>;
+def : Pat<(sub Narrow:$a, $b), (v_sub_co_u32 $a, $b)>;
+def : Pat<(abs Narrow:$a), (v_max_i32 (AsSigned $a), (v_sub_co_u32 0, (AsSigned $a)))>;
 defm : Wrapping<mul, s_mul_i32, v_mul_lo_u32>;
 defm : Wrapping<and, s_and_b32, v_and_b32>;
 defm : Wrapping<or, s_or_b32, v_or_b32>;
@@ -43,6 +47,7 @@ defm : Either<(bit_reverse i32:$a), (s_brev_b32 $a), (v_bfrev_b32 $a)>;
 defm : Either<(leading_zeros i32:$a), (s_min_u32 (s_clz_i32_u32 $a), 32), (v_min_u32 32, (v_clz_i32_u32 $a))>;
 defm : Either<(high_half i32:$a), (s_lshr_b32 $a, 16), (v_lshrrev_b32 16, $a)>;
 defm : Either<(pack i16:$a, $b), (s_pack_ll_b32_b16 $a, $b), (v_perm_b32 $b, $a, 0x05040100)>;
+def : Pat<(pack i16:$a, $b), (v_or_b32 (AsUnsigned $a), (v_lshlrev_b32 16, $b))>;
 
 def : Pat<(Narrow (trunc $a)), (LowWord $a)>;
 def : Pat<(Narrow (zext Narrow:$a)), (AsUnsigned $a)>;

@@ -13,9 +13,9 @@ def : Pat<(atomic Address:$p, $a), (MemoryAtomic $p, $a)>;
 def : Pat<(compare_swap Address:$p, $expected, $new), (MemoryAtomic $p, $new, $expected)>;
 def : Pat<(fence), (MemoryFence)>;
 
-def AddressOfSymbol : Pseudo;
-def : Pat<(slot_address), (AddressOfSymbol)>;
-def : Pat<(global_address), (AddressOfSymbol)>;
+// These are computed on entry.
+def NoCode : Pseudo;
+foreach leaf = [slot_address, global_address, function_address] in def : Pat<(leaf), (NoCode)>;
 
 // A generic address in LDS or scratch has that aperture as its high word.
 def SharedAperture : Pseudo;
@@ -26,9 +26,12 @@ def : Pat<(ptr (space_cast InMemory:$p)), (Reuse $p)>;
 def : Pat<(ptr (space_cast shared_ptr:$p)), (Pair $p, (SharedAperture))>;
 def : Pat<(ptr (space_cast local_ptr:$p)), (Pair $p, (PrivateAperture))>;
 def : Pat<(ptr (space_cast param_ptr:$p)), (v_mad_u64_u32 $p, 1, (Arguments))>;
+defvar ArgumentLow = (v_add_co_u32 $p, (Arguments));
+def : Pat<(ptr (space_cast param_ptr:$p)),
+          (Pair ArgumentLow, (v_add_co_ci_u32 0, (HighWord (Arguments)), (CarryOf ArgumentLow)))>;
 def : Pat<(InMemory (space_cast $p)), (Reuse $p)>;
 def : Pat<(TypeSet<[shared_ptr, local_ptr]> (space_cast $p)), (LowWord $p)>;
-def : Pat<(param_ptr (space_cast $p)), (v_sub_nc_u32 $p, (Arguments))>;
+def : Pat<(param_ptr (space_cast $p)), (v_sub_co_u32 $p, (Arguments))>;
 def : Pat<(is_space $p, shared_ptr), (v_cmp_eq_u32 (SharedAperture), (HighWord $p))>;
 def : Pat<(is_space $p, local_ptr), (v_cmp_eq_u32 (PrivateAperture), (HighWord $p))>;
 
@@ -36,9 +39,9 @@ def : Pat<(is_space $p, local_ptr), (v_cmp_eq_u32 (PrivateAperture), (HighWord $
 
 def LaunchValue : Pseudo;
 def : Pat<(param), (LaunchValue)>;
-foreach axis = ["x", "y", "z"] in foreach name = ["thread", "block_size", "block", "grid_size"] in
+foreach axis = ["x", "y", "z"] in foreach name = ["thread", "block_size", "block", "grid_size", "global_offset"] in
   def : Pat<(special !cast<SpecialRegister>(axis # "_" # name)), (LaunchValue)>;
-def : Pat<(special dynamic_shared_bytes), (LaunchValue)>;
+foreach register = [dynamic_shared_bytes, work_dimensions] in def : Pat<(special register), (LaunchValue)>;
 
 //===--- Warps ----------------------------------------------------------------------------------------------------===//
 // A warp is 32 lanes: half of a wave before RDNA. Masks of members, and a shuffle's control word, are applied in IR.
@@ -56,16 +59,23 @@ defm : ByWave<(shuffle_index $members, $value, $lane, $control),
     (ds_bpermute_b32 (v_add_lshl_u32 FirstLaneOfWarp, $lane, 2), $value)>;
 defm : ByWave<(ballot $members, $c),
     (s_and_b32 $c, (ActiveLanes)), (LowWord (v_lshrrev_b64 FirstLaneOfWarp, (s_and_b64 $c, (ActiveLanes))))>;
+def : Pat<(ballot $members, $c), (LowWord (v_lshr_b64 (s_and_b64 $c, (ActiveLanes)), FirstLaneOfWarp))>;
 
 //===--- Control --------------------------------------------------------------------------------------------------===//
 
 def Barrier : Pseudo;
 def Trap : Pseudo;
 def Sleep : Pseudo;
-def NoCode : Pseudo;
 def : Pat<(barrier 0), (Barrier)>;
 def : Pat<(trap), (Trap)>;
 def : Pat<(sleep $nanoseconds), (Sleep)>;
 // The lanes of a wave are in step already.
 def : Pat<(warp_sync $members), (NoCode)>;
-foreach terminator = [jump, return, unreachable] in def : Pat<(terminator), (NoCode)>;
+foreach terminator = [jump, unreachable] in def : Pat<(terminator), (NoCode)>;
+
+def CallFunction : Pseudo;
+def ReturnResults : Pseudo;
+def InlineAssembly : Pseudo;
+foreach op = [call, call_indirect] in def : Pat<(op variable_ops), (CallFunction)>;
+def : Pat<(return variable_ops), (ReturnResults)>;
+def : Pat<(asm variable_ops), (InlineAssembly)>;

@@ -20,7 +20,12 @@ defm : Halved<xor, s_xor_b64, v_xor_b32>;
 defm : Either<(shl i64:$a, $n), (s_lshl_b64 $a, $n), (v_lshlrev_b64 $n, $a)>;
 defm : Either<(lshr i64:$a, $n), (s_lshr_b64 $a, $n), (v_lshrrev_b64 $n, $a)>;
 defm : Either<(ashr i64:$a, $n), (s_ashr_i64 $a, $n), (v_ashrrev_i64 $n, $a)>;
+def : Pat<(shl i64:$a, $n), (v_lshl_b64 $a, $n)>;
+def : Pat<(lshr i64:$a, $n), (v_lshr_b64 $a, $n)>;
+def : Pat<(ashr i64:$a, $n), (v_ashr_i64 $a, $n)>;
 
+defvar CrossProducts = (v_add_co_u32 (v_mul_lo_u32 (HighWord $a), $b), (v_mul_lo_u32 $a, (HighWord $b)));
+def : Pat<(mul i64:$a, $b), (Pair (v_mul_lo_u32 $a, $b), (v_add_co_u32 (v_mul_hi_u32 $a, $b), CrossProducts))>;
 defvar LowProduct = (v_mad_u64_u32 (LowWord $a), (LowWord $b), 0);
 defm : Either<(mul i64:$a, $b),
     (Pair (s_mul_i32 $a, $b),
@@ -51,10 +56,13 @@ defm : SmallResult<(shl i64:$a, WordCount:$n), (s_lshl_b32 $a, $n), (v_lshlrev_b
 // A product of 32-bit factors, and a sum with one.
 def UnsignedFactor : PatLeaf<"unsigned_factor">;
 def SignedFactor : PatLeaf<"signed_factor">;
-multiclass Products<PatLeaf factor, Encoded scalarHigh, Encoded mad, int priority> {
+multiclass Products<PatLeaf factor, Encoded scalarHigh, Encoded high, Encoded mad, int priority> {
   let Priority = !add(priority, 11) in
   def : Pat<(InScalar (i64 (mul factor:$a, factor:$b))), (Pair (s_mul_i32 $a, $b), (scalarHigh $a, $b))>;
-  let Priority = priority in def : Pat<(i64 (mul factor:$a, factor:$b)), (mad $a, $b, 0)>;
+  let Priority = priority in {
+    def : Pat<(i64 (mul factor:$a, factor:$b)), (mad $a, $b, 0)>;
+    def : Pat<(i64 (mul factor:$a, factor:$b)), (Pair (v_mul_lo_u32 $a, $b), (high $a, $b))>;
+  }
   // An offset is often shared between arrays, and adding it to one takes two instructions where this takes one.
   defvar product = Repeated<(Transparent (mul $a, $b))>;
   defvar shifted = Repeated<(Transparent (shl $a, $b))>;
@@ -64,5 +72,5 @@ multiclass Products<PatLeaf factor, Encoded scalarHigh, Encoded mad, int priorit
     def : Pat<(add i64:$c, (mul factor:$a, factor:$b)), (mad $a, $b, $c)>;
   }
 }
-defm : Products<UnsignedFactor, s_mul_hi_u32, v_mad_u64_u32, 1>;
-defm : Products<SignedFactor, s_mul_hi_i32, v_mad_i64_i32, 0>;
+defm : Products<UnsignedFactor, s_mul_hi_u32, v_mul_hi_u32, v_mad_u64_u32, 1>;
+defm : Products<SignedFactor, s_mul_hi_i32, v_mul_hi_i32, v_mad_i64_i32, 0>;

@@ -40,6 +40,8 @@ def AsUnsigned : Pseudo;
 def AsSigned : Pseudo;
 // The second result of the step that it is given.
 def CarryOf : Pseudo;
+// A mask, for an instruction that reads VCC.
+def InVcc : Pseudo;
 def ActiveLanes : Pseudo;
 
 def : Pat<(bitcast $a), (Reuse $a)>;

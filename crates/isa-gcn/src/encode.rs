@@ -92,7 +92,7 @@ pub(crate) fn check(inst: &Inst, processor: Processor) -> Result<(), &'static st
     }
     // These hold a plain number where an operand's would be.
     let operands = match inst.opcode {
-        Opcode::SSendmsgRtnB32 => 0,
+        Opcode::SSendmsgRtnB32 | Opcode::SSendmsgRtnB64 => 0,
         Opcode::SSetGprIdxOn => 1,
         _ => 4,
     };

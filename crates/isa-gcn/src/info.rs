@@ -124,4 +124,15 @@ impl Processor {
             _ => counter,
         }
     }
+
+    /// Whether a DPP instruction can have this control: a shuffle of four lanes, or a move within or between rows.
+    pub fn has_dpp_control(self, control: u32) -> bool {
+        let is_rdna = self.has(Feature::Gfx10);
+        match control {
+            0..=0xff | 0x101..=0x10f | 0x111..=0x11f | 0x121..=0x12f | 0x140 | 0x141 | 0x150..=0x15f => true,
+            0x130 | 0x134 | 0x138 | 0x13c | 0x142 | 0x143 => !is_rdna,
+            0x160..=0x16f => is_rdna,
+            _ => false,
+        }
+    }
 }

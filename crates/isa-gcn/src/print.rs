@@ -185,7 +185,9 @@ impl Printer<'_> {
                 write!(self.next(), "{immediate:#x}")?;
                 return self.source(0);
             }
-            Opcode::SSendmsgRtnB32 => return self.result(0).and_then(|()| write!(self.next(), "{}", inst.src[0].0)),
+            Opcode::SSendmsgRtnB32 | Opcode::SSendmsgRtnB64 => {
+                return self.result(0).and_then(|()| write!(self.next(), "{}", inst.src[0].0));
+            }
             Opcode::SSetGprIdxOn => return self.source(0).and_then(|()| write!(self.next(), "{}", inst.src[1].0)),
             _ => self.alu_operands(3)?,
         }

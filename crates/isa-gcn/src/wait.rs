@@ -116,7 +116,7 @@ impl Inst {
         let main = match (info.unit, info.access) {
             (Unit::Lds, _) => Some(Counter::Lds),
             (Unit::ScalarMemory, _) => Some(Counter::Scalar),
-            _ if self.opcode == Opcode::SSendmsgRtnB32 => Some(Counter::Scalar),
+            _ if matches!(self.opcode, Opcode::SSendmsgRtnB32 | Opcode::SSendmsgRtnB64) => Some(Counter::Scalar),
             (_, Access::None) => None,
             (_, Access::Invalidate) => (info.unit == Unit::Global).then_some(Counter::Load),
             _ => Some(if returns { Counter::Load } else { Counter::Store }),

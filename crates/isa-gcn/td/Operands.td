@@ -112,7 +112,7 @@ class GcnInstruction<Unit unit, Space space, list<int> numbers, list<OperandInfo
   list<int> Passes = [0, 0];
   // Its number as half of a dual-issue pair.
   int Dual = __;
-  list<SubtargetFeature> Needs = [];
+  list<SubtargetFeature> Needs = !if(!eq(numbers[0], __), [Gfx9], []);
 }
 
 // `numbers`, moved on by `distance` wherever the instruction exists.

@@ -123,6 +123,8 @@ def s_swappc_b64 : GcnInstruction<ControlUnit, Sop1Space, [33, 30, 30, 33, 73, 7
 // The source of this one is the number of a message, and not an operand's.
 def s_sendmsg_rtn_b32
     : GcnInstruction<ControlUnit, Sop1Space, [__, __, __, __, 76, 76], [Sgpr<B32>], [SgprOrConstant<B32>], []>;
+def s_sendmsg_rtn_b64
+    : GcnInstruction<ControlUnit, Sop1Space, [__, __, __, __, 77, 77], [Sgpr<B64>], [SgprOrConstant<B32>], []>;
 def s_barrier_signal : GcnInstruction<ControlUnit, Sop1Space, [__, __, __, __, __, 78], [], [SgprOrConstant<I32>], []>;
 
 //===--- Compares -------------------------------------------------------------------------------------------------===//

@@ -68,7 +68,7 @@ fn any_instruction(opcode: Opcode, processor: Processor, rng: &mut Rng) -> Inst 
         inst.src[usize::from(source)] = inst.dst[0];
     }
     match info.unit {
-        _ if opcode == Opcode::SSendmsgRtnB32 => inst.src[0] = Operand(128),
+        _ if matches!(opcode, Opcode::SSendmsgRtnB32 | Opcode::SSendmsgRtnB64) => inst.src[0] = Operand(128),
         _ if opcode == Opcode::SSetGprIdxOn => inst.src[1] = Operand(9),
         _ if opcode == Opcode::SWaitcntVscnt => inst.src[0] = Operand::NULL,
         _ if opcode == Opcode::SBarrierSignal => inst.src[0] = Operand::integer(-1).unwrap(),

@@ -4,10 +4,11 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use warpsmith_front_cxx::{self as front, FloatOptions};
-use warpsmith_ir::{Linkage, Module};
+use warpsmith_ir::{Inlining, Linkage, Module};
 use warpsmith_isa_ptx::Features;
 use warpsmith_opt::Level;
 
+use crate::options::Backend;
 use crate::{Options, pipeline};
 
 /// All that a library function's IR depends on.
@@ -41,6 +42,10 @@ fn compiled(name: &str, options: &Options) -> Arc<Module> {
     // No lock is held while compiling. Threads that race get equal modules, and keep the first.
     let compiled = front::compile_library_function(name, &front::Options { arch, float, device, ..Default::default() });
     let mut module = compiled.unwrap_or_else(|log| panic!("the library's `{name}` does not compile: {log}"));
+    if let Backend::Gcn(_) = options.backend {
+        // A call there takes more registers than a rare path takes code.
+        module.functions.values_mut().for_each(|function| function.attributes.inlining = Inlining::Always);
+    }
     let optimizer = warpsmith_opt::Options { level: Level::O2, ..options.optimizer() };
     pipeline::optimize(&mut module, options, optimizer, &mut String::new());
     COMPILED.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(Arc::new(module)).clone()

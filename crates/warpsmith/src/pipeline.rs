@@ -29,9 +29,6 @@ pub fn compile(
     }
     let mut compiled = Compiled { lowered_names, ..Compiled::default() };
     optimize(&mut module, options, options.optimizer(), &mut compiled.log);
-    if matches!(options.backend, Backend::Gcn(_)) && warpsmith_opt::emulate_calls(&mut module, &options.optimizer()) {
-        optimize(&mut module, options, options.optimizer(), &mut compiled.log);
-    }
     match &options.backend {
         _ if options.emit == Emit::Ir => compiled.text = text::print(&module),
         Backend::Ptx(target) => {

@@ -1,11 +1,11 @@
 // targets: gfx942 gfx1100
 
 extern "C" __global__ void prints() {
-  printf("hello\n"); // error: `printf` is not supported on gfx
+  printf("hello\n"); // error: `vprintf` is not supported on gfx
 }
 
 extern "C" __global__ void assembles(int *p) {
-  asm("brev.b32 %0, %0;" : "+r"(*p)); // error: this inline PTX is not supported on gfx
+  asm("brev.b32 %0, %0;" : "+r"(*p)); // error: this inline assembly is not supported on gfx
 }
 
 extern "C" __global__ void rounds(float *p) {

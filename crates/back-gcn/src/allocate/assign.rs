@@ -6,7 +6,8 @@ use warpsmith_isa_gcn::Operand;
 
 use super::coalesce::Groups;
 use super::liveness::Segment;
-use crate::code::{Bank, Code};
+use super::pins::Pin;
+use crate::code::{Bank, Code, RESULTS, Role};
 
 /// When one physical register is taken: ranges that are apart, the latest first.
 #[derive(Clone, Default)]
@@ -38,29 +39,51 @@ impl Bookings {
     }
 }
 
-/// Sets the places of a bank's registers and gives how many physical ones that takes, unless it is over `limit`.
+/// For each leader that is moved to or from a physical register, the place at which that move would do nothing.
+fn preferences(code: &Code, groups: &Groups) -> Vec<Option<u8>> {
+    let mut preferred = vec![None; code.registers.len()];
+    let end = if code.follows_convention() { code.instructions.len() } else { code.blocks[0].instructions.end };
+    for instruction in &code.instructions[..end] {
+        let (unit, fixed) = match instruction.role {
+            Role::FromFixed => (instruction.units[0], instruction.inst.src[0]),
+            Role::ToFixed if instruction.widths[RESULTS] > 0 => (instruction.units[RESULTS], instruction.inst.dst[0]),
+            _ => continue,
+        };
+        if fixed.is_vgpr() != (code.register(unit).bank == Bank::Vector) {
+            continue;
+        }
+        let (leader, offset) = groups.leader(code.owner(unit));
+        let offset = offset as u32 + unit.0 - code.register(unit).first.0;
+        preferred[leader] = preferred[leader].or(fixed.index().checked_sub(offset).map(|first| first as u8));
+    }
+    preferred
+}
+
+/// Sets the places of a bank's registers and gives which physical ones that takes, unless `limit` is too few.
 pub fn assign(
     code: &Code,
     groups: &Groups,
     bank: Bank,
     limit: usize,
-    reserved: Range<usize>,
+    pins: &[Pin],
     places: &mut [Operand],
-) -> Option<u32> {
+) -> Option<Vec<bool>> {
     let segments_of = |leader: usize| &groups.segments[code.registers[leader].units()];
     let in_bank = (0..code.registers.len()).filter(|&register| code.registers[register].bank == bank);
     let birth = |leader: usize| segments_of(leader).iter().filter_map(|slot| Some(slot.first()?.start)).min();
-    let mut order: Vec<(bool, u32, u32)> = (in_bank.clone())
-        .filter_map(|leader| Some((code.registers[leader].fixed.is_none(), birth(leader)?, leader as u32)))
-        .collect();
+    let preferred = preferences(code, groups);
+    let mut order: Vec<(u32, u32)> =
+        in_bank.clone().filter_map(|leader| Some((birth(leader)?, leader as u32))).collect();
     order.sort_unstable();
 
     let mut file = vec![Bookings::default(); limit];
     // A register is known to be taken until this point, which spares most looks at its bookings.
     let mut taken_until = vec![0; limit];
-    file.get_mut(reserved.clone())?.iter_mut().for_each(|bookings| bookings.0.push(0..u32::MAX));
-    let mut count = if reserved.is_empty() { 0 } else { reserved.end };
-    for (_, now, leader) in order {
+    for pin in pins {
+        file.get_mut(pin.index)?.0.push(pin.points.clone());
+    }
+    let mut is_used = vec![false; limit];
+    for (now, leader) in order {
         let (register, slots) = (&code.registers[leader as usize], segments_of(leader as usize));
         let eldest = slots.iter().position(|slot| slot.first().is_some_and(|first| first.start == now))?;
         let mut fits = |first: usize| {
@@ -73,19 +96,16 @@ pub fn assign(
             }
             slots.iter().zip(&file[first..]).all(|(slot, bookings)| bookings.has_room(slot))
         };
-        let first = match register.fixed {
-            Some(operand) => operand.index() as usize,
-            None => (0..=limit.checked_sub(slots.len())?)
-                .step_by(register.alignment(code.processor))
-                .find(|&at| fits(at))?,
-        };
+        let (last, alignment) = (limit.checked_sub(slots.len())?, register.alignment(code.processor));
+        let wish = preferred[leader as usize].map(usize::from).filter(|&at| at <= last && at.is_multiple_of(alignment));
+        let first = wish.filter(|&at| fits(at)).or_else(|| (0..=last).step_by(alignment).find(|&at| fits(at)))?;
         slots.iter().zip(&mut file[first..]).for_each(|(slot, bookings)| bookings.book(slot));
-        count = count.max(first + slots.len());
-        places[leader as usize] = if bank == Bank::Scalar { Operand::sgpr } else { Operand::vgpr }(first as u32);
+        is_used[first..first + slots.len()].fill(true);
+        places[leader as usize] = bank.register(first as u32);
     }
     for register in in_bank {
         let (leader, offset) = groups.leader(register);
         places[register] = Operand(places[leader].0.saturating_add(offset as u16));
     }
-    Some(count as u32)
+    Some(is_used)
 }

@@ -55,10 +55,7 @@ impl Groups {
 
     fn try_join(&mut self, code: &Code, to: Unit, from: Unit) {
         let mut slots = [to, from].map(|unit| self.slot(code, unit));
-        let rank = |slot: Unit| {
-            let register = code.register(slot);
-            (register.width, register.fixed.is_some(), self.segments[slot.index()].len())
-        };
+        let rank = |slot: Unit| (code.register(slot).width, self.segments[slot.index()].len());
         slots.sort_by_key(|&slot| rank(slot));
         let [part, whole] = slots.map(|slot| code.register(slot));
         let shift = (slots[1].0 - whole.first.0).checked_sub(slots[0].0 - part.first.0).map(|shift| shift as usize);
@@ -66,7 +63,7 @@ impl Groups {
             shift + usize::from(part.width) <= whole.width.into()
                 && shift.is_multiple_of(part.alignment(code.processor))
         };
-        let Some(shift) = shift.filter(fits).filter(|_| part.first != whole.first && part.fixed.is_none()) else {
+        let Some(shift) = shift.filter(fits).filter(|_| part.first != whole.first) else {
             return;
         };
         let pairs = part.units().zip(whole.first.index() + shift..);

@@ -34,7 +34,8 @@ pub struct Liveness {
 fn clobbers_early(instruction: &Instruction, code: &Code) -> bool {
     let info = instruction.inst.opcode.info();
     // After a page fault, CDNA runs a load again.
-    info.has(Trait::EarlyClobber) || info.access != Access::None && code.processor.has(Feature::Agprs)
+    let is_early = info.has(Trait::EarlyClobber) || info.access != Access::None && code.processor.has(Feature::Agprs);
+    is_early && instruction.widths[0] > 0
 }
 
 impl Liveness {
@@ -46,21 +47,24 @@ impl Liveness {
             let block_start = 2 * block.instructions.start as u32;
             for (index, instruction) in block.instructions.clone().zip(&code.instructions[block.instructions.clone()]) {
                 let point = 2 * index as u32;
-                for unit in (RESULTS..OPERANDS).flat_map(|slot| instruction.units_of(slot)) {
-                    match units[unit].last_mut() {
-                        Some(last) if last.start >= block_start => last.end = point + 1,
-                        _ => {
-                            units[unit].push(Segment { start: block_start, end: point + 1, birth: Birth::LiveIn });
-                            exposed.push((unit as u32, id));
+                let clobbers_early = clobbers_early(instruction, code);
+                for slot in RESULTS..OPERANDS {
+                    let end = point + 1 + u32::from(clobbers_early && !instruction.is_tied(slot));
+                    for unit in instruction.units_of(slot) {
+                        match units[unit].last_mut() {
+                            Some(last) if last.start >= block_start => last.end = end,
+                            _ => {
+                                units[unit].push(Segment { start: block_start, end, birth: Birth::LiveIn });
+                                exposed.push((unit as u32, id));
+                            }
                         }
                     }
                 }
-                let start = point + u32::from(!clobbers_early(instruction, code));
                 for (offset, unit) in instruction.units_of(0).enumerate() {
                     let is_copy = instruction.role == Role::Copy;
                     let birth =
                         if is_copy { Birth::CopyOf(instruction.units[RESULTS].plus(offset)) } else { Birth::Written };
-                    units[unit].push(Segment { start, end: point + 2, birth });
+                    units[unit].push(Segment { start: point + 1, end: point + 2, birth });
                 }
             }
         }

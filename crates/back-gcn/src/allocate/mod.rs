@@ -6,6 +6,7 @@
 mod assign;
 mod coalesce;
 mod liveness;
+mod pins;
 mod spill;
 
 use warpsmith_isa_gcn::Operand;
@@ -13,46 +14,83 @@ use warpsmith_isa_gcn::Operand;
 use self::coalesce::Groups;
 use self::liveness::Liveness;
 use self::spill::Spiller;
-use crate::code::{Bank, Code, OPERANDS};
-use crate::scratch;
+use crate::code::{Bank, Code, OPERANDS, Role};
+use crate::convention::{self, CALLING_LANES, FRAME_POINTER, RETURN_ADDRESS};
 
 /// Each round leaves more room to spare than the last, for tuples and for what spills need themselves.
 const ROUNDS: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Usage {
     pub sgprs: u32,
     pub vgprs: u32,
     pub spilled_sgprs: u32,
     pub spilled_vgprs: u32,
+    /// What a function must save for its caller. An SGPR goes to a lane of a VGPR.
+    pub saved_vgprs: Vec<Operand>,
+    pub saved_sgprs: Vec<(Operand, Operand, u32)>,
 }
+
+const BANKS: [Bank; 2] = [Bank::Scalar, Bank::Vector];
 
 /// Fills in the operands of every instruction. `None` if the code cannot be made to fit.
 pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
-    let mut spiller = Spiller::new(code);
-    let limit = |bank| if bank == Bank::Scalar { code.processor.sgprs() as usize } else { most_vgprs };
-    let limits = [Bank::Scalar, Bank::Vector].map(limit);
-    let buffer = if scratch::is_a_buffer(code.processor) { 0..scratch::BUFFER_SGPRS } else { 0..0 };
-    let mut failures = [0; 2];
+    let (mut spiller, limits) = (Spiller::new(code), [code.processor.sgprs() as usize, most_vgprs]);
+    let (mut failures, mut saved_count) = ([0; 2], sgprs_to_save(code, &[]).len() as u32);
     while failures[0] + failures[1] < ROUNDS {
         let groups = Groups::coalesce(code, Liveness::new(code));
-        let mut places = vec![Operand::NONE; code.registers.len()];
-        let (reserved, mut counts) = ([buffer.clone(), spiller.lane_registers()], [0; 2]);
-        let crowded = [Bank::Scalar, Bank::Vector].into_iter().find(|&bank| {
+        let (mut places, holders) = (vec![Operand::NONE; code.registers.len()], spiller.holders(saved_count));
+        let pins = BANKS.map(|bank| pins::pins(code, bank, limits[bank as usize], &holders));
+        let mut used = [Vec::new(), Vec::new()];
+        let crowded = BANKS.into_iter().find(|&bank| {
             let at = bank as usize;
-            let count = assign::assign(code, &groups, bank, limits[at], reserved[at].clone(), &mut places);
-            count.map(|count| counts[at] = count).is_none()
+            let taken = assign::assign(code, &groups, bank, limits[at], &pins[at], &mut places);
+            taken.map(|taken| used[at] = taken).is_none()
         });
-        let Some(bank) = crowded else {
-            rewrite(code, &places);
-            return Some(Usage { sgprs: counts[0], vgprs: counts[1], ..spiller.usage });
-        };
-        let at = bank as usize;
-        failures[at] += 1;
-        let margin = reserved[at].len() + failures[at] * (failures[at] + 3);
-        spiller.spill(code, &groups, bank, limits[at].saturating_sub(margin));
+        if let Some(bank) = crowded {
+            let at = bank as usize;
+            failures[at] += 1;
+            let margin = failures[at] * (failures[at] + 3);
+            spiller.spill(code, &groups, bank, &pins[at], limits[at].saturating_sub(margin));
+            continue;
+        }
+        let saved = sgprs_to_save(code, &used[0]);
+        saved_count = saved_count.max(saved.len() as u32);
+        if spiller.holders(saved_count).len() > holders.len() {
+            continue;
+        }
+        rewrite(code, &places);
+        let [sgprs, vgprs] = [0, 1].map(|at| {
+            let held = pins[at].iter().filter(|pin| !pin.is_clobber).map(|pin| pin.index);
+            held.chain(used[at].iter().rposition(|&is_used| is_used)).max().map_or(0, |last| last as u32 + 1)
+        });
+        let saved_vgprs =
+            if code.is_kernel { Vec::new() } else { preserved(Bank::Vector, &used[1]).chain(holders).collect() };
+        let saved_sgprs = (spiller.usage.spilled_sgprs..).zip(saved).map(|(word, register)| {
+            let (holder, lane) = spiller.lane_of(word);
+            (register, holder, lane)
+        });
+        return Some(Usage { sgprs, vgprs, saved_vgprs, saved_sgprs: saved_sgprs.collect(), ..spiller.usage });
     }
     None
+}
+
+/// Those of the used registers that a call must preserve.
+fn preserved(bank: Bank, used: &[bool]) -> impl Iterator<Item = Operand> {
+    let registers = (0..).zip(used).filter(|(_, is_used)| **is_used).map(move |(index, _)| bank.register(index));
+    registers.filter(|&register| convention::is_preserved(register))
+}
+
+fn sgprs_to_save(code: &Code, used: &[bool]) -> Vec<Operand> {
+    if code.is_kernel {
+        return Vec::new();
+    }
+    let mut saved: Vec<Operand> = preserved(Bank::Scalar, used).collect();
+    if code.makes_calls {
+        saved.extend([RETURN_ADDRESS, RETURN_ADDRESS.plus(1), FRAME_POINTER, CALLING_LANES]);
+        saved.extend((code.processor.wave_size() == 64).then_some(CALLING_LANES.plus(1)));
+    }
+    saved
 }
 
 fn rewrite(code: &mut Code, places: &[Operand]) {
@@ -63,6 +101,9 @@ fn rewrite(code: &mut Code, places: &[Operand]) {
                 let unit = instruction.units[slot];
                 *instruction.operand_mut(slot) = places[code.owner(unit)].plus(unit.0 - code.register(unit).first.0);
             }
+        }
+        if instruction.role == Role::Updates {
+            instruction.inst.src[3] = Operand::NONE;
         }
     }
     code.instructions = instructions;

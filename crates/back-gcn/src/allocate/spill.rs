@@ -1,40 +1,51 @@
 //! Keeps some groups elsewhere, with a store after each write and a load before each read: VGPRs in scratch, and
 //! SGPRs in the lanes of VGPRs that are set aside.
 
-use std::ops::Range;
-
 use warpsmith_isa_gcn::{Opcode, Operand};
 
 use super::Usage;
 use super::coalesce::Groups;
+use super::pins::Pin;
 use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Role, Unit};
+use crate::convention;
 use crate::scratch::Direction;
 
 /// The VGPRs before this may hold a thread's ids when it starts.
-const FIRST_LANE_REGISTER: usize = 3;
+const FIRST_HOLDER: u32 = 3;
 /// How many times more often a loop's code is taken to run than the code around it.
 const LOOP_WEIGHT: f32 = 8.0;
 
 pub struct Spiller {
     pub usage: Usage,
     wave_size: u32,
+    follows_convention: bool,
     /// Registers from here on were made by spilling, and gain nothing from it.
     original_count: usize,
 }
 
 impl Spiller {
     pub fn new(code: &Code) -> Spiller {
-        Spiller { usage: Usage::default(), wave_size: code.processor.wave_size(), original_count: code.registers.len() }
+        let (wave_size, follows_convention) = (code.processor.wave_size(), code.follows_convention());
+        Spiller { usage: Usage::default(), wave_size, follows_convention, original_count: code.registers.len() }
     }
 
-    pub fn lane_registers(&self) -> Range<usize> {
-        FIRST_LANE_REGISTER..FIRST_LANE_REGISTER + self.usage.spilled_sgprs.div_ceil(self.wave_size) as usize
+    /// The VGPR and the lane that hold a word from the SGPRs.
+    pub fn lane_of(&self, word: u32) -> (Operand, u32) {
+        let nth = word / self.wave_size;
+        let holder =
+            if self.follows_convention { convention::preserved_vgpr(nth) } else { Operand::vgpr(FIRST_HOLDER + nth) };
+        (holder, word % self.wave_size)
+    }
+
+    /// The VGPRs that hold the spilled SGPRs, and so many more.
+    pub fn holders(&self, more: u32) -> Vec<Operand> {
+        (0..self.usage.spilled_sgprs + more).step_by(self.wave_size as usize).map(|word| self.lane_of(word).0).collect()
     }
 
     /// Spills until no more than `room` units of a bank are live at once, as far as spills can do that.
-    pub fn spill(&mut self, code: &mut Code, groups: &Groups, bank: Bank, room: usize) {
+    pub fn spill(&mut self, code: &mut Code, groups: &Groups, bank: Bank, pins: &[Pin], room: usize) {
         let mut homes = vec![None; code.registers.len()];
-        for victim in self.choose(code, groups, bank, room) {
+        for victim in self.choose(code, groups, bank, pins, room) {
             let width = u32::from(code.registers[victim].width);
             homes[victim] = Some(if bank == Bank::Scalar {
                 self.usage.spilled_sgprs += width;
@@ -60,13 +71,14 @@ impl Spiller {
     }
 
     /// Takes the leaders of the groups that cost least for the room they free, wherever there is too little.
-    fn choose(&self, code: &Code, groups: &Groups, bank: Bank, room: usize) -> Vec<usize> {
+    fn choose(&self, code: &Code, groups: &Groups, bank: Bank, pins: &[Pin], room: usize) -> Vec<usize> {
         let segments = |register: usize| groups.segments[code.registers[register].units()].iter().flatten();
         let in_bank = (0..code.registers.len()).filter(|&register| code.registers[register].bank == bank);
         let mut pressure = vec![0i32; 2 * code.instructions.len() + 1];
-        for segment in in_bank.clone().flat_map(segments) {
-            pressure[segment.start as usize] += 1;
-            pressure[segment.end as usize] -= 1;
+        let ranges = in_bank.clone().flat_map(segments).map(|segment| segment.start..segment.end);
+        for range in ranges.chain(pins.iter().map(|pin| pin.points.clone())) {
+            pressure[range.start as usize] += 1;
+            pressure[range.end as usize] -= 1;
         }
         for point in 1..pressure.len() {
             pressure[point] += pressure[point - 1];
@@ -83,7 +95,7 @@ impl Spiller {
         let length = |register: usize| segments(register).map(|segment| segment.end - segment.start).sum::<u32>();
         let can_gain = |&register: &usize| {
             let data = &code.registers[register];
-            register < self.original_count && data.fixed.is_none() && length(register) > 4 * u32::from(data.width)
+            register < self.original_count && length(register) > 4 * u32::from(data.width)
         };
         let mut candidates: Vec<(f32, usize)> =
             in_bank.filter(can_gain).map(|register| (costs[register] / length(register) as f32, register)).collect();
@@ -121,7 +133,8 @@ impl Spiller {
             self.transfer(code, Direction::Load, instruction.units[slot], original.widths[slot], home);
         }
         if home.is_some() {
-            instruction.units[0] = code.create(bank, original.widths[0].into());
+            let tied = (RESULTS..OPERANDS).find(|&slot| original.is_tied(slot)).map(|slot| instruction.units[slot]);
+            instruction.units[0] = tied.unwrap_or_else(|| code.create(bank, original.widths[0].into()));
         }
         code.instructions.push(instruction);
         if let Some(home) = home {
@@ -132,10 +145,10 @@ impl Spiller {
     fn transfer(&self, code: &mut Code, direction: Direction, first: Unit, width: u8, home: u32) {
         for (index, word) in (home..home + u32::from(width)).enumerate() {
             let data = Place::Virtual(first.plus(index), 1);
-            let holder = Place::Fixed(Operand::vgpr(FIRST_LANE_REGISTER as u32 + word / self.wave_size));
-            let lane = Place::integer((word % self.wave_size) as i32);
+            let (holder, lane) = self.lane_of(word);
+            let (holder, lane) = (Place::Fixed(holder), Place::integer(lane as i32));
             match (code.register(first).bank, direction) {
-                (Bank::Vector, _) => code.access_scratch(direction, data, 4, Place::NONE, 4 * word as i32),
+                (Bank::Vector, _) => code.access_scratch(direction, data, 4, code.in_frame(4 * word)),
                 (Bank::Scalar, Direction::Load) => _ = code.push(Opcode::VReadlaneB32, &[data], &[holder, lane]),
                 (Bank::Scalar, Direction::Store) => _ = code.push(Opcode::VWritelaneB32, &[holder], &[data, lane]),
             }

@@ -1,19 +1,20 @@
 //! Adds the cure of each hazard that the instruction set's tracker finds, on any path.
 
-use warpsmith_isa_gcn::Processor;
 use warpsmith_isa_gcn::hazards::Tracker;
 
 use super::{Line, Link, Listing, ends_flow};
+use crate::code::Code;
 
 /// Goes through the code again for as long as a loop's back edge brings its header anything new.
-pub fn cure_hazards(listing: &mut Listing, processor: Processor) {
+pub fn cure_hazards(listing: &mut Listing, code: &Code) {
+    let processor = code.processor;
     let mut arriving: Vec<Option<Tracker>> = vec![None; listing.sections.len()];
     let (mut out, mut ends) = (Vec::<Line>::with_capacity(listing.lines.len() + 16), Vec::new());
     let mut is_unsettled = true;
     while std::mem::take(&mut is_unsettled) {
         out.clear();
         ends.clear();
-        let mut tracker = Tracker::new(processor);
+        let mut tracker = if code.is_kernel { Tracker::new(processor) } else { Tracker::in_function(processor) };
         for (at, section) in listing.sections.iter().enumerate() {
             if let Some(other) = &mut arriving[at] {
                 other.join(&tracker);

@@ -1,24 +1,18 @@
 //! From allocated code to machine words: tidies blocks, and adds waits, the cures of hazards, and branches.
 
 mod hazards;
+mod islands;
 mod pairs;
 mod tidy;
 mod waits;
 
 use std::ops::Range;
 
-use warpsmith_ir::GlobalId;
+use warpsmith_ir::Target;
 use warpsmith_isa_gcn::{Inst, Opcode, Processor, encode, encode_dual};
 
 use crate::code::Code;
-
-#[derive(Clone, Copy)]
-pub struct Setup {
-    /// Whether a block's waves may be on both compute units of a work-group processor.
-    pub spans_units: bool,
-    /// Where the wave's offset in scratch arrives, if the kernel must add it to the buffer itself.
-    pub wave_offset_sgpr: Option<u32>,
-}
+use crate::frame::Ends;
 
 /// What a line needs beyond its instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,9 +20,9 @@ pub enum Link {
     None,
     /// It branches to the section with this index.
     Branch(usize),
-    /// Its literal is the low or the high half of a variable's distance from the last `s_getpc_b64`.
-    Low(GlobalId),
-    High(GlobalId),
+    /// Its literal is the low or the high half of a symbol's distance from the last `s_getpc_b64`.
+    Low(Target),
+    High(Target),
     /// It stands for a wait for every access so far, until waits are added.
     Drain,
     /// It is issued together with the next line.
@@ -63,30 +57,36 @@ pub struct Listing {
     pub references: Vec<Reference>,
 }
 
-/// A literal that is half of the distance from the word `origin` to a variable.
+/// A literal that is half of the distance from the word `origin` to a symbol.
 pub struct Reference {
     pub word: usize,
     pub origin: usize,
     pub link: Link,
 }
 
-/// `None` if a branch is too long for its field.
-pub fn finish(code: &Code, setup: Setup) -> Option<Listing> {
-    let mut listing = tidy::lay_out(code, setup);
-    waits::insert_waits(&mut listing, code.processor);
+/// `None` if there are so many long branches that their hops are too long themselves.
+pub fn finish(code: &Code, ends: &Ends, spans_units: bool) -> Option<Listing> {
+    let mut listing = tidy::lay_out(code, ends, spans_units);
+    waits::insert_waits(&mut listing, code);
     pairs::pair_instructions(&mut listing, code.processor);
-    hazards::cure_hazards(&mut listing, code.processor);
-    listing.encode(code.processor)?;
+    hazards::cure_hazards(&mut listing, code);
+    if listing.encode(code.processor).is_none() {
+        listing.add_islands();
+        listing.encode(code.processor)?;
+    }
     Some(listing)
 }
 
 /// Whether control never reaches the line after this.
 fn ends_flow(inst: &Inst) -> bool {
-    matches!(inst.opcode, Opcode::SBranch | Opcode::SEndpgm)
+    matches!(inst.opcode, Opcode::SBranch | Opcode::SEndpgm | Opcode::SSetpcB64)
 }
 
 impl Listing {
+    /// `None` if a branch is too long for its field.
     fn encode(&mut self, processor: Processor) -> Option<()> {
+        self.words.clear();
+        self.references.clear();
         let (mut starts, mut branches, mut origin) = (Vec::with_capacity(self.sections.len()), Vec::new(), 0);
         let words = &mut self.words;
         words.reserve(2 * self.lines.len());

@@ -2,14 +2,14 @@
 
 use warpsmith_isa_gcn::{Inst, Opcode, Operand, Processor};
 
-use super::{Line, Link, Listing, Section, Setup};
+use super::{Line, Link, Listing, Section};
 use crate::code::{Code, END, Instruction, Role};
-use crate::scratch;
+use crate::frame::Ends;
 
-fn is_idle(instruction: &Instruction, setup: Setup) -> bool {
+fn is_idle(instruction: &Instruction, spans_units: bool) -> bool {
     match instruction.role {
-        Role::Copy => instruction.inst.dst[0] == instruction.inst.src[0],
-        Role::BetweenUnits => !setup.spans_units,
+        Role::Copy | Role::FromFixed | Role::ToFixed => instruction.inst.dst[0] == instruction.inst.src[0],
+        Role::BetweenUnits => !spans_units,
         _ => false,
     }
 }
@@ -18,12 +18,13 @@ fn inverted(branch: Opcode) -> Opcode {
     if branch == Opcode::SCbranchScc1 { Opcode::SCbranchScc0 } else { Opcode::SCbranchExecnz }
 }
 
-/// There is a section for each block, and a last one that ends the program.
-pub fn lay_out(code: &Code, setup: Setup) -> Listing {
+/// There is a section for each block, and a last one for the epilogue.
+pub fn lay_out(code: &Code, ends: &Ends, spans_units: bool) -> Listing {
     let end = code.blocks.len();
     let index = |block| if block == END { end } else { block as usize };
-    let kept =
-        |at: usize| code.instructions[code.blocks[at].instructions.clone()].iter().filter(|it| !is_idle(it, setup));
+    let kept = |at: usize| {
+        code.instructions[code.blocks[at].instructions.clone()].iter().filter(|it| !is_idle(it, spans_units))
+    };
     // Where control really goes from the top of each block. Only a loop of nothing at all would have no answer.
     let mut destinations: Vec<usize> = (0..=end).collect();
     for at in (1..end).rev().filter(|&at| code.blocks[at].branch.is_none() && kept(at).next().is_none()) {
@@ -39,11 +40,7 @@ pub fn lay_out(code: &Code, setup: Setup) -> Listing {
 
     let (lines, sections) = (Vec::with_capacity(code.instructions.len() + end), vec![Section::default(); end + 1]);
     let mut listing = Listing { lines, sections, words: Vec::new(), references: Vec::new() };
-    if let Some(offset) = setup.wave_offset_sgpr {
-        let [low, high] = [scratch::BUFFER, scratch::BUFFER.plus(1)];
-        listing.lines.push(Inst::new(Opcode::SAddU32, &[low], &[low, Operand::sgpr(offset)]).into());
-        listing.lines.push(Inst::new(Opcode::SAddcU32, &[high], &[high, Operand::ZERO]).into());
-    }
+    ends.prologue.iter().for_each(|instruction| listing.add(instruction, code.processor));
     let mut start = 0;
     for (at, block) in code.blocks.iter().enumerate() {
         if destinations[at] == at {
@@ -61,15 +58,15 @@ pub fn lay_out(code: &Code, setup: Setup) -> Listing {
             }
             match next {
                 _ if next == following => {}
-                _ if next == end => listing.lines.push(Inst::new(Opcode::SEndpgm, &[], &[]).into()),
+                _ if next == end && code.is_kernel => listing.lines.push(Inst::new(Opcode::SEndpgm, &[], &[]).into()),
                 _ => listing.add_branch(at, Opcode::SBranch, next),
             }
         }
         listing.sections[at].lines = start..listing.lines.len();
         start = listing.lines.len();
     }
-    listing.lines.push(Inst::new(Opcode::SEndpgm, &[], &[]).into());
-    listing.sections[end].lines = start..start + 1;
+    ends.epilogue.iter().for_each(|instruction| listing.add(instruction, code.processor));
+    listing.sections[end].lines = start..listing.lines.len();
     listing
 }
 
@@ -86,8 +83,8 @@ impl Listing {
         let inst = instruction.inst;
         let link = if instruction.role == Role::Drain { Link::Drain } else { Link::None };
         self.lines.push(Line { inst: shortened(inst, processor), link });
-        if let Role::AddressOf(global) = instruction.role {
-            let halves = [(Opcode::SAddU32, Link::Low(global)), (Opcode::SAddcU32, Link::High(global))];
+        if let Role::AddressOf(symbol) = instruction.role {
+            let halves = [(Opcode::SAddU32, Link::Low(symbol)), (Opcode::SAddcU32, Link::High(symbol))];
             for ((opcode, link), half) in halves.into_iter().zip([inst.dst[0], inst.dst[0].plus(1)]) {
                 // Any literal that could not be an inline constant holds the place.
                 let inst = Inst::new(opcode, &[half], &[half, Operand::LITERAL]).with_literal(0x1000);

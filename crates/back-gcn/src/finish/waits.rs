@@ -2,12 +2,14 @@
 //!
 //! Cost: one pass, since no load is left in flight on the way into a loop or round it.
 
-use warpsmith_isa_gcn::{Counter, Inst, Operand, Processor, Registers, Unit, Wait};
+use warpsmith_isa_gcn::{Counter, Inst, Opcode, Operand, Processor, Registers, Unit, Wait};
 
 use super::{Line, Link, Listing, ends_flow};
+use crate::code::Code;
 
 const COUNTERS: usize = Counter::ALL.len();
 
+/// On Southern Islands a store counts as one too, since its data must stay as it is.
 #[derive(Clone, Copy)]
 struct Load {
     registers: Registers,
@@ -46,7 +48,8 @@ impl InFlight {
     }
 
     fn count(&mut self, inst: &Inst, processor: Processor) {
-        for job in inst.counters(processor) {
+        // A function leaves nothing unfinished but stores.
+        for job in inst.counters(processor).chain((inst.opcode == Opcode::SSwappcB64).then_some(Counter::Store)) {
             let counter = processor.counter(job) as usize;
             self.is_counting[counter] = true;
             self.is_unordered[counter] |= job == Counter::Scalar || inst.opcode.info().unit == Unit::Flat;
@@ -58,7 +61,8 @@ impl InFlight {
         for job in inst.counters(processor) {
             let older = self.loads.iter_mut().filter(|load| load.job == job);
             older.for_each(|load| load.younger = load.younger.saturating_add(1));
-            for registers in inst.writes(processor) {
+            let data = Registers { first: inst.src[1], count: inst.opcode.info().src[1].dwords };
+            if let Some(registers) = if job == Counter::Export { Some(data) } else { inst.writes(processor).next() } {
                 self.loads.push(Load { registers, job, younger: 0 });
                 self.mark(registers);
             }
@@ -67,9 +71,12 @@ impl InFlight {
 
     fn needed_by(&self, inst: &Inst, processor: Processor) -> Wait {
         let mut wait = Wait::default();
-        for registers in inst.reads(processor).chain(inst.writes(processor)) {
+        let reads = inst.reads(processor).map(|registers| (registers, false));
+        for (registers, is_written) in reads.chain(inst.writes(processor).map(|registers| (registers, true))) {
             if registers.numbers().any(|number| self.busy[number / 64] >> (number % 64) & 1 == 1) {
-                for load in self.loads.iter().filter(|load| load.registers.overlaps(registers)) {
+                let blocks =
+                    |load: &&Load| load.registers.overlaps(registers) && (is_written || load.job != Counter::Export);
+                for load in self.loads.iter().filter(blocks) {
                     let counter = processor.counter(load.job);
                     let most = if self.is_unordered[counter as usize] { 0 } else { processor.count_limit(counter) - 1 };
                     wait.require(counter, load.younger.min(most));
@@ -106,12 +113,13 @@ impl InFlight {
     }
 }
 
-pub fn insert_waits(listing: &mut Listing, processor: Processor) {
-    let lines = std::mem::take(&mut listing.lines);
+pub fn insert_waits(listing: &mut Listing, code: &Code) {
+    let (processor, lines) = (code.processor, std::mem::take(&mut listing.lines));
     let (out, sections) = (&mut listing.lines, &mut listing.sections);
     out.reserve(lines.len() + lines.len() / 4);
     let mut arriving: Vec<Option<Box<InFlight>>> = vec![None; sections.len()];
     let mut state = InFlight::default();
+    state.is_counting[processor.counter(Counter::Store) as usize] = !code.is_kernel;
     for at in 0..sections.len() {
         let range = sections[at].lines.clone();
         if let Some(other) = arriving[at].take() {

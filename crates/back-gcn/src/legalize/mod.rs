@@ -1,18 +1,26 @@
 //! Chooses the operations that are rewritten as other IR. What is left over and still has no pattern is an error.
 
+mod generic;
+mod indirect;
+mod southern_islands;
 mod threads;
 
+use std::borrow::Cow;
+
 use warpsmith_codegen::expand::{self, Expander, Expansion, Target, conversions, float, integer};
-use warpsmith_ir::{Body, Function, Inst, Module, Schedule, Value};
+use warpsmith_ir::{Body, Inst, Module, Schedule, Value};
+use warpsmith_isa_gcn::Feature;
 use warpsmith_opt::{Level, Source};
 
-use crate::{MACHINE, Options};
+use crate::plan::Legal;
+use crate::{Options, machine};
 
 impl Target for Options {
     #[inline]
     fn expansion(&self, body: &Body, inst: &Inst) -> Option<Expansion> {
         let from = expand::operand_type(body, inst);
-        (integer::expansion(body, inst, from))
+        (if self.processor.has(Feature::Gfx9) { None } else { southern_islands::expansion(inst, from) })
+            .or_else(|| integer::expansion(body, inst, from))
             .or_else(|| conversions::expansion(inst, from))
             .or_else(|| float::expansion(inst, from, self.flushes_denormals))
             .or_else(|| threads::expansion(inst, from, self))
@@ -27,8 +35,28 @@ impl Target for Options {
     }
 }
 
-/// `None` if there is nothing to change.
-pub fn legalize(module: &Module, function: &Function, schedule: &Schedule, options: &Options) -> Option<Body> {
-    let optimizer = warpsmith_opt::Options { level: Level::O0, machine: MACHINE };
-    expand::expand(Source { module, function, body: &function.body, schedule, options: &optimizer }, options)
+/// Every kernel and function that the module defines.
+pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> Vec<Legal<'a>> {
+    let optimizer = warpsmith_opt::Options { level: Level::O0, machine: machine(options.processor) };
+    let has_flat_addresses = options.processor.has(Feature::FlatAddresses);
+    let spaces = (!has_flat_addresses).then(|| generic::spaces_in_use(module));
+    let mut all = Vec::new();
+    for (id, function) in module.functions.iter().filter(|(_, function)| function.is_defined()) {
+        let (mut body, mut schedule) = (Cow::Borrowed(&function.body), Schedule::new(&function.body));
+        let mut run = |pass: &dyn Fn(Source) -> Option<Body>| {
+            if let Some(new) = pass(Source { module, function, body: &body, schedule: &schedule, options: &optimizer })
+            {
+                (schedule, body) = (Schedule::new(&new), Cow::Owned(new));
+            }
+        };
+        run(&|source| generic::choose_spaces(source, spaces.as_deref()?));
+        run(&|source| expand::expand(source, options));
+        run(&indirect::call_one_target_at_a_time);
+        if !options.processor.has(Feature::Gfx9) {
+            // Apart from the other expansions, since they make shuffles.
+            run(&|source| expand::expand(source, &southern_islands::NoPermutes));
+        }
+        all.push(Legal::new(module, id, body, schedule));
+    }
+    all
 }

@@ -3,7 +3,7 @@
 use warpsmith_codegen::expand::threads::{atomic_by_retrying, combine, counting_barrier};
 use warpsmith_codegen::expand::{Expander, Expansion};
 use warpsmith_ir::{Field, Inst, Mode, Op, SpecialRegister, Type, Value};
-use warpsmith_isa_gcn::Generation;
+use warpsmith_isa_gcn::{Feature, Generation};
 
 use crate::Options;
 
@@ -40,7 +40,7 @@ fn has_instruction(atomic: &Inst, space: Type, options: &Options) -> bool {
     // Before these generations, and at system scope, a float atomic can do nothing to memory that the host shares.
     let reaches_all_memory = matches!(options.processor.generation(), Generation::Cdna3 | Generation::Rdna4)
         && atomic.mode.get(Field::SCOPE) != Mode::SYSTEM_SCOPE;
-    atomic.ty == Type::F32 && (space == Type::SharedPtr || reaches_all_memory)
+    atomic.ty == Type::F32 && options.processor.has(Feature::Gfx9) && (space == Type::SharedPtr || reaches_all_memory)
 }
 
 pub fn shuffle(ex: &mut Expander, op: Op, value: Value, operand: Value, control: Value) -> Value {

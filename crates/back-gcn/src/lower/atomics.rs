@@ -26,53 +26,53 @@ fn scope_of(mode: Mode) -> Scope {
     }
 }
 
-/// One operation on global memory, on flat memory, on LDS, and on LDS with no result.
-type BySpace = [Opcode; 4];
+/// One operation on global memory, on flat memory, on LDS, on LDS with no result, and on a buffer.
+type BySpace = [Opcode; 5];
 
 #[rustfmt::skip]
 fn integer_atomics(combiner: Mode) -> Option<[BySpace; 2]> {
     Some(match combiner {
         Mode::COMBINE_EXCHANGE => [
-            [GlobalAtomicSwapB32, FlatAtomicSwapB32, DsStorexchgRtnB32, DsStorexchgRtnB32],
-            [GlobalAtomicSwapB64, FlatAtomicSwapB64, DsStorexchgRtnB64, DsStorexchgRtnB64]],
+            [GlobalAtomicSwapB32, FlatAtomicSwapB32, DsStorexchgRtnB32, DsStorexchgRtnB32, BufferAtomicSwapB32],
+            [GlobalAtomicSwapB64, FlatAtomicSwapB64, DsStorexchgRtnB64, DsStorexchgRtnB64, BufferAtomicSwapB64]],
         Mode::COMBINE_ADD => [
-            [GlobalAtomicAddU32, FlatAtomicAddU32, DsAddRtnU32, DsAddU32],
-            [GlobalAtomicAddU64, FlatAtomicAddU64, DsAddRtnU64, DsAddU64]],
+            [GlobalAtomicAddU32, FlatAtomicAddU32, DsAddRtnU32, DsAddU32, BufferAtomicAddU32],
+            [GlobalAtomicAddU64, FlatAtomicAddU64, DsAddRtnU64, DsAddU64, BufferAtomicAddU64]],
         Mode::COMBINE_SMIN => [
-            [GlobalAtomicMinI32, FlatAtomicMinI32, DsMinRtnI32, DsMinI32],
-            [GlobalAtomicMinI64, FlatAtomicMinI64, DsMinRtnI64, DsMinI64]],
+            [GlobalAtomicMinI32, FlatAtomicMinI32, DsMinRtnI32, DsMinI32, BufferAtomicMinI32],
+            [GlobalAtomicMinI64, FlatAtomicMinI64, DsMinRtnI64, DsMinI64, BufferAtomicMinI64]],
         Mode::COMBINE_SMAX => [
-            [GlobalAtomicMaxI32, FlatAtomicMaxI32, DsMaxRtnI32, DsMaxI32],
-            [GlobalAtomicMaxI64, FlatAtomicMaxI64, DsMaxRtnI64, DsMaxI64]],
+            [GlobalAtomicMaxI32, FlatAtomicMaxI32, DsMaxRtnI32, DsMaxI32, BufferAtomicMaxI32],
+            [GlobalAtomicMaxI64, FlatAtomicMaxI64, DsMaxRtnI64, DsMaxI64, BufferAtomicMaxI64]],
         Mode::COMBINE_UMIN => [
-            [GlobalAtomicMinU32, FlatAtomicMinU32, DsMinRtnU32, DsMinU32],
-            [GlobalAtomicMinU64, FlatAtomicMinU64, DsMinRtnU64, DsMinU64]],
+            [GlobalAtomicMinU32, FlatAtomicMinU32, DsMinRtnU32, DsMinU32, BufferAtomicMinU32],
+            [GlobalAtomicMinU64, FlatAtomicMinU64, DsMinRtnU64, DsMinU64, BufferAtomicMinU64]],
         Mode::COMBINE_UMAX => [
-            [GlobalAtomicMaxU32, FlatAtomicMaxU32, DsMaxRtnU32, DsMaxU32],
-            [GlobalAtomicMaxU64, FlatAtomicMaxU64, DsMaxRtnU64, DsMaxU64]],
+            [GlobalAtomicMaxU32, FlatAtomicMaxU32, DsMaxRtnU32, DsMaxU32, BufferAtomicMaxU32],
+            [GlobalAtomicMaxU64, FlatAtomicMaxU64, DsMaxRtnU64, DsMaxU64, BufferAtomicMaxU64]],
         Mode::COMBINE_AND => [
-            [GlobalAtomicAndB32, FlatAtomicAndB32, DsAndRtnB32, DsAndB32],
-            [GlobalAtomicAndB64, FlatAtomicAndB64, DsAndRtnB64, DsAndB64]],
+            [GlobalAtomicAndB32, FlatAtomicAndB32, DsAndRtnB32, DsAndB32, BufferAtomicAndB32],
+            [GlobalAtomicAndB64, FlatAtomicAndB64, DsAndRtnB64, DsAndB64, BufferAtomicAndB64]],
         Mode::COMBINE_OR => [
-            [GlobalAtomicOrB32, FlatAtomicOrB32, DsOrRtnB32, DsOrB32],
-            [GlobalAtomicOrB64, FlatAtomicOrB64, DsOrRtnB64, DsOrB64]],
+            [GlobalAtomicOrB32, FlatAtomicOrB32, DsOrRtnB32, DsOrB32, BufferAtomicOrB32],
+            [GlobalAtomicOrB64, FlatAtomicOrB64, DsOrRtnB64, DsOrB64, BufferAtomicOrB64]],
         Mode::COMBINE_XOR => [
-            [GlobalAtomicXorB32, FlatAtomicXorB32, DsXorRtnB32, DsXorB32],
-            [GlobalAtomicXorB64, FlatAtomicXorB64, DsXorRtnB64, DsXorB64]],
+            [GlobalAtomicXorB32, FlatAtomicXorB32, DsXorRtnB32, DsXorB32, BufferAtomicXorB32],
+            [GlobalAtomicXorB64, FlatAtomicXorB64, DsXorRtnB64, DsXorB64, BufferAtomicXorB64]],
         Mode::COMBINE_INCREMENT => [
-            [GlobalAtomicIncU32, FlatAtomicIncU32, DsIncRtnU32, DsIncU32],
-            [GlobalAtomicIncU64, FlatAtomicIncU64, DsIncRtnU64, DsIncU64]],
+            [GlobalAtomicIncU32, FlatAtomicIncU32, DsIncRtnU32, DsIncU32, BufferAtomicIncU32],
+            [GlobalAtomicIncU64, FlatAtomicIncU64, DsIncRtnU64, DsIncU64, BufferAtomicIncU64]],
         Mode::COMBINE_DECREMENT => [
-            [GlobalAtomicDecU32, FlatAtomicDecU32, DsDecRtnU32, DsDecU32],
-            [GlobalAtomicDecU64, FlatAtomicDecU64, DsDecRtnU64, DsDecU64]],
+            [GlobalAtomicDecU32, FlatAtomicDecU32, DsDecRtnU32, DsDecU32, BufferAtomicDecU32],
+            [GlobalAtomicDecU64, FlatAtomicDecU64, DsDecRtnU64, DsDecU64, BufferAtomicDecU64]],
         _ => return None,
     })
 }
 
-const FLOAT_ADD: BySpace = [GlobalAtomicAddF32, FlatAtomicAddF32, DsAddRtnF32, DsAddF32];
+const FLOAT_ADD: BySpace = [GlobalAtomicAddF32, FlatAtomicAddF32, DsAddRtnF32, DsAddF32, BufferAtomicAddF32];
 const COMPARE_SWAP: [BySpace; 2] = [
-    [GlobalAtomicCmpswapB32, FlatAtomicCmpswapB32, DsCmpstoreRtnB32, DsCmpstoreB32],
-    [GlobalAtomicCmpswapB64, FlatAtomicCmpswapB64, DsCmpstoreRtnB64, DsCmpstoreB64],
+    [GlobalAtomicCmpswapB32, FlatAtomicCmpswapB32, DsCmpstoreRtnB32, DsCmpstoreB32, BufferAtomicCmpswapB32],
+    [GlobalAtomicCmpswapB64, FlatAtomicCmpswapB64, DsCmpstoreRtnB64, DsCmpstoreB64, BufferAtomicCmpswapB64],
 ];
 
 impl Lowering<'_> {
@@ -88,7 +88,8 @@ impl Lowering<'_> {
         };
         let is_used = self.schedule.use_count(atomic) > 0;
         let mut opcode = match address.space {
-            Type::GlobalPtr => by_space[0],
+            Type::GlobalPtr if self.processor.has(Feature::FlatAddresses) => by_space[0],
+            Type::GlobalPtr => by_space[4],
             Type::Ptr => by_space[1],
             Type::SharedPtr => by_space[if is_used { 2 } else { 3 }],
             _ => return None,
@@ -104,7 +105,15 @@ impl Lowering<'_> {
             *place = self.in_bank(Bank::Vector, run);
         }
         let returns = if is_lds { opcode.info().dst[0].dwords > 0 } else { is_used };
-        let first = returns.then(|| self.code.create(Bank::Vector, words));
+        let first = returns.then(|| match opcode == by_space[4] {
+            // A buffer's atomic gives its result in place of its data.
+            true => {
+                let copy = self.fresh_copy(&all);
+                data[0] = Place::Virtual(copy, all.len() as u8);
+                copy
+            }
+            false => self.code.create(Bank::Vector, words),
+        });
         self.release(inst.mode);
         self.access(opcode, address, first.map_or(Place::NONE, |first| Place::Virtual(first, words as u8)), data);
         self.last_inst().cache = match (self.processor.generation(), scope_of(inst.mode.without(Mode::VOLATILE))) {
@@ -188,6 +197,7 @@ impl Lowering<'_> {
             (Generation::Rdna2 | Generation::Rdna3, Scope::Block) => &[(BufferGl0Inv, 0)],
             (Generation::Rdna2 | Generation::Rdna3, _) => &[(BufferGl1Inv, 0), (BufferGl0Inv, 0)],
             (_, Scope::Block) => &[],
+            (Generation::Gcn1, _) => &[(BufferWbinvl1, 0)],
             (Generation::Cdna3, _) => &[(BufferInv, policy)],
             (_, Scope::System) => &[(BufferInvl2, 0), (BufferWbinvl1Vol, 0)],
             (_, Scope::Device) => &[(BufferWbinvl1Vol, 0)],

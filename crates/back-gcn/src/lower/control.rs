@@ -70,7 +70,7 @@ impl<'a> Lowering<'a> {
             for &value in &ordered {
                 match body[value].op {
                     Op::Phi => self.define(value, self.sources[value.0 as usize]),
-                    Op::Result => self.take_element(value),
+                    Op::Result if body[body[value].args[0]].op == Op::LoadVector => self.take_element(value),
                     _ => self.lower_value(value)?,
                 }
             }
@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
         let (instructions, lane_sources) = (start..self.code.instructions.len(), SmallVec::new());
         let loop_depth = self.schedule.cfg.loops_around(self.block).take(8).count() as u32;
         self.code.blocks.push(code::Block { instructions, branch, next, lane_sources, loop_depth });
-        self.recent.clear();
+        self.forget_shared_moves();
     }
 
     fn on_masks(&mut self, op: MaskOp, result: Place, sources: &[Place]) {

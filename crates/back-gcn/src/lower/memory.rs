@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 use warpsmith_codegen::select::Operand as Matched;
 use warpsmith_ir::{Op, Type, Value};
 use warpsmith_isa_gcn::Opcode::{self, *};
+use warpsmith_isa_gcn::{Feature, Flags, Operand};
 
 use super::Lowering;
 use super::source::{Source, Word};
 use crate::code::{Bank, Place};
-use crate::scratch::Direction;
+use crate::scratch::{Direction, ScratchAddress};
 use crate::uniformity::Class;
 
 /// For 1, 2, 4, 8 and 16 bytes.
@@ -17,12 +18,17 @@ const GLOBAL_LOADS: BySize = [GlobalLoadU8, GlobalLoadU16, GlobalLoadB32, Global
 const GLOBAL_STORES: BySize = [GlobalStoreB8, GlobalStoreB16, GlobalStoreB32, GlobalStoreB64, GlobalStoreB128];
 const FLAT_LOADS: BySize = [FlatLoadU8, FlatLoadU16, FlatLoadB32, FlatLoadB64, FlatLoadB128];
 const FLAT_STORES: BySize = [FlatStoreB8, FlatStoreB16, FlatStoreB32, FlatStoreB64, FlatStoreB128];
+const BUFFER_LOADS: BySize = [BufferLoadU8, BufferLoadU16, BufferLoadB32, BufferLoadB64, BufferLoadB128];
+const BUFFER_STORES: BySize = [BufferStoreB8, BufferStoreB16, BufferStoreB32, BufferStoreB64, BufferStoreB128];
 const LDS_LOADS: BySize = [DsLoadU8, DsLoadU16, DsLoadB32, DsLoadB64, DsLoadB128];
 const LDS_STORES: BySize = [DsStoreB8, DsStoreB16, DsStoreB32, DsStoreB64, DsStoreB128];
 /// For 1, 2, 4, 8 and 16 words.
 const SCALAR_LOADS: BySize = [SLoadB32, SLoadB64, SLoadB128, SLoadB256, SLoadB512];
 
-/// `base + index + offset`. An index is an unsigned word, and a 32-bit space has nothing else.
+/// The last word of a descriptor of global memory: a format that is valid, and addresses that the host translates.
+const BUFFER_FORMAT: u32 = 0x0100_f000;
+
+/// `base + index + offset`. An index is an unsigned word. In a 32-bit space, only the frame can be a base.
 #[derive(Clone, Copy)]
 pub struct Address {
     pub space: Type,
@@ -40,20 +46,31 @@ impl Address {
 impl Lowering<'_> {
     pub(super) fn address(&mut self, access: Value, matched: Matched) -> Address {
         let space = self.body.ty(self.body.operands(access)[0]);
-        let (base, index, offset) = match matched {
-            Matched::Indexed { base, index, offset } => (self.source(base), self.source(index).words[0], offset),
-            Matched::Address { base, offset } => (self.source(base), Word::None, offset),
+        let (pointer, index, offset) = match matched {
+            Matched::Indexed { base, index, offset } => (base, self.source(index).words[0], offset),
+            Matched::Address { base, offset } => (base, Word::None, offset),
             _ => unreachable!("the pattern matches an address"),
         };
-        let mut address = Address { space, base, index, offset: offset.into() };
-        if space.bits() == 32 {
-            match base.words[0] {
+        let mut address = Address { space, base: self.source(pointer), index, offset: offset.into() };
+        let is_slot = self.body[pointer].op == Op::SlotAddress;
+        if let Some(start) = is_slot.then(|| self.entry.slot_offsets[self.body[pointer].immediate() as usize]).flatten()
+        {
+            address.base = Source::word(Word::Fixed(self.code.frame_base()));
+            address.offset += i64::from(start);
+        } else if space.bits() == 32 {
+            match address.base.words[0] {
                 Word::Constant(start) => address.offset += i64::from(start as i32),
-                word => address.index = word,
+                word if index == Word::None => address.index = word,
+                word => address.index = self.vector_sum(word, index),
             }
             address.base = if space == Type::ParamPtr { self.entry.arguments } else { Source::NONE };
         }
         address
+    }
+
+    fn vector_sum(&mut self, a: Word, b: Word) -> Word {
+        let (first, second) = (self.as_operand(a), self.in_bank(Bank::Vector, &[b]));
+        Word::Vector(self.code.add_words(first, second))
     }
 
     /// Moves into the registers what the instruction's field cannot hold.
@@ -63,14 +80,13 @@ impl Lowering<'_> {
         if (least..=i64::from(*range.end())).contains(&address.offset) {
             return address;
         }
-        let kept = if address.offset < 0 { 0 } else { address.offset % (i64::from(*range.end()) + 1) };
+        let kept = if address.offset < 0 { 0 } else { address.offset % (2 << range.end().ilog2()) };
         let excess = Source::integer(std::mem::replace(&mut address.offset, kept) - kept);
         let (low, high) = ([address.base.low(), excess.low()], [address.base.high(), excess.high()]);
         if address.base.is_none() {
-            let index = if address.index == Word::None { Source::integer(0) } else { Source::word(address.index) };
-            address.index = self.compute(VAddNcU32, &[excess, index]).words[0];
+            address.index = self.vector_sum(excess.words[0], address.index.or(Word::Constant(0)));
         } else if address.base.words.iter().any(|word| word.is_vector()) {
-            let carry = self.physical_mask(warpsmith_isa_gcn::Operand::VCC);
+            let carry = self.physical_mask(Operand::VCC);
             let low = self.compute(VAddCoU32, &low).words[0];
             address.base = Source::pair(low, self.compute(VAddCoCiU32, &[high[0], high[1], carry]).words[0]);
         } else {
@@ -79,7 +95,7 @@ impl Lowering<'_> {
         address
     }
 
-    fn scalar_sum(&mut self, a: Source, b: Source) -> Source {
+    pub(super) fn scalar_sum(&mut self, a: Source, b: Source) -> Source {
         let low = self.compute(SAddU32, &[a.low(), b.low()]);
         Source::pair(low.words[0], self.compute(SAddcU32, &[a.high(), b.high()]).words[0])
     }
@@ -95,7 +111,10 @@ impl Lowering<'_> {
     /// Emits an access to LDS, global or flat memory.
     pub(super) fn access(&mut self, opcode: Opcode, address: Address, result: Place, data: [Place; 2]) {
         let Address { space, base, index, offset } = self.fit_offset(opcode, address);
-        let index = [if index == Word::None { Word::Constant(0) } else { index }];
+        if opcode.info().unit == warpsmith_isa_gcn::Unit::Buffer {
+            return self.access_buffer(opcode, Address { space, base, index, offset }, result, data[0]);
+        }
+        let index = [index.or(Word::Constant(0))];
         let sources = match space {
             Type::SharedPtr => [self.in_bank(Bank::Vector, &index), data[0], data[1]],
             _ if space == Type::Ptr || base.words.iter().any(|word| word.is_vector()) => {
@@ -104,6 +123,33 @@ impl Lowering<'_> {
             _ => [self.in_bank(Bank::Vector, &index), data[0], self.in_bank(Bank::Scalar, &base.words)],
         };
         self.code.push(opcode, &[result], &sources).inst.offset = offset as i32;
+    }
+
+    /// Global memory is a buffer that starts at a scalar base or, for 64-bit addresses in VGPRs, at zero.
+    fn access_buffer(
+        &mut self,
+        opcode: Opcode,
+        Address { base, index, offset, .. }: Address,
+        result: Place,
+        data: Place,
+    ) {
+        let (start, lanes, flags) = match index {
+            _ if base.words.iter().any(|word| word.is_vector()) => {
+                ([Word::Constant(0); 2], self.in_bank(Bank::Vector, &base.words), Flags::ADDR64)
+            }
+            Word::None => (base.words, Place::NONE, Flags::empty()),
+            _ => (base.words, self.in_bank(Bank::Vector, &[index]), Flags::OFFEN),
+        };
+        let known = self.buffers.iter().find(|known| known.0 == start).map(|known| known.1);
+        let descriptor = known.unwrap_or_else(|| {
+            let words = [start[0], start[1], Word::Constant(u32::MAX), Word::Constant(BUFFER_FORMAT)];
+            let descriptor = self.in_bank(Bank::Scalar, &words);
+            self.buffers.truncate(self.buffers.inline_size() - 1);
+            self.buffers.insert(0, (start, descriptor));
+            descriptor
+        });
+        let inst = &mut self.code.push(opcode, &[result], &[lanes, data, descriptor, Place::ZERO]).inst;
+        (inst.offset, inst.flags) = (offset as i32, flags);
     }
 
     pub(super) fn scalar_load(&mut self, address: Address, words: usize) -> crate::code::Unit {
@@ -120,13 +166,30 @@ impl Lowering<'_> {
         if address.space == Type::LocalPtr {
             let index =
                 if address.index == Word::None { Place::NONE } else { self.in_bank(Bank::Vector, &[address.index]) };
-            return self.code.access_scratch(direction, data, bytes, index, address.offset as i32);
+            let base = if let Word::Fixed(frame) = address.base.words[0] { frame } else { Operand::NONE };
+            return self.code.access_scratch(
+                direction,
+                data,
+                bytes,
+                ScratchAddress { base, index, offset: address.offset as i32 },
+            );
         }
         let [loads, stores] = match address.space {
             Type::SharedPtr => [&LDS_LOADS, &LDS_STORES],
             Type::Ptr => [&FLAT_LOADS, &FLAT_STORES],
-            _ => [&GLOBAL_LOADS, &GLOBAL_STORES],
+            _ if self.processor.has(Feature::FlatAddresses) => [&GLOBAL_LOADS, &GLOBAL_STORES],
+            _ => [&BUFFER_LOADS, &BUFFER_STORES],
         };
+        if let Place::Virtual(first, width) = data
+            && !loads[bytes.ilog2() as usize].exists_on(self.processor)
+        {
+            for half in 0..2 {
+                let part = Place::Virtual(first.plus(half * usize::from(width / 2)), width / 2);
+                let offset = address.offset + half as i64 * i64::from(bytes / 2);
+                self.transfer(access, direction, Address { offset, ..address }, part, bytes / 2);
+            }
+            return;
+        }
         let (size, mode) = (bytes.ilog2() as usize, self.body[access].mode);
         self.release(mode);
         match direction {
@@ -149,7 +212,13 @@ impl Lowering<'_> {
         let words = bytes.div_ceil(4) as usize;
         let (bank, first) = if self.uniformity.note(load).class() == Class::Scalar {
             let has_odd_index = matches!(matched, Matched::Indexed { index, .. } if body.facts(index).low_zeros < 2);
-            let address = if has_odd_index || address.offset % 4 != 0 { self.summed(address) } else { address };
+            let has_too_many_parts =
+                address.index != Word::None && address.offset != 0 && !self.processor.has(Feature::Gfx9);
+            let address = if has_odd_index || has_too_many_parts || address.offset % 4 != 0 {
+                self.summed(address)
+            } else {
+                address
+            };
             (Bank::Scalar, self.scalar_load(address, words))
         } else {
             let first = self.code.create(Bank::Vector, words);
@@ -184,14 +253,23 @@ impl Lowering<'_> {
         self.define(result, element);
     }
 
+    /// Two bytes, or two halves of a word, side by side.
+    pub(super) fn joined(&mut self, low: Source, high: Source) -> Source {
+        let both = if VPermB32.exists_on(self.processor) {
+            self.compute(VPermB32, &[high, low, Source::integer(if low.bits == 8 { 0x0c0c_0400 } else { 0x0504_0100 })])
+        } else {
+            let (raised, low) =
+                (self.compute(VLshlrevB32, &[Source::integer(low.bits.into()), high]), self.zero_extended(low));
+            self.compute(VOrB32, &[low, raised])
+        };
+        both.resized(2 * low.bits)
+    }
+
     pub(super) fn store(&mut self, store: Value, matched: Matched, values: &[Source]) -> Source {
         let mut parts: SmallVec<[Source; 4]> = values.iter().map(|&value| self.unmodified(value)).collect();
         let bytes = parts.len() as u32 * u32::from(parts[0].bits) / 8;
         while parts.len() > 1 && parts[0].bits < 32 {
-            let bits = 2 * parts[0].bits;
-            let selector = Source::integer(if bits == 16 { 0x0c0c_0400 } else { 0x0504_0100 });
-            parts =
-                parts.chunks(2).map(|two| self.compute(VPermB32, &[two[1], two[0], selector]).resized(bits)).collect();
+            parts = parts.chunks(2).map(|two| self.joined(two[0], two[1])).collect();
         }
         let words: SmallVec<[Word; 4]> = parts.iter().flat_map(|part| part.used_words()).copied().collect();
         let (data, address) = (self.in_bank(Bank::Vector, &words), self.address(store, matched));

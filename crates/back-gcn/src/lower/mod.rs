@@ -1,8 +1,12 @@
 //! Turns the rules that selection chose into machine instructions on virtual registers.
 
+mod assembly;
 mod atomics;
+mod calls;
 mod control;
-mod launch;
+mod entry;
+mod interface;
+mod intrinsics;
 mod memory;
 mod operands;
 mod order;
@@ -11,15 +15,16 @@ mod source;
 use smallvec::SmallVec;
 use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
 use warpsmith_codegen::tables::{Input, Operation};
-use warpsmith_ir::{Block, Body, Function, Module, Op, Schedule, Type, Value};
+use warpsmith_ir::{Block, Body, Module, Op, Schedule, Type, Value};
 use warpsmith_isa_gcn::{Feature, Flags, Opcode, Operand, Processor};
 
 use self::control::Condition;
-use self::launch::Entry;
-pub use self::launch::{Argument, ArgumentKind, Interface};
+use self::entry::Entry;
+pub use self::interface::{Argument, ArgumentKind, Interface};
 use self::source::{Source, Word};
-use crate::code::{Bank, Code, Unit};
+use crate::code::{Bank, Code, Place, Unit};
 use crate::generated::{self, Hook, OPERATIONS, TABLES};
+use crate::plan::{Legal, Plan};
 use crate::uniformity::{Class, Uniformity};
 
 /// The instruction that the processor has no way to do.
@@ -27,35 +32,41 @@ pub struct Unsupported(pub Value);
 
 pub fn lower(
     module: &Module,
-    function: &Function,
-    (body, schedule): (&Body, &Schedule),
+    legal: &Legal,
+    plan: &Plan,
     processor: Processor,
 ) -> Result<(Code, Interface), Unsupported> {
-    let uniformity = Uniformity::new(body, schedule, processor);
+    let (body, schedule, uniformity) = (&*legal.body, &legal.schedule, Uniformity::new(legal, processor));
     let features = processor.features().0;
     let offer = Offer { tables: &TABLES, features, enabled: features };
     let selection = Selection::new(body, schedule, offer, &uniformity.notes, generated::select).map_err(Unsupported)?;
     let mut lowering = Lowering {
+        module,
+        plan,
         body,
         schedule,
         uniformity: &uniformity,
         selection: &selection,
         processor,
-        code: Code::new(processor, 2 * schedule.all_insts().len() + 16),
+        code: Code::new(processor, legal),
         sources: vec![Source::NONE; body.value_count()],
         kept: Vec::new(),
         masks: vec![Unit::NONE; uniformity.flow.stations.len()],
         recent: SmallVec::new(),
+        buffers: SmallVec::new(),
         block: Block::ENTRY,
+        interface: Interface::default(),
         entry: Entry::default(),
         condition: Condition::None,
     };
-    let interface = lowering.enter(module, function);
+    lowering.enter(legal)?;
     lowering.lower_stations()?;
-    Ok((lowering.code, interface))
+    Ok((lowering.code, lowering.interface))
 }
 
 struct Lowering<'a> {
+    module: &'a Module,
+    plan: &'a Plan,
     body: &'a Body,
     schedule: &'a Schedule,
     uniformity: &'a Uniformity,
@@ -70,7 +81,10 @@ struct Lowering<'a> {
     masks: Vec<Unit>,
     /// The latest moves of this block into a new register, which later instructions may share.
     recent: SmallVec<[(Word, Word); 8]>,
+    /// Likewise, the descriptors of buffers that start at these addresses.
+    buffers: SmallVec<[([Word; 2], Place); 4]>,
     block: Block,
+    interface: Interface,
     entry: Entry,
     /// What the block's branch tests, once its rule has been applied.
     condition: Condition,
@@ -97,6 +111,10 @@ impl Lowering<'_> {
                 count += 1;
             }
             results.push(match OPERATIONS[usize::from(step.instruction)] {
+                Operation::Machine(opcode) if count == 0 && self.body[place].op.is_intrinsic() => {
+                    self.intrinsic(opcode, place).ok_or(Unsupported(place))?
+                }
+                Operation::Machine(opcode) if !opcode.exists_on(self.processor) => return Err(Unsupported(place)),
                 Operation::Machine(opcode) => self.compute(opcode, &inputs[..count]),
                 Operation::Pseudo(hook) => self.call_hook(hook, choice, &inputs[..count])?,
             });
@@ -134,7 +152,14 @@ impl Lowering<'_> {
             Hook::MemoryLoad => self.load(root, address()),
             Hook::MemoryStore => self.store(root, address(), &inputs[1..]),
             Hook::MemoryAtomic => self.atomic(root, address(), &inputs[1..]).ok_or(Unsupported(root))?,
-            Hook::AddressOfSymbol => self.symbol_address(root),
+            Hook::InVcc => {
+                let mask = self.in_bank(Bank::Scalar, first.resized(self.bits_of(Type::I1)).used_words());
+                self.code.push(self.code.mask_move(), &[Place::Fixed(Operand::VCC)], &[mask]);
+                Source::NONE
+            }
+            Hook::ReadTime => self.read_time(self.body.ty(root)),
+            Hook::CallFunction => self.call(root).map(|()| Source::NONE)?,
+            Hook::InlineAssembly => self.inline_assembly(root).map(|()| Source::NONE).ok_or(Unsupported(root))?,
             Hook::SharedAperture => self.entry.shared_aperture,
             Hook::PrivateAperture => self.entry.private_aperture,
             Hook::Arguments => self.entry.arguments,
@@ -152,6 +177,8 @@ impl Lowering<'_> {
             Hook::BranchOnMask => self.condition = Condition::Mask(first),
             Hook::MemoryFence => self.fence(self.body[root].mode),
             Hook::Barrier => self.barrier(),
+            Hook::Drain => self.drain(),
+            Hook::ReturnResults => self.return_results(root),
             // The runtime's trap handler takes 2 to mean that the kernel has failed.
             Hook::Trap => self.code.push(Opcode::STrap, &[], &[]).inst.offset = 2,
             // A sleep may be of any length up to twice what was asked.
@@ -162,6 +189,12 @@ impl Lowering<'_> {
 
     fn last_inst(&mut self) -> &mut warpsmith_isa_gcn::Inst {
         &mut self.code.instructions.last_mut().expect("a step comes before").inst
+    }
+
+    /// What follows cannot use the registers that earlier moves have filled.
+    fn forget_shared_moves(&mut self) {
+        self.recent.clear();
+        self.buffers.clear();
     }
 
     fn mask_words(&self) -> usize {

@@ -88,6 +88,11 @@ impl Lowering<'_> {
                     bus.take(place);
                     place
                 }
+                // A lane's number cannot be a literal.
+                OperandKind::ScalarSource if is_vector => {
+                    let inline = constant_of(words).and_then(|bits| self.inline(bits, wanted.element));
+                    inline.unwrap_or_else(|| self.in_bank(Bank::Scalar, words))
+                }
                 _ if !is_vector => self.scalar_operand(words, wanted.element, &mut bus),
                 _ if words.iter().any(|word| word.is_vector()) => self.in_bank(Bank::Vector, words),
                 _ => self.broadcast_operand(opcode, &sources[..count], index, words, &mut bus),

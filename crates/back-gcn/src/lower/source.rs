@@ -4,13 +4,14 @@
 //! side, or that has no modifiers, pays for them.
 
 use warpsmith_ir::{Type, sign_extend};
-use warpsmith_isa_gcn::{Opcode, Operand};
+use warpsmith_isa_gcn::{Element, Opcode, Operand};
 
 use super::Lowering;
 use crate::code::{Bank, Place, Role, Unit, alignment};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Word {
+    #[default]
     None,
     Constant(u32),
     Scalar(Unit),
@@ -26,6 +27,10 @@ impl Word {
 
     pub fn is_vector(self) -> bool {
         matches!(self, Word::Vector(_))
+    }
+
+    pub fn or(self, other: Word) -> Word {
+        if self == Word::None { other } else { self }
     }
 
     fn unit_in(self, bank: Bank) -> Option<Unit> {
@@ -46,7 +51,7 @@ impl Word {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Source {
     pub words: [Word; 2],
     pub bits: u8,
@@ -66,6 +71,11 @@ impl Source {
 
     pub fn word(word: Word) -> Source {
         Source { bits: 32, ..Source::pair(word, Word::None) }
+    }
+
+    /// Of one word or two.
+    pub fn of_words(words: &[Word]) -> Source {
+        words.get(1).map_or(Source::word(words[0]), |&high| Source::pair(words[0], high))
     }
 
     pub fn integer(value: i64) -> Source {
@@ -209,18 +219,21 @@ impl Lowering<'_> {
         Word::of(bank, unit)
     }
 
+    /// A word as the source of a move.
+    pub(super) fn as_operand(&self, word: Word) -> Place {
+        match word {
+            Word::Constant(bits) => self.inline(bits.into(), Element::B32).unwrap_or(Place::Literal(bits)),
+            _ => word.place(),
+        }
+    }
+
     pub(super) fn move_word(&mut self, bank: Bank, to: Unit, word: Word) {
         let opcode = match bank {
             Bank::Vector => Opcode::VMovB32,
             Bank::Scalar if word.is_vector() => Opcode::VReadfirstlaneB32,
             Bank::Scalar => Opcode::SMovB32,
         };
-        let from = match word {
-            Word::Constant(bits) => {
-                self.inline(bits.into(), warpsmith_isa_gcn::Element::B32).unwrap_or(Place::Literal(bits))
-            }
-            _ => word.place(),
-        };
+        let from = self.as_operand(word);
         let role = if word.unit_in(bank).is_some() { Role::Copy } else { Role::Plain };
         self.code.push(opcode, &[Place::Virtual(to, 1)], &[from]).role = role;
     }

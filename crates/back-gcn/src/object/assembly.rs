@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use warpsmith_ir::Target;
+use warpsmith_ir::Linkage;
 use warpsmith_isa_gcn::{print, print_dual};
 
-use super::{CodeObject, KERNEL_ALIGN, Section, Variable};
+use super::{CodeObject, KERNEL_ALIGN, Section, Variable, is_external};
 use crate::finish::Link;
-use crate::kernel::Kernel;
+use crate::routine::Routine;
 
 const CODE_OBJECT_VERSION: u32 = 6;
 const BYTES_PER_LINE: usize = 16;
@@ -23,9 +23,10 @@ fn symbol(name: &str) -> Cow<'_, str> {
     if is_plain && !name.starts_with(|first: char| first.is_ascii_digit()) { name.into() } else { quoted(name).into() }
 }
 
-fn declare(name: &str, is_exported: bool, kind: &str, align: usize, out: &mut String) {
-    if is_exported {
-        *out += &format!("\t.protected {name}\n\t.globl {name}\n");
+fn declare(name: &str, linkage: Linkage, kind: &str, align: usize, out: &mut String) {
+    if linkage.is_exported() {
+        let binding = if linkage == Linkage::Weak { "weak" } else { "globl" };
+        *out += &format!("\t.protected {name}\n\t.{binding} {name}\n");
     }
     *out += &format!("\t.p2align {}\n\t.type {name},@{kind}\n{name}:\n", align.ilog2());
 }
@@ -34,14 +35,18 @@ impl CodeObject<'_> {
     pub fn to_assembly(&self) -> String {
         let mut out = format!("\t.amdgcn_target \"{}\"\n", self.target_name());
         out += &format!("\t.amdhsa_code_object_version {CODE_OBJECT_VERSION}\n\t.text\n");
-        for (index, kernel) in self.kernels.iter().enumerate() {
-            self.write_kernel(index, kernel, &mut out);
+        for (index, routine) in self.routines.iter().enumerate() {
+            self.write_routine(index, routine, &mut out);
         }
         let (word, count) = self.code_padding();
         out += &format!("\t.p2align {}\n\t.fill {count}, 4, {word:#x}\n\n\t.section .rodata\n", KERNEL_ALIGN.ilog2());
         for kernel in &self.kernels {
             out += "\t.p2align 6\n";
-            kernel.descriptor.directives(&symbol(&kernel.function.name), self.processor, &mut out);
+            kernel.descriptor.directives(
+                &symbol(&self.routines[kernel.routine].function.name),
+                self.processor,
+                &mut out,
+            );
         }
         self.variables().for_each(|variable| self.write_variable(variable, &mut out));
         out += "\n\t.amdgpu_metadata\n---";
@@ -49,9 +54,9 @@ impl CodeObject<'_> {
         out + "\n...\n\t.end_amdgpu_metadata\n"
     }
 
-    fn write_kernel(&self, index: usize, kernel: &Kernel, out: &mut String) {
-        let (name, listing) = (symbol(&kernel.function.name), &kernel.listing);
-        declare(&name, true, "function", KERNEL_ALIGN, out);
+    fn write_routine(&self, index: usize, Routine { function, listing, .. }: &Routine, out: &mut String) {
+        let name = symbol(&function.name);
+        declare(&name, function.linkage, "function", KERNEL_ALIGN, out);
         let mut references = listing.references.iter();
         for (at, section) in listing.sections.iter().enumerate() {
             if section.is_target {
@@ -59,11 +64,11 @@ impl CodeObject<'_> {
             }
             let mut lines = listing.lines[section.lines.clone()].iter();
             while let Some(line) = lines.next() {
-                let mut relative = |id, half: &str| {
+                let mut relative = |target, half: &str| {
                     let reference = references.next().expect("each such line has a reference");
-                    let (name, addend) =
-                        (symbol(&self.variable(id).global.name), 4 * (reference.word - reference.origin));
-                    format!("{name}@rel32@{half}+{addend}")
+                    let (name, addend) = (symbol(self.name_of(target)), 4 * (reference.word - reference.origin));
+                    let kind = if is_external(self.module, target) { "gotpcrel32" } else { "rel32" };
+                    format!("{name}@{kind}@{half}+{addend}")
                 };
                 let label = match line.link {
                     Link::Branch(target) => Some(format!(".L{index}_{target}")),
@@ -87,7 +92,7 @@ impl CodeObject<'_> {
     fn write_variable(&self, &Variable { global, section, .. }: &Variable, out: &mut String) {
         let name = symbol(&global.name);
         *out += ["\n\t.section .rodata\n", "\n\t.data\n", "\n\t.section .bss\n"][section as usize];
-        declare(&name, global.linkage.is_exported(), "object", global.align as usize, out);
+        declare(&name, global.linkage, "object", global.align as usize, out);
         let data = if section == Section::Zeroed { &[][..] } else { &global.data };
         let write_bytes = |start: u64, end: u64, out: &mut String| {
             let given = &data[data.len().min(start as usize)..data.len().min(end as usize)];
@@ -101,9 +106,7 @@ impl CodeObject<'_> {
         let mut written = 0;
         for relocation in &global.relocations {
             write_bytes(written, relocation.offset, out);
-            if let Target::Global(id) = relocation.target {
-                *out += &format!("\t.quad {}{:+}\n", symbol(&self.variable(id).global.name), relocation.addend);
-            }
+            *out += &format!("\t.quad {}{:+}\n", symbol(self.name_of(relocation.target)), relocation.addend);
             written = relocation.offset + 8;
         }
         write_bytes(written, global.size, out);

@@ -5,10 +5,10 @@
 use object::write::StringId;
 use object::write::elf::{FileHeader, ProgramHeader, Rel, SectionHeader, SectionIndex, Sym, Writer};
 use object::{Endianness, elf};
-use warpsmith_ir::Target;
+use warpsmith_ir::{Linkage, Target};
 use warpsmith_isa_gcn::{Descriptor, Opcode};
 
-use super::{CodeObject, KERNEL_ALIGN, Section, Variable};
+use super::{CodeObject, KERNEL_ALIGN, Section, Variable, is_external};
 use crate::finish::Link;
 
 const PAGE: u64 = 0x1000;
@@ -16,6 +16,7 @@ const OS_ABI_HSA: elf::OsAbi = elf::OsAbi(64);
 const ABI_VERSION: u8 = 4;
 const NOTE_OWNER: &[u8] = b"AMDGPU\0\0";
 const NT_AMDGPU_METADATA: u32 = 32;
+const R_AMDGPU_ABS64: elf::RelocationType = elf::RelocationType(3);
 const R_AMDGPU_RELATIVE64: elf::RelocationType = elf::RelocationType(13);
 const SYMBOL_BYTES: u64 = 24;
 const RELOCATION_BYTES: u64 = 24;
@@ -31,13 +32,33 @@ struct Placed {
     size: u64,
 }
 
+#[derive(Clone, Copy)]
+enum Home {
+    Code,
+    Data(Section),
+    OtherModule,
+}
+
 struct Symbol<'a> {
     name: &'a [u8],
     kind: elf::SymbolType,
-    /// `None` for the code.
-    section: Option<Section>,
+    linkage: Linkage,
+    home: Home,
     offset: u64,
     size: u64,
+}
+
+impl Symbol<'_> {
+    fn is_local(&self) -> bool {
+        matches!(self.linkage, Linkage::Internal | Linkage::Library)
+    }
+}
+
+/// Eight bytes of the data that the loader sets to an address.
+struct Pointer {
+    offset: u64,
+    target: Target,
+    addend: i64,
 }
 
 impl CodeObject<'_> {
@@ -50,47 +71,63 @@ impl CodeObject<'_> {
         note
     }
 
-    /// Where each kernel starts in the code, and then where the padding does.
+    /// Where each routine starts in the code, and then where the padding does.
     fn entries(&self) -> Vec<u64> {
-        let ends = self.kernels.iter().scan(0, |end, kernel| {
-            *end += (4 * kernel.listing.words.len()).next_multiple_of(KERNEL_ALIGN) as u64;
+        let ends = self.routines.iter().scan(0, |end, routine| {
+            *end += (4 * routine.listing.words.len()).next_multiple_of(KERNEL_ALIGN) as u64;
             Some(*end)
         });
         [0].into_iter().chain(ends).collect()
     }
 
-    fn symbols<'s>(&'s self, descriptor_names: &'s [String], entries: &[u64]) -> Vec<Symbol<'s>> {
+    fn pointers(&self) -> Vec<Pointer> {
+        let imports =
+            (0..).step_by(8).zip(&self.imports).map(|(offset, &target)| Pointer { offset, target, addend: 0 });
+        let in_variables = self.variables().flat_map(|&Variable { global, offset, .. }| {
+            global.relocations.iter().map(move |it| Pointer {
+                offset: offset + it.offset,
+                target: it.target,
+                addend: it.addend,
+            })
+        });
+        imports.chain(in_variables).collect()
+    }
+
+    /// Those that only this module sees come first, and those of other modules last.
+    fn symbols<'s>(&'s self, descriptor_names: &'s [String], entries: &[u64], externals: &[Target]) -> Vec<Symbol<'s>> {
         let mut symbols = Vec::new();
-        for (index, (kernel, name)) in self.kernels.iter().zip(descriptor_names).enumerate() {
-            let (own_name, size) = (kernel.function.name.as_bytes(), 4 * kernel.listing.words.len() as u64);
-            symbols.push(Symbol { name: own_name, kind: elf::STT_FUNC, section: None, offset: entries[index], size });
-            let (section, size) = (Some(Section::ReadOnly), Descriptor::BYTES as u64);
-            symbols.push(Symbol {
-                name: name.as_bytes(),
-                kind: elf::STT_OBJECT,
-                section,
-                offset: index as u64 * size,
-                size,
-            });
+        let mut add = |name: &'s str, kind, linkage, home, offset, size| {
+            symbols.push(Symbol { name: name.as_bytes(), kind, linkage, home, offset, size });
+        };
+        for (routine, &offset) in self.routines.iter().zip(entries) {
+            let (function, size) = (routine.function, 4 * routine.listing.words.len() as u64);
+            add(&function.name, elf::STT_FUNC, function.linkage, Home::Code, offset, size);
+        }
+        for (index, (kernel, name)) in (0..).zip(self.kernels.iter().zip(descriptor_names)) {
+            let (linkage, size) = (self.routines[kernel.routine].function.linkage, Descriptor::BYTES as u64);
+            add(name, elf::STT_OBJECT, linkage, Home::Data(Section::ReadOnly), index * size, size);
         }
         for &Variable { global, section, offset } in self.variables().filter(|each| each.global.linkage.is_exported()) {
-            let (name, section) = (global.name.as_bytes(), Some(section));
-            symbols.push(Symbol { name, kind: elf::STT_OBJECT, section, offset, size: global.size });
+            add(&global.name, elf::STT_OBJECT, global.linkage, Home::Data(section), offset, global.size);
         }
+        for &target in externals {
+            add(self.name_of(target), elf::STT_NOTYPE, Linkage::External, Home::OtherModule, 0, 0);
+        }
+        symbols.sort_by_key(|symbol| !symbol.is_local());
         symbols
     }
 
-    fn code(&self, start: u64, address_of: impl Fn(&Variable) -> u64) -> Vec<u8> {
+    /// `address_of` gives, for a symbol of another module, the place that holds its address.
+    fn code(&self, start: u64, address_of: impl Fn(Target) -> u64) -> Vec<u8> {
         let (mut words, nop) = (Vec::new(), self.word_of(Opcode::SNop));
-        for kernel in &self.kernels {
+        for listing in self.routines.iter().map(|routine| &routine.listing) {
             let first = words.len();
-            words.extend_from_slice(&kernel.listing.words);
-            for reference in &kernel.listing.references {
-                let (Link::Low(id) | Link::High(id)) = reference.link else { continue };
-                let distance =
-                    address_of(self.variable(id)).wrapping_sub(start + 4 * (first + reference.origin) as u64);
-                words[first + reference.word] =
-                    (distance >> if reference.link == Link::Low(id) { 0 } else { 32 }) as u32;
+            words.extend_from_slice(&listing.words);
+            for reference in &listing.references {
+                let (Link::Low(target) | Link::High(target)) = reference.link else { continue };
+                let distance = address_of(target).wrapping_sub(start + 4 * (first + reference.origin) as u64);
+                let shift = if reference.link == Link::Low(target) { 0 } else { 32 };
+                words[first + reference.word] = (distance >> shift) as u32;
             }
             words.resize(words.len().next_multiple_of(KERNEL_ALIGN / 4), nop);
         }
@@ -115,11 +152,14 @@ impl CodeObject<'_> {
 
     fn write_elf(&self, bytes: &mut Vec<u8>) -> object::write::Result<()> {
         let (note, entries) = (self.note(), self.entries());
-        let descriptor_names: Vec<String> =
-            self.kernels.iter().map(|kernel| format!("{}.kd", kernel.function.name)).collect();
-        let symbols = self.symbols(&descriptor_names, &entries);
-        let relocation_count: usize = self.variables().map(|variable| variable.global.relocations.len()).sum();
-        let (symbol_count, page) = (symbols.len() as u32 + 1, PAGE.max(self.align));
+        let descriptor_names: Vec<String> = self.resources().map(|(name, _)| format!("{name}.kd")).collect();
+        let (pointers, mut externals) = (self.pointers(), Vec::new());
+        for target in pointers.iter().map(|pointer| pointer.target).filter(|&target| is_external(self.module, target)) {
+            externals.extend((!externals.contains(&target)).then_some(target));
+        }
+        let symbols = self.symbols(&descriptor_names, &entries, &externals);
+        let dynamic_symbols = &symbols[symbols.partition_point(Symbol::is_local)..];
+        let (symbol_count, page) = (dynamic_symbols.len() as u32 + 1, PAGE.max(self.align));
 
         let mut writer = Writer::new(Endianness::Little, true, bytes);
         writer.reserve_file_header();
@@ -130,11 +170,14 @@ impl CodeObject<'_> {
         writer.reserve_dynstr_section_index();
         writer.reserve_null_dynamic_symbol_index();
         writer.reserve_null_symbol_index();
-        let mut names = Vec::with_capacity(symbols.len());
+        let (mut names, mut dynamic_names) = (Vec::new(), Vec::new());
         for symbol in &symbols {
-            names.push([writer.add_dynamic_string(symbol.name), writer.add_string(symbol.name)]);
-            writer.reserve_dynamic_symbol_index();
+            names.push(writer.add_string(symbol.name));
             writer.reserve_symbol_index(None);
+        }
+        for symbol in dynamic_symbols {
+            dynamic_names.push(writer.add_dynamic_string(symbol.name));
+            writer.reserve_dynamic_symbol_index();
         }
         let (dynsym, hash) = (writer.reserve_dynsym(), writer.reserve_hash(symbol_count, symbol_count));
         let dynstr = writer.reserve_dynstr()?;
@@ -146,9 +189,9 @@ impl CodeObject<'_> {
             Placed { index, name, offset, address: offset + segment * page, size }
         };
         let notes = place(&mut writer, ".note", note.len() as u64, 4, 0);
-        let relocations = place(&mut writer, ".rela.dyn", relocation_count as u64 * RELOCATION_BYTES, 8, 0);
+        let relocations = place(&mut writer, ".rela.dyn", pointers.len() as u64 * RELOCATION_BYTES, 8, 0);
         let rodata = place(&mut writer, ".rodata", self.sizes[Section::ReadOnly as usize], self.align, 0);
-        let code_size = entries[self.kernels.len()] + 4 * self.code_padding().1 as u64;
+        let code_size = entries[self.routines.len()] + 4 * self.code_padding().1 as u64;
         let text = place(&mut writer, ".text", code_size, KERNEL_ALIGN as u64, 1);
         writer.reserve_dynamic_section_index();
         let dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES);
@@ -164,7 +207,11 @@ impl CodeObject<'_> {
         writer.reserve_section_headers();
 
         let of_section = |section: Section| [rodata, data, bss][section as usize];
-        let address_of = |variable: &Variable| of_section(variable.section).address + variable.offset;
+        let address_of = |target: Target| match (target, self.imports.iter().position(|&import| import == target)) {
+            (_, Some(import)) => data.address + 8 * import as u64,
+            (Target::Function(id), _) => text.address + entries[self.routine_index(id)],
+            (Target::Global(id), _) => of_section(self.variable(id).section).address + self.variable(id).offset,
+        };
         writer.write_file_header(&FileHeader {
             os_abi: OS_ABI_HSA,
             abi_version: ABI_VERSION,
@@ -188,40 +235,50 @@ impl CodeObject<'_> {
         }
 
         let entry_of = |symbol: &Symbol, st_name: u32| {
-            let section = symbol.section.map_or(text, of_section);
+            let section = match symbol.home {
+                Home::Code => Some(text),
+                Home::Data(section) => Some(of_section(section)),
+                Home::OtherModule => None,
+            };
+            let (binding, visibility) = match symbol.linkage {
+                Linkage::Internal | Linkage::Library => (elf::STB_LOCAL, elf::STV_DEFAULT),
+                Linkage::External => (elf::STB_GLOBAL, elf::STV_DEFAULT),
+                Linkage::Exported => (elf::STB_GLOBAL, elf::STV_PROTECTED),
+                Linkage::Weak => (elf::STB_WEAK, elf::STV_PROTECTED),
+            };
             Sym {
-                section: Some(section.index.0),
+                section: section.map(|section| section.index.0),
                 st_name,
-                st_info: elf::SymbolInfo::new(elf::STB_GLOBAL, symbol.kind),
-                st_other: elf::STV_PROTECTED.into(),
+                st_info: elf::SymbolInfo::new(binding, symbol.kind),
+                st_other: visibility.into(),
                 st_shndx: Default::default(),
-                st_value: section.address + symbol.offset,
+                st_value: section.map_or(0, |section| section.address + symbol.offset),
                 st_size: symbol.size,
             }
         };
         writer.write_null_dynamic_symbol();
-        for (symbol, &[name, _]) in symbols.iter().zip(&names) {
+        for (symbol, &name) in dynamic_symbols.iter().zip(&dynamic_names) {
             writer.write_dynamic_symbol(&entry_of(symbol, writer.dynamic_string_offset(Some(name))));
         }
         writer.write_hash(symbol_count, symbol_count, |index| {
-            Some(elf::hash(symbols[index.checked_sub(1)? as usize].name))
+            Some(elf::hash(dynamic_symbols[index.checked_sub(1)? as usize].name))
         });
         writer.write_dynstr();
         writer.pad_until(notes.offset);
         writer.write(&note);
         writer.pad_until(relocations.offset);
-        for variable in self.variables() {
-            for relocation in &variable.global.relocations {
-                let Target::Global(id) = relocation.target else { continue };
-                let r_addend = address_of(self.variable(id)) as i64 + relocation.addend;
-                let r_offset = address_of(variable) + relocation.offset;
-                writer.write_relocation(true, &Rel { r_offset, r_sym: 0, r_type: R_AMDGPU_RELATIVE64, r_addend });
-            }
+        for Pointer { offset, target, addend } in pointers {
+            let (r_sym, r_type, base) = match externals.iter().position(|&external| external == target) {
+                Some(index) => (symbol_count - (externals.len() - index) as u32, R_AMDGPU_ABS64, 0),
+                None => (0, R_AMDGPU_RELATIVE64, address_of(target)),
+            };
+            let (r_offset, r_addend) = (data.address + offset, addend.wrapping_add_unsigned(base));
+            writer.write_relocation(true, &Rel { r_offset, r_sym, r_type, r_addend });
         }
         let mut constants = self.initial_values(Section::ReadOnly);
         for (index, (kernel, place)) in self.kernels.iter().zip(constants.chunks_mut(Descriptor::BYTES)).enumerate() {
             let entry_offset =
-                (text.address + entries[index] - rodata.address) as i64 - (index * Descriptor::BYTES) as i64;
+                (text.address + entries[kernel.routine] - rodata.address) as i64 - (index * Descriptor::BYTES) as i64;
             place.copy_from_slice(&Descriptor { entry_offset, ..kernel.descriptor }.to_bytes(self.processor));
         }
         writer.pad_until(rodata.offset);
@@ -245,7 +302,7 @@ impl CodeObject<'_> {
         writer.write(&self.initial_values(Section::Data));
         writer.pad_until(bss.offset);
         writer.write_null_symbol();
-        for (symbol, &[_, name]) in symbols.iter().zip(&names) {
+        for (symbol, &name) in symbols.iter().zip(&names) {
             writer.write_symbol(&entry_of(symbol, writer.string_offset(Some(name))));
         }
         writer.write_strtab();
@@ -277,7 +334,7 @@ impl CodeObject<'_> {
         writer.write_dynamic_section_header(dynamic_address);
         write_header(&mut writer, data, elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_WRITE, self.align);
         write_header(&mut writer, bss, elf::SHT_NOBITS, elf::SHF_ALLOC | elf::SHF_WRITE, self.align);
-        writer.write_symtab_section_header(1);
+        writer.write_symtab_section_header((1 + symbols.len() - dynamic_symbols.len()) as u32);
         writer.write_strtab_section_header();
         writer.write_shstrtab_section_header();
         Ok(())

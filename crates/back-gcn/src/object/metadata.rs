@@ -3,11 +3,16 @@
 use std::borrow::Cow;
 
 use rmp::encode::{self, ByteBuf};
+use warpsmith_ir::Type;
 use warpsmith_isa_gcn::{Descriptor, Feature};
 
 use super::CodeObject;
 use crate::kernel::Kernel;
 use crate::lower::{Argument, ArgumentKind};
+use crate::routine::Routine;
+
+/// No access needs more.
+const LOCAL_ARGUMENT_ALIGN: u32 = 16;
 
 pub enum Node<'a> {
     Number(u32),
@@ -22,21 +27,21 @@ fn text<'a>(text: impl Into<Cow<'a, str>>) -> Node<'a> {
 }
 
 fn of_argument(argument: &Argument) -> Node<'static> {
-    let kind = match argument.kind {
-        ArgumentKind::Value => "by_value",
-        ArgumentKind::Pointer => "global_buffer",
-        ArgumentKind::BlockCount(axis) => {
-            ["hidden_block_count_x", "hidden_block_count_y", "hidden_block_count_z"][axis]
-        }
-        ArgumentKind::DynamicLdsSize => "hidden_dynamic_lds_size",
+    let (kind, space) = match argument.kind {
+        ArgumentKind::Value => ("by_value", None),
+        ArgumentKind::Pointer(Type::SharedPtr) => ("dynamic_shared_pointer", Some("local")),
+        ArgumentKind::Pointer(Type::ConstantPtr) => ("global_buffer", Some("constant")),
+        ArgumentKind::Pointer(_) => ("global_buffer", Some("global")),
+        ArgumentKind::Hidden(kind) => (kind, None),
     };
-    let space = (argument.kind == ArgumentKind::Pointer).then_some((".address_space", text("global")));
+    let align = (space == Some("local")).then_some((".pointee_align", Node::Number(LOCAL_ARGUMENT_ALIGN)));
+    let space = space.map(|space| (".address_space", text(space)));
     let common = [
         (".offset", Node::Number(argument.offset)),
         (".size", Node::Number(argument.size)),
         (".value_kind", text(kind)),
     ];
-    Node::Map(space.into_iter().chain(common).collect())
+    Node::Map(space.into_iter().chain(align).chain(common).collect())
 }
 
 impl CodeObject<'_> {
@@ -48,13 +53,14 @@ impl CodeObject<'_> {
         ])
     }
 
-    fn of_kernel<'k>(&self, kernel: &'k Kernel) -> Node<'k> {
+    fn of_kernel(&self, kernel: &Kernel) -> Node<'_> {
         use Node::Number;
-        let (descriptor, name) = (&kernel.descriptor, &kernel.function.name);
+        let Routine { function, interface, .. } = &self.routines[kernel.routine];
+        let (descriptor, name) = (&kernel.descriptor, &function.name);
         let mut entries = vec![
-            (".args", Node::List(kernel.arguments.iter().map(of_argument).collect())),
+            (".args", Node::List(interface.arguments.iter().map(of_argument).collect())),
             (".group_segment_fixed_size", Number(descriptor.lds_bytes)),
-            (".kernarg_segment_align", Number(kernel.argument_align)),
+            (".kernarg_segment_align", Number(interface.argument_align)),
             (".kernarg_segment_size", Number(descriptor.kernarg_bytes)),
             (".max_flat_workgroup_size", Number(kernel.max_threads)),
             (".name", text(name)),
@@ -68,13 +74,11 @@ impl CodeObject<'_> {
             (".vgpr_spill_count", Number(kernel.resources.spilled_vgprs)),
             (".wavefront_size", Number(self.processor.wave_size())),
         ];
-        let is_rdna = self.processor.has(Feature::Gfx10);
-        entries.push(if is_rdna {
-            (".workgroup_processor_mode", Number(descriptor.wgp_mode.into()))
-        } else {
-            (".agpr_count", Number(0))
-        });
-        let shape = kernel.function.attributes.block_shape;
+        let has = |feature| self.processor.has(feature);
+        entries
+            .extend(has(Feature::Gfx10).then_some((".workgroup_processor_mode", Number(descriptor.wgp_mode.into()))));
+        entries.extend(has(Feature::Agprs).then_some((".agpr_count", Number(0))));
+        let shape = function.attributes.block_shape;
         entries.extend(shape.map(|shape| (".reqd_workgroup_size", Node::List(shape.map(Number).into()))));
         Node::Map(entries)
     }

@@ -1,16 +1,17 @@
-//! A module's kernels and variables, laid out in sections, to be written as an ELF file or as assembly.
+//! A module's code and variables, laid out in sections, to be written as an ELF file or as assembly.
 
 mod assembly;
 mod elf;
 mod metadata;
 
 use warpsmith_base::Diagnostic;
-use warpsmith_ir::{Global, GlobalId, Linkage, Module, Target, Type};
+use warpsmith_ir::{FunctionId, Global, GlobalId, Linkage, Module, Target, Type};
 use warpsmith_isa_gcn::{Descriptor, Feature, Inst, Opcode, Processor, encode};
 
 use crate::Resources;
 use crate::finish::Link;
 use crate::kernel::Kernel;
+use crate::routine::Routine;
 
 /// The hardware starts kernels only at multiples of this.
 const KERNEL_ALIGN: usize = 256;
@@ -32,8 +33,13 @@ struct Variable<'a> {
 }
 
 pub struct CodeObject<'a> {
+    module: &'a Module,
     processor: Processor,
-    kernels: Vec<Kernel<'a>>,
+    /// In the order of their functions.
+    routines: Vec<Routine<'a>>,
+    kernels: Vec<Kernel>,
+    /// The symbols of other modules that code uses. Each has eight bytes at the start of the data, for its address.
+    imports: Vec<Target>,
     /// For each of the module's variables. Shared and external ones have no place here.
     variables: Vec<Option<Variable<'a>>>,
     /// For each [`Section`].
@@ -42,13 +48,32 @@ pub struct CodeObject<'a> {
     align: u64,
 }
 
+/// Whether another module defines a symbol.
+pub fn is_external(module: &Module, symbol: Target) -> bool {
+    match symbol {
+        Target::Function(id) => !module.functions[id].is_defined(),
+        Target::Global(id) => module.globals[id].linkage == Linkage::External,
+    }
+}
+
 impl<'a> CodeObject<'a> {
     pub(crate) fn new(
         module: &'a Module,
         processor: Processor,
-        kernels: Vec<Kernel<'a>>,
+        routines: Vec<Routine<'a>>,
+        kernels: Vec<Kernel>,
     ) -> Result<CodeObject<'a>, Diagnostic> {
-        let (mut sizes, mut align) = ([(kernels.len() * Descriptor::BYTES) as u64, 0, 0], Descriptor::BYTES as u64);
+        let mut imports = Vec::new();
+        for reference in routines.iter().flat_map(|routine| &routine.listing.references) {
+            if let Link::Low(symbol) = reference.link
+                && is_external(module, symbol)
+                && !imports.contains(&symbol)
+            {
+                imports.push(symbol);
+            }
+        }
+        let mut sizes = [kernels.len() * Descriptor::BYTES, 8 * imports.len(), 0].map(|bytes| bytes as u64);
+        let mut align = Descriptor::BYTES as u64;
         let mut variables = Vec::with_capacity(module.globals.len());
         for global in module.globals.values() {
             let section = match () {
@@ -66,36 +91,37 @@ impl<'a> CodeObject<'a> {
             }
             variables.push(has_place.then_some(Variable { global, section, offset }));
         }
-        let object = CodeObject { processor, kernels, variables, sizes, align };
-        object.check_variables(module).map(|()| object)
+        let object = CodeObject { module, processor, routines, kernels, imports, variables, sizes, align };
+        object.variables().try_for_each(|variable| object.check_variable(variable.global))?;
+        Ok(object)
     }
 
-    /// There is no linker to supply what is missing.
-    fn check_variables(&self, module: &Module) -> Result<(), Diagnostic> {
-        let refuse = |global: &Global, what: &str| {
-            let (name, processor) = (&global.name, self.processor.name());
-            Err(Diagnostic::error(global.span, format!("`{name}` {what}, which is not supported on {processor}")))
+    fn check_variable(&self, global: &Global) -> Result<(), Diagnostic> {
+        let is_shared =
+            |target| matches!(target, Target::Global(id) if self.module.globals[id].space == Type::SharedPtr);
+        let what = match () {
+            () if global.is_managed => "is a managed variable",
+            () if global.relocations.iter().any(|it| is_shared(it.target)) => "starts with an address in shared memory",
+            () => return Ok(()),
         };
-        let in_code = self.kernels.iter().flat_map(|kernel| &kernel.listing.references);
-        let mut used: Vec<GlobalId> =
-            in_code.filter_map(|reference| if let Link::Low(id) = reference.link { Some(id) } else { None }).collect();
-        for &Variable { global, .. } in self.variables() {
-            if global.is_managed {
-                return refuse(global, "is a managed variable");
-            }
-            for relocation in &global.relocations {
-                let Target::Global(id) = relocation.target else { return refuse(global, "holds a function pointer") };
-                used.push(id);
-            }
-        }
-        let missing = used.into_iter().find(|id| self.variables[id.0 as usize].is_none());
-        missing
-            .map_or(Ok(()), |id| refuse(&module.globals[id], "is needed at an address that only a linker could give"))
+        let (name, processor) = (&global.name, self.processor.name());
+        Err(Diagnostic::error(global.span, format!("`{name}` {what}, which is not supported on {processor}")))
     }
 
     /// Each kernel's symbol, and what it takes.
     pub fn resources(&self) -> impl Iterator<Item = (&str, Resources)> {
-        self.kernels.iter().map(|kernel| (kernel.function.name.as_str(), kernel.resources))
+        self.kernels.iter().map(|kernel| (self.routines[kernel.routine].function.name.as_str(), kernel.resources))
+    }
+
+    fn name_of(&self, symbol: Target) -> &'a str {
+        match symbol {
+            Target::Function(id) => &self.module.functions[id].name,
+            Target::Global(id) => &self.module.globals[id].name,
+        }
+    }
+
+    fn routine_index(&self, id: FunctionId) -> usize {
+        self.routines.partition_point(|routine| routine.id < id)
     }
 
     fn variables(&self) -> impl Iterator<Item = &Variable<'a>> {

@@ -25,7 +25,7 @@ pub fn expansion(inst: &Inst, from: Type, flushes_denormals: bool) -> Option<Exp
     Some(match (op, from) {
         (_, F16x2) if is_native => return None,
         (_, F16x2 | BF16x2) => lane_by_lane,
-        (Fma, BF16) => fused_bf16,
+        (Fma, BF16) => fused_in_f64,
         (_, BF16) => in_f32,
         (_, F16) if is_slow => in_f32,
         (FDiv | Rcp, F32) if is_exact && flushes_denormals => divide_in_f64,
@@ -69,7 +69,7 @@ pub fn in_f32(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value
 }
 
 /// The product is exact in f64, and Knuth's two-sum gives what the addition loses.
-pub fn fused_bf16(ex: &mut Expander, inst: Inst) -> Value {
+pub fn fused_in_f64(ex: &mut Expander, inst: Inst) -> Value {
     let [a, b, addend] = inst.args.map(|operand| ex.convert(Op::FConvert, operand, Type::F64));
     let product = ex.op(Op::FMul, &[a, b]);
     let sum = ex.op(Op::FAdd, &[product, addend]);
@@ -77,7 +77,7 @@ pub fn fused_bf16(ex: &mut Expander, inst: Inst) -> Value {
     let product_part = ex.op(Op::FSub, &[sum, addend_part]);
     let (gained, lost) = (ex.op(Op::FSub, &[product_part, product]), ex.op(Op::FSub, &[addend, addend_part]));
     let odd = ex.round_to_odd(sum, [gained, lost]);
-    ex.convert(Op::FConvert, odd, Type::BF16)
+    ex.convert(Op::FConvert, odd, inst.ty)
 }
 
 /// The steps of an f32 division need denormals.

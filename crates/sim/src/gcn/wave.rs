@@ -39,6 +39,8 @@ pub struct Wave<'p> {
     /// How many barriers it has come to.
     pub signals: u64,
     pub polls: u32,
+    /// Its clocks count its instructions.
+    time: u64,
     pub scalars: [u32; 128],
     pub scc: bool,
     /// The VGPRs, and then the AGPRs.
@@ -75,6 +77,7 @@ impl<'p> Wave<'p> {
             is_waiting: false,
             signals: 0,
             polls: 0,
+            time: 0,
             scalars: [0; 128],
             scc: false,
             vectors: vec![[0; MOST_LANES]; (program.descriptor.vgprs + program.descriptor.agprs) as usize],
@@ -91,6 +94,7 @@ impl<'p> Wave<'p> {
         let program = self.program;
         (self.next, self.has_ended, self.signals, self.polls) = (program.entry, false, 0, 0);
         (self.denormals, self.indexed, self.flat_scratch) = (program.descriptor.denormals, 0, 0);
+        self.time = 0;
         self.scratch.clear();
         self.counters.reset();
         self.scalars.fill(UNINITIALISED);
@@ -240,6 +244,7 @@ impl<'p> Wave<'p> {
             }
             group.budget -= 1;
             self.next += 1;
+            self.time += 1;
             self.step(&decoded.inst, decoded.partner.as_ref(), prepared, group)?;
             if is_barrier && self.signals > group.barriers {
                 self.is_waiting = true;
@@ -259,6 +264,11 @@ impl<'p> Wave<'p> {
         let inst = if is_relative { &self.resolve_relative(inst)? } else { inst };
         self.counters.check(inst)?;
         match info.unit {
+            _ if reads_time(inst) => {
+                self.set_scalar(inst.dst[0], 2, self.time);
+                self.counters.issue(inst, self.site, Reached::default());
+                Ok(())
+            }
             Unit::Scalar => self.scalar_alu(inst, prepared.operations[0].as_ref()),
             Unit::Control => self.control(inst, prepared),
             Unit::Vector => {
@@ -352,6 +362,11 @@ impl<'p> Wave<'p> {
         }
         Ok(())
     }
+}
+
+fn reads_time(inst: &Inst) -> bool {
+    const GET_REALTIME: Operand = Operand(131);
+    inst.opcode == Opcode::SMemtime || inst.opcode == Opcode::SSendmsgRtnB64 && inst.src[0] == GET_REALTIME
 }
 
 pub fn not_simulated<T>() -> Step<T> {

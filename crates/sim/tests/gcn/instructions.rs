@@ -147,5 +147,5 @@ fn every_instruction_runs_or_says_that_it_does_not() {
         }
     }
     refused.retain(|name| !name.starts_with("s_buffer_load"));
-    assert_eq!(Vec::from_iter(refused), ["s_sendmsg", "s_sendmsg_rtn_b32", "s_sethalt"]);
+    assert_eq!(Vec::from_iter(refused), ["s_sendmsg", "s_sendmsg_rtn_b32", "s_sendmsg_rtn_b64", "s_sethalt"]);
 }

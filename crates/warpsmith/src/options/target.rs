@@ -21,7 +21,7 @@ pub enum Target {
 
 impl Target {
     pub fn all() -> impl Iterator<Item = Target> {
-        let amd = gcn::Processor::ALL.into_iter().filter(|&processor| gcn::supports(processor));
+        let amd = gcn::Processor::ALL.into_iter();
         ptx::Processor::ALL.into_iter().map(Target::Ptx).chain(amd.map(Target::Gcn))
     }
 }
@@ -90,7 +90,10 @@ impl Backend {
     }
 
     pub fn machine(&self) -> Machine {
-        let Some(features) = self.ptx_features() else { return gcn::MACHINE };
+        let features = match self {
+            Backend::Ptx(target) => target.features(),
+            &Backend::Gcn(processor) => return gcn::machine(processor),
+        };
         // Where a type is computed by way of f32, fusing would change how it rounds to no gain.
         let fused_types: &[Type] = match () {
             () if features.has(Feature::Sm80) => {

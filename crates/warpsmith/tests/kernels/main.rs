@@ -12,7 +12,7 @@ use warpsmith::{Language, Options, Program};
 /// The oldest processor with all of the language, and a recent one.
 const DEFAULT_TARGETS: &str = "sm_50 sm_90";
 /// One of each generation. Files go to these as well as to their own targets.
-const AMD_TARGETS: [&str; 5] = ["gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
+const AMD_TARGETS: [&str; 6] = ["gfx600", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
 const LEVELS: [&str; 2] = ["-O0", "-O3"];
 
 fn main() -> std::process::ExitCode {

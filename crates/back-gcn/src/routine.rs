@@ -1,0 +1,84 @@
+//! The way from the IR of one kernel or function to its instructions.
+
+use warpsmith_base::{Diagnostic, Span};
+use warpsmith_ir::{Body, Function, FunctionId, Module, Op, SpecialRegister, Value};
+use warpsmith_isa_gcn::Processor;
+
+use crate::allocate::{Usage, allocate};
+use crate::finish::{Listing, finish};
+use crate::lower::{Interface, Unsupported, lower};
+use crate::plan::{Legal, Plan};
+use crate::{budget, frame};
+
+pub struct Routine<'a> {
+    pub id: FunctionId,
+    pub function: &'a Function,
+    pub listing: Listing,
+    pub interface: Interface,
+    pub usage: Usage,
+    /// A lane's scratch, without that of what it calls.
+    pub frame_bytes: u32,
+    /// Whether a block's waves may be on both compute units of a work-group processor.
+    pub spans_units: bool,
+}
+
+/// An error that is about a whole kernel or function.
+pub fn refusal(function: &Function, cause: impl std::fmt::Display) -> Diagnostic {
+    let kind = if function.attributes.is_kernel { "kernel" } else { "function" };
+    Diagnostic::error(function.span, format!("the {kind} `{}` {cause}", function.name))
+}
+
+pub fn check_scratch(function: &Function, bytes: u32, processor: Processor) -> Result<(), Diagnostic> {
+    let most = budget::scratch_bytes(processor);
+    if bytes > most {
+        return Err(refusal(function, format!("needs over {most} bytes of local memory for each thread")));
+    }
+    Ok(())
+}
+
+pub fn compile<'a>(
+    module: &Module,
+    legal: &Legal<'a>,
+    plan: &Plan,
+    processor: Processor,
+) -> Result<Routine<'a>, Diagnostic> {
+    let (function, body) = (legal.function, &*legal.body);
+    let (mut code, interface) = lower(module, legal, plan, processor).map_err(|Unsupported(value)| {
+        let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
+        Diagnostic::error(span, format!("{} is not supported on {}", describe(module, body, value), processor.name()))
+    })?;
+    if interface.lds_bytes > processor.lds_bytes().into() {
+        let (wanted, most, name) = (interface.lds_bytes, processor.lds_bytes(), processor.name());
+        return Err(refusal(function, format!("has {wanted} bytes of shared memory, and {name} has {most}")));
+    }
+    check_scratch(function, code.scratch_bytes, processor)?;
+    let usage = allocate(&mut code, budget::vgprs(function, legal.makes_calls(), processor) as usize)
+        .ok_or_else(|| refusal(function, "needs more registers than spilling can free"))?;
+    let ends = frame::enclose(&mut code, &usage, &interface);
+    check_scratch(function, code.scratch_bytes, processor)?;
+
+    // Functions are not compiled for one kernel, so they and their callers must assume the worst.
+    let spans_units = code.follows_convention() || budget::spans_units(function, usage.vgprs, processor);
+    let listing = finish(&code, &ends, spans_units).ok_or_else(|| refusal(function, "has too many long branches"))?;
+    Ok(Routine { id: legal.id, function, listing, interface, usage, frame_bytes: code.scratch_bytes, spans_units })
+}
+
+/// An instruction that nothing selects, in the words of the source.
+fn describe(module: &Module, body: &Body, value: Value) -> String {
+    let inst = &body[value];
+    if let Some(intrinsic) = body.intrinsic(value) {
+        let mut arguments = body.arguments_of(value, intrinsic).zip(intrinsic.info().params);
+        let varies = arguments.any(|(words, shape)| shape.is_immediate && body.constant_bits(words[0]).is_none());
+        let detail = if varies { ", with a variable where it needs a constant," } else { "" };
+        return format!("`{}`{detail}", intrinsic.source_name());
+    }
+    match inst.op {
+        Op::Call => format!("`{}`", module.functions[FunctionId(inst.immediate())].name),
+        Op::Asm => "this inline assembly".to_owned(),
+        Op::Special | Op::ReadCounter => {
+            format!("reading `{}`", SpecialRegister::ALL[inst.immediate() as usize].info().name)
+        }
+        Op::Barrier => "a numbered barrier".to_owned(),
+        op => format!("this form of the operation `{}`", op.info().name),
+    }
+}
