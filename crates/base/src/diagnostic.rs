@@ -56,11 +56,18 @@ impl Diagnostic {
     }
 }
 
+/// The name of the text that options such as `-D` are turned into. Its line numbers would mean nothing to a user.
+pub const COMMAND_LINE: &str = "<command line>";
+
 fn render_entry(out: &mut String, sources: &SourceMap, span: Span, label: &dyn fmt::Display, message: &str) {
     let Some(place) = sources.locate(span) else {
         let _ = writeln!(out, "{label}: {message}");
         return;
     };
+    if place.file == COMMAND_LINE {
+        let _ = writeln!(out, "{COMMAND_LINE}: {label}: {message}\n  {}", place.line_text);
+        return;
+    }
     let _ = writeln!(out, "{}:{}:{}: {label}: {message}", place.file, place.line, place.column);
     let rest = &place.line_text[place.byte_in_line..];
     let word_length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());

@@ -5,6 +5,6 @@ mod intern;
 pub mod limits;
 mod source;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use diagnostic::{COMMAND_LINE, Diagnostic, Diagnostics, Severity};
 pub use intern::{Interner, Symbol};
 pub use source::{FileId, Location, SourceMap, Span, Text};

@@ -77,8 +77,11 @@ bitflags! {
         /// Must be emitted even if nothing uses it.
         const ROOT = 1 << 38;
         const OVERLOADABLE = 1 << 39;
+        const PIXEL_SHADER = 1 << 40;
+        const VERTEX_SHADER = 1 << 41;
 
         const MEMORY_SPACE = Self::DEVICE.bits() | Self::SHARED.bits() | Self::CONSTANT.bits() | Self::MANAGED.bits();
+        const SHADER = Self::PIXEL_SHADER.bits() | Self::VERTEX_SHADER.bits();
         const ACCESS = Self::PRIVATE.bits() | Self::PROTECTED.bits();
     }
 }

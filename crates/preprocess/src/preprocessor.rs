@@ -73,7 +73,7 @@ pub(crate) fn start(
     diagnostics: &mut Diagnostics,
 ) -> (State, Token) {
     let main = sources.add(Text::copy_of(input.name), input.text.clone());
-    let prologue = sources.add(Text::Static("<command line>"), input.prologue.clone());
+    let prologue = sources.add(Text::Static(warpsmith_base::COMMAND_LINE), input.prologue.clone());
     let files = (
         OpenFile::new(prologue, sources, TokenFlags::default()),
         vec![OpenFile::new(main, sources, TokenFlags::MAIN_FILE)],

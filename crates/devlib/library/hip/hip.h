@@ -54,6 +54,9 @@ __ws_header("hip/hip_runtime.h") {
   typedef unsigned uint;
   typedef unsigned long ulong;
   typedef unsigned long long ullong;
+  typedef cudaError hipError_t;
+  typedef struct ihipStream_t* hipStream_t;
+  typedef struct ihipEvent_t* hipEvent_t;
 
   HIP_ATOMICS(, 4)
   HIP_ATOMICS(_system, 5)

@@ -73,7 +73,7 @@ impl<'a> Emitter<'_, '_, 'a> {
                     .map(|lane| if self.builder.ty(lane).is_pointer() { self.generic(lane) } else { lane })
                     .collect()
             }
-            _ if self.unit.sema.functions[function].flags.contains(Flags::KERNEL) => {
+            _ if self.unit.sema.functions[function].flags.intersects(Flags::KERNEL | Flags::SHADER) => {
                 let copy =
                     *self.unit.called_kernels.entry(function).or_insert_with(|| self.unit.sema.callable_copy(function));
                 self.call_function(copy, values, types, pos)?
@@ -197,8 +197,11 @@ impl<'a> Emitter<'_, '_, 'a> {
     pub fn inline_asm(&mut self, asm: &'a Asm<'a>) -> Checked<()> {
         let (mut inputs, mut constraints, mut places) = (Values::new(), Vec::new(), SmallVec::<[Place; 4]>::new());
         let register = |operand: &AsmOperand| AsmConstraint::Register(operand.constraint.into());
-        let types: SmallVec<[ir::Type; 4]> =
-            asm.outputs.iter().map(|output| register_type(output.constraint)).collect();
+        let types: SmallVec<[ir::Type; 4]> = asm
+            .outputs
+            .iter()
+            .map(|output| register_type(output.constraint, self.unit.value_type(output.value.ty)))
+            .collect();
         for output in asm.outputs {
             places.push(self.place(output.value)?);
         }
@@ -217,7 +220,7 @@ impl<'a> Emitter<'_, '_, 'a> {
                     Some(&ty) => (AsmConstraint::Tied(tied as u32), ty),
                     None => fail!(self.unit.sema, input.value.pos, "there is no output {tied} of this operand's size"),
                 },
-                letter => (register(input), register_type(letter)),
+                letter => (register(input), register_type(letter, self.builder.ty(value))),
             };
             constraints.push(constraint);
             inputs.push(self.builder.bitcast(value, ty));
@@ -264,8 +267,10 @@ fn with_strings(asm: &Asm) -> String {
     text + rest
 }
 
-fn register_type(constraint: u8) -> ir::Type {
+fn register_type(constraint: u8, operand: ir::Type) -> ir::Type {
     match constraint {
+        // AMD's registers take any type.
+        b'v' | b's' | b'a' => operand,
         b'h' => ir::Type::I16,
         b'r' => ir::Type::I32,
         b'f' => ir::Type::F32,

@@ -64,6 +64,7 @@ impl<'a> Lowering<'_, 'a> {
 
     fn virtual_table(&mut self, ty: Type, index: u32, pos: Pos) -> Checked<ir::GlobalId> {
         let class = self.sema.types.class(ty).ok_or(Failed)?;
+        self.classes_with_tables.extend((index == 0).then_some(class));
         let table = self.sema.virtual_tables(class).swap_remove(index as usize);
         let size = POINTER_SIZE * (Table::FIRST_FUNCTION + table.entries.len() as u64);
         let id = self.add_constant(Static::Table(ty, index), "table", size, POINTER_SIZE as u32, pos);

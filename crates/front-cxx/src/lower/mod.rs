@@ -22,7 +22,7 @@ use warpsmith_ir as ir;
 use warpsmith_ir::{FloatRules, Inlining, Linkage, Mode};
 
 use crate::constant::Static;
-use crate::entity::{Definition, Flags, Function, FunctionId, VariableId};
+use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, VariableId};
 use crate::mangle;
 use crate::options::{Family, FloatOptions};
 use crate::sema::{Checked, Sema, fail};
@@ -42,6 +42,7 @@ pub struct Lowering<'s, 'a> {
     /// How many instantiations led to the function being lowered.
     depth: usize,
     locals: SecondaryMap<VariableId, function::Local>,
+    classes_with_tables: Vec<ClassId>,
     /// The ordinary function that stands for each kernel that is called.
     called_kernels: FxHashMap<FunctionId, FunctionId>,
 }
@@ -71,6 +72,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             symbols: FxHashMap::default(),
             pending: Vec::new(),
             depth: 0,
+            classes_with_tables: Vec::new(),
             called_kernels: FxHashMap::default(),
         }
     }
@@ -94,6 +96,9 @@ impl<'s, 'a> Lowering<'s, 'a> {
             }
             self.depth = depth;
             let _ = self.define(id, target);
+        }
+        for class in std::mem::take(&mut self.classes_with_tables) {
+            let _ = self.sema.check_deletions(class);
         }
         self.module
     }
@@ -235,7 +240,12 @@ impl<'s, 'a> Lowering<'s, 'a> {
 
     fn attributes(&mut self, id: FunctionId) -> Checked<ir::Attributes> {
         let flags = self.sema.functions[id].flags;
-        let mut attributes = ir::Attributes { is_kernel: flags.contains(Flags::KERNEL), ..ir::Attributes::default() };
+        let mut attributes =
+            ir::Attributes { is_kernel: flags.intersects(Flags::KERNEL | Flags::SHADER), ..ir::Attributes::default() };
+        if flags.intersects(Flags::SHADER) {
+            attributes.stage =
+                Some(if flags.contains(Flags::PIXEL_SHADER) { ir::Stage::Pixel } else { ir::Stage::Vertex });
+        }
         // To users, the library's short functions are single operations at any level.
         let is_intrinsic = self.sema.is_library(self.sema.functions[id].pos) && !flags.contains(Flags::LIBRARY);
         if flags.contains(Flags::NO_INLINE) {

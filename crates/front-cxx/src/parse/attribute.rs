@@ -36,6 +36,8 @@ fn meaning(name: &str) -> Meaning {
         "ext_vector_type" => Meaning::WithOperands(AttributeKind::Vector(VectorStyle::Extended)),
         "vector_size" => Meaning::WithOperands(AttributeKind::Vector(VectorStyle::Gnu)),
         "address_space" => Meaning::WithOperands(AttributeKind::AddressSpace),
+        "amdgpu_ps" => Meaning::Flag(Flags::PIXEL_SHADER | Flags::DEVICE | Flags::C_LINKAGE),
+        "amdgpu_vs" => Meaning::Flag(Flags::VERTEX_SHADER | Flags::DEVICE | Flags::C_LINKAGE),
         "overloadable" => Meaning::Flag(Flags::OVERLOADABLE),
         "always_inline" => Meaning::Flag(Flags::FORCE_INLINE),
         "noinline" => Meaning::Flag(Flags::NO_INLINE),

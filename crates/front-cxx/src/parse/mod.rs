@@ -25,6 +25,7 @@ use crate::sema::{Checked, Failed, Sema, fail};
 use crate::syntax::{Pos, TemplateParameter};
 
 pub use attribute::is_known_attribute;
+pub use specifier::is_type_keyword;
 pub use template::Header;
 
 /// A place to come back to. The token is kept because half of a `>>` may have been taken.

@@ -76,7 +76,7 @@ fn main_type(keyword: T) -> Option<Type> {
 }
 
 #[inline]
-fn is_type_keyword(kind: T) -> bool {
+pub fn is_type_keyword(kind: T) -> bool {
     main_type(kind).is_some() || matches!(kind, T::Short | T::Long | T::Signed | T::Unsigned)
 }
 

@@ -65,7 +65,8 @@ impl<'a> Sema<'a> {
     /// The bytes before an array's first element.
     fn header_size(&mut self, element: Type) -> Checked<u32> {
         let operators = self.class_operators(element, names::OPERATOR_DELETE_ARRAY)?;
-        let is_sized = self.usual_deallocation(operators).is_some_and(|id| self.signature(id).parameters.len() == 2);
+        let is_sized =
+            self.usual_deallocation(operators, false).is_some_and(|id| self.signature(id).parameters.len() == 2);
         Ok(if is_sized || self.needs_destruction(element) { self.known_layout(element).align.max(8) } else { 0 })
     }
 
@@ -230,13 +231,20 @@ impl<'a> Sema<'a> {
         Ok(Storage::From(function, placement))
     }
 
-    /// The `operator delete` that takes only the address or, failing that, the address and the size.
-    fn usual_deallocation(&self, functions: &[FunctionId]) -> Option<FunctionId> {
+    /// The `operator delete` that takes the address and perhaps the size. Given both, a class's own is the one with
+    /// no size, and the global one is that with a size, where that is known.
+    fn usual_deallocation(&self, functions: &[FunctionId], knows_size: bool) -> Option<FunctionId> {
         let is_usual = |&id: &FunctionId| {
             self.functions[id].template_parameters.is_none()
                 && matches!(self.signature(id).parameters, [_] | [_, Type::SIZE])
         };
-        functions.iter().copied().filter(is_usual).min_by_key(|&id| self.signature(id).parameters.len())
+        let rank = |&id: &FunctionId| {
+            let Function { class, pos, .. } = self.functions[id];
+            let wants_size = class.is_none() && knows_size && self.options.standard >= crate::Standard::Cxx14;
+            let is_on_host = class.is_none() && !self.is_device_function(id);
+            (is_on_host, (self.signature(id).parameters.len() == 2) != wants_size, self.is_library(pos))
+        };
+        functions.iter().copied().filter(is_usual).min_by_key(rank)
     }
 
     fn deallocate(&mut self, operator: FunctionId, start: Node<'a>, size: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
@@ -244,17 +252,32 @@ impl<'a> Sema<'a> {
         self.call_function(operator, None, &[start, size][..count], pos)
     }
 
-    /// For a class with a virtual destructor and its own `operator delete`, a member function that calls the latter.
-    pub fn deallocator(&mut self, class: ClassId) -> Checked<Option<FunctionId>> {
+    /// The `operator delete` of a class with a virtual destructor, unless it is one that serves every class alike.
+    fn dynamic_deallocation(&mut self, class: ClassId) -> Checked<Option<FunctionId>> {
         let destructor = self.destructor(class);
-        let Function { flags, ty, pos, owner, .. } = self.functions[destructor];
-        if !flags.contains(Flags::VIRTUAL) {
+        if !self.functions[destructor].flags.contains(Flags::VIRTUAL) {
             return Ok(None);
         }
-        let operators = self.operators_in(self.classes[class].scope, names::OPERATOR_DELETE)?;
+        let operators = self.visible_operators(self.classes[class].ty, false, names::OPERATOR_DELETE, names::FREE)?;
+        let is_special =
+            |&id: &FunctionId| self.functions[id].class.is_some() || self.signature(id).parameters.len() == 2;
+        Ok(self.usual_deallocation(operators, true).filter(is_special))
+    }
+
+    /// Refuses any `delete` through a base that could meet this class, if the class's operator cannot run here.
+    pub fn check_deletions(&mut self, class: ClassId) -> Checked<()> {
+        let deletion = self.virtual_deletions.iter().find(|&&(base, _)| self.base_path(class, base).is_some());
+        let Some(&(_, pos)) = deletion else { return Ok(()) };
+        self.dynamic_deallocation(class)?.map_or(Ok(()), |operator| self.require_device_function(operator, pos))
+    }
+
+    /// A member function that calls that operator, for the class's table.
+    pub fn deallocator(&mut self, class: ClassId) -> Checked<Option<FunctionId>> {
+        let (destructor, operator) = (self.destructor(class), self.dynamic_deallocation(class)?);
+        let Function { ty, pos, owner, .. } = self.functions[destructor];
         let is_callable =
             |&id: &FunctionId| self.is_device_function(id) && !self.functions[id].flags.contains(Flags::DELETED);
-        Ok(self.usual_deallocation(operators).filter(is_callable).map(|operator| {
+        Ok(operator.filter(is_callable).map(|operator| {
             let flags = Flags::IMPLICIT | Flags::METHOD | Flags::INLINE | Flags::DEFINED;
             let id = self.new_function(names::FREE, ty, flags, pos, owner);
             (self.functions[id].definition, self.functions[id].scope) = (Definition::Deallocation(operator), owner);
@@ -302,11 +325,12 @@ impl<'a> Sema<'a> {
         let (start_variable, start) = self.named_value(storage);
         let name = if is_array { names::OPERATOR_DELETE_ARRAY } else { names::OPERATOR_DELETE };
         let functions = self.visible_operators(ty, is_global, name, names::FREE)?;
-        let Some(operator) = self.usual_deallocation(functions) else {
+        let Some(operator) = self.usual_deallocation(functions, !is_virtual && (!is_array || header != 0)) else {
             fail!(self, pos, "no `{}` takes only an address, or an address and a size", self.text(name))
         };
         let freed = self.deallocate(operator, start, size, pos)?;
         let both = if is_virtual && !is_global {
+            self.virtual_deletions.extend(self.types.class(ty).map(|class| (class, pos)));
             self.with_deallocator(pointer, start, destroyed, freed)?
         } else {
             self.value(Kind::Comma(destroyed, freed), Type::VOID, pos)

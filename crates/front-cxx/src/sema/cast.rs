@@ -76,11 +76,11 @@ impl<'a> Sema<'a> {
         let Some(want) = self.types.pointee(ty).filter(|want| !want.space().is_empty()) else { return Ok(()) };
         let decayed = self.types.decayed(operand.ty);
         let is_shared = |ty: Type| ty.space() == Qualifiers::SHARED_SPACE;
-        if self
-            .types
-            .pointee(decayed)
-            .is_some_and(|have| !have.space().is_empty() && is_shared(have) != is_shared(want))
-        {
+        // Before OpenCL 2.0, a pointer that names no space is to private memory.
+        let is_private = self.is_c(pos) && self.options.opencl.version < 200 && !self.is_null_pointer(operand);
+        let differs =
+            |have: Type| if have.space().is_empty() { is_private } else { is_shared(have) != is_shared(want) };
+        if self.types.pointee(decayed).is_some_and(differs) {
             fail!(self, pos, "`{}` and `{}` point into different address spaces", self.show(decayed), self.show(ty));
         }
         Ok(())

@@ -198,6 +198,11 @@ impl<'a> Sema<'a> {
             self.check_opencl_kernel(signature, declarator)?;
             flags |= Flags::C_LINKAGE;
         }
+        let is_word =
+            |&ty: &Type| matches!(self.types.shape(ty).0, Type::FLOAT | Type::INT | Type::UNSIGNED | Type::VOID);
+        if flags.intersects(Flags::SHADER) && !signature.parameters.iter().chain([&signature.result]).all(is_word) {
+            fail!(self, name.pos, "a shader takes and gives only 32-bit numbers, and vectors of them");
+        }
         let clashes =
             |earlier| !matches!(earlier, Entity::Functions(_) | Entity::Hidden(_) | Entity::Tag(_) | Entity::Poisoned);
         if self.earlier_declarations(owner, name.symbol, name.pos).any(clashes) {
@@ -401,7 +406,10 @@ impl<'a> Sema<'a> {
         let function = &mut self.functions[id];
         function.definition = definition;
         function.flags |= Flags::DEFINED;
-        function.flags.set(Flags::ROOT, is_plain && (flags.contains(Flags::KERNEL) || (is_exported && is_device)));
+        function.flags.set(
+            Flags::ROOT,
+            is_plain && (flags.intersects(Flags::KERNEL | Flags::SHADER) || (is_exported && is_device)),
+        );
         if is_plain && is_device && self.is_in_main_file(declarator.pos) && matches!(tail, FunctionTail::Body(_)) {
             self.pending_bodies.push(id);
         }
@@ -411,7 +419,7 @@ impl<'a> Sema<'a> {
     /// An OpenCL kernel as an ordinary function, for other kernels to call.
     pub fn callable_copy(&mut self, kernel: FunctionId) -> FunctionId {
         let original = self.functions[kernel];
-        let flags = (original.flags - Flags::KERNEL - Flags::ROOT - Flags::C_LINKAGE) | Flags::DEVICE;
+        let flags = (original.flags - Flags::KERNEL - Flags::SHADER - Flags::ROOT - Flags::C_LINKAGE) | Flags::DEVICE;
         self.functions.push(Function { flags, body: Progress::Unchecked, ..original })
     }
 

@@ -155,6 +155,8 @@ pub struct Sema<'a> {
     /// Whether any class so far needs its objects destroyed.
     pub has_destructors: bool,
     pub forbids_contraction: bool,
+    /// Each `delete` that finds its operator through the object's table, with the class that it names.
+    virtual_deletions: Vec<(ClassId, Pos)>,
     /// What each name that an OpenCL program has not declared stands for.
     opencl_names: FxHashMap<Symbol, Option<Entity<'a>>>,
 }
@@ -216,6 +218,7 @@ impl<'a> Sema<'a> {
             deduced_results: FxHashMap::default(),
             has_destructors: false,
             forbids_contraction,
+            virtual_deletions: Vec::new(),
             opencl_names: FxHashMap::default(),
         }
     }

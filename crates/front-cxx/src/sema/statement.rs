@@ -209,6 +209,7 @@ impl<'a> Sema<'a> {
                 None
             }
             b'0'..=b'9' if !is_output => None,
+            b'v' | b's' | b'a' if self.options.dialect != crate::Dialect::Cuda && value.ty.bits() <= 64 => None,
             b'h' => Some(2),
             b'r' | b'f' => Some(4),
             b'l' | b'd' => Some(8),

@@ -122,7 +122,7 @@ fn functions_are_within_their_bounds() {
     conclude(FUNCTIONS.iter().map(|function| {
         let (single, single_fault) = measure(function, Precision::Single);
         let (double, double_fault) = measure(function, Precision::Double);
-        let name = function.call.split('?').next().unwrap();
+        let name = function.call.trim_start_matches("__ws_").split('?').next().unwrap();
         let [single_bound, double_bound] = function.bounds;
         let line = format!("| `{name}` | {single} | {single_bound} | {double} | {double_bound} |");
         (line, single_fault.or(double_fault))

@@ -30,9 +30,14 @@ fn use_of(name: &str, declaration: &Declaration) -> String {
     format!("__device__ {result} use{id}({}) {{ return {name}({}); }}", declared.join(", "), passed.join(", "))
 }
 
+/// The front end's own test lowers the functions of the other dialects.
+fn is_cuda(header: &str) -> bool {
+    !header.starts_with("hip/") && warpsmith_devlib::header(header).is_some()
+}
+
 fn use_everything(arguments: &[&str]) {
     let mut source = String::new();
-    let mut headers: Vec<&str> = header_names().collect();
+    let mut headers: Vec<&str> = header_names().filter(|header| is_cuda(header)).collect();
     headers.sort_unstable();
     for header in headers {
         writeln!(source, "#include <{header}>").unwrap();
@@ -40,7 +45,7 @@ fn use_everything(arguments: &[&str]) {
     let mut names: Vec<&str> = names().collect();
     names.sort_unstable();
     for name in names {
-        for declaration in declarations(name) {
+        for declaration in declarations(name).iter().filter(|declaration| declaration.header.is_none_or(is_cuda)) {
             match (declaration.namespace, use_of(name, declaration)) {
                 ("", text) => writeln!(source, "{text}").unwrap(),
                 (namespace, text) => writeln!(source, "namespace {namespace} {{ {text} }}").unwrap(),

@@ -1,9 +1,10 @@
-//! The maths functions, each with CUDA's documented error bounds and a reference that is correctly rounded in f64.
+//! The maths functions, each with the error bounds of CUDA or else of OpenCL, and a reference that is correctly rounded in f64.
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, SQRT_2};
 
 pub struct Function {
-    /// C++ in `x` and perhaps `y`. A `?` stands where the f32 function's name has an `f`.
+    /// C++ in `x` and perhaps `y`. A `?` stands where the f32 function's name has an `f`. What only OpenCL has is
+    /// called by the library's own name for it.
     pub call: &'static str,
     /// The most ulps from the correctly rounded result, in f32 and f64.
     pub bounds: [u64; 2],
@@ -112,6 +113,16 @@ pub const FUNCTIONS: &[Function] = &[
     function("yn?(4, x)", [18, 22_000], (0.0, 20.0), |x, _| libm::yn(4, x)).absolute_at(|_| true),
     function("cyl_bessel_i0?(x)", [6, 6], (-93.0, 93.0), |x, _| pxfm::f_i0(x)).in_f64((-715.0, 715.0)),
     function("cyl_bessel_i1?(x)", [6, 6], (-93.0, 93.0), |x, _| pxfm::f_i1(x)).in_f64((-715.0, 715.0)),
+    function("__ws_asinpi?(x)", [5, 5], UNIT, |x, _| pxfm::f_asinpi(x)),
+    function("__ws_acospi?(x)", [5, 5], UNIT, |x, _| pxfm::f_acospi(x)),
+    function("__ws_atanpi?(x)", [5, 5], SMALL, |x, _| pxfm::f_atanpi(x)),
+    function("__ws_atan2pi?(x, y)", [6, 6], SMALL, pxfm::f_atan2pi),
+    function("__ws_tanpi?(x)", [6, 6], SMALL, |x, _| tanpi(x)),
+    function("__ws_powr?(x, y)", [16, 16], (0.6, 1.5), powr).second_up_to(260.0, 2100.0),
+    function("__ws_pown?(x, y == y ? y : 0)", [16, 16], (-1.5, 1.5), |x, y| pxfm::f_pow(x, (y as i32).into()))
+        .second_up_to(260.0, 2100.0),
+    function("__ws_rootn?(x, y == y ? y : 0)", [16, 16], (-99.0, 99.0), |x, y| root(x, y as i32))
+        .second_up_to(9.0, 9.0),
     function("fmod?(x, y)", EXACT, (-99.0, 99.0), libm::fmod),
     function("remainder?(x, y)", EXACT, (-99.0, 99.0), libm::remainder),
     function("fdim?(x, y)", EXACT, SMALL, libm::fdim),
@@ -122,6 +133,34 @@ pub const FUNCTIONS: &[Function] = &[
 
 fn is_far(x: f64) -> bool {
     x.abs() >= 8.0
+}
+
+/// The signs of its zeros and poles are those of OpenCL's specification.
+fn tanpi(x: f64) -> f64 {
+    match x.abs() % 2.0 {
+        0.0 => 0.0 * x,
+        1.0 => -0.0 * x,
+        0.5 => f64::INFINITY * x,
+        1.5 => f64::NEG_INFINITY * x,
+        _ => pxfm::f_tanpi(x),
+    }
+}
+
+fn powr(x: f64, y: f64) -> f64 {
+    if (y * x.ln()).is_nan() { f64::NAN } else { pxfm::f_pow(x.abs(), y) }
+}
+
+/// Corrects for the rounding of `1 / n`, through the slope there.
+fn root(x: f64, n: i32) -> f64 {
+    if n == 0 || (x < 0.0 && n % 2 == 0) {
+        return f64::NAN;
+    }
+    let (degree, inverse) = (f64::from(n), f64::from(n).recip());
+    let mut size = pxfm::f_pow(x.abs(), inverse);
+    if size.is_normal() {
+        size = size.mul_add(inverse.mul_add(-degree, 1.0) / degree * x.abs().ln(), size);
+    }
+    if n % 2 == 0 { size } else { size.copysign(x) }
 }
 
 fn logb(x: f64) -> f64 {

@@ -51,9 +51,12 @@ impl<'a> Sema<'a> {
     ) -> Checked<Option<Node<'a>>> {
         // Where the common type has no such function, as `ulong` has no `mad24`, an argument's own type may.
         let own = arguments.iter().map(|argument| self.types.shape(argument.ty).0);
-        let elements: SmallVec<[Type; 4]> = self.generic_element(self.text(name), arguments).into_iter().chain(own).collect();
+        let elements: SmallVec<[Type; 4]> =
+            self.generic_element(self.text(name), arguments).into_iter().chain(own).collect();
         for (_, suffix, _) in elements.iter().filter_map(|&element| ELEMENTS.iter().find(|it| it.2 == element)) {
-            if let Some(Entity::Functions(&[function])) = self.library_entity(&["__cl_", self.text(name), "_", suffix].concat())? {
+            if let Some(Entity::Functions(&[function])) =
+                self.library_entity(&["__cl_", self.text(name), "_", suffix].concat())?
+            {
                 return self.call_on_lanes(function, arguments, pos);
             }
         }
