@@ -5,8 +5,12 @@ mod copies;
 pub mod expand;
 mod layout;
 pub mod select;
+pub mod structure;
 pub mod tables;
+mod unsupported;
+pub mod words;
 
 pub use coalesce::Coalescing;
 pub use copies::{Copies, Move};
 pub use layout::BlockLayout;
+pub use unsupported::unsupported;

@@ -1,4 +1,4 @@
-//! 128-bit integers, as pairs of `i64` values.
+//! 128-bit integers, as pairs of `i64` values. Choices, comparisons, sums, products and shifts take pairs of `i32` too.
 
 use crate::{Builder, Mode, Op, Type, Value};
 
@@ -45,7 +45,7 @@ impl Builder {
             Op::Add | Op::Sub => {
                 let (low, high) = (self.plain(op, a.low, b.low), self.plain(op, a.high, b.high));
                 let carry = self.compare(Mode::ULT, if op == Op::Add { low } else { a.low }, b.low);
-                let carry = self.zero_extend(carry, Type::I64);
+                let carry = self.zero_extend(carry, self.ty(low));
                 Wide { low, high: self.plain(op, high, carry) }
             }
             Op::Mul => {
@@ -74,12 +74,13 @@ impl Builder {
         }
     }
 
-    /// `Op::Shl`, `Op::LShr` or `Op::AShr`, by an `i32` below 128.
+    /// `Op::Shl`, `Op::LShr` or `Op::AShr`, by an `i32` below the pair's width.
     pub fn wide_shift(&mut self, op: Op, a: Wide, amount: Value) -> Wide {
-        let within = self.binary_constant(Op::And, Mode::NONE, amount, 63);
-        let rest = self.binary_constant(Op::Xor, Mode::NONE, within, 63);
-        let is_far = self.compare_constant(Mode::UGE, amount, 64);
-        // Bits leave `source` and enter `target`. They go in two steps, so that no shift is by 64.
+        let last = i64::from(self.ty(a.low).bits()) - 1;
+        let within = self.binary_constant(Op::And, Mode::NONE, amount, last);
+        let rest = self.binary_constant(Op::Xor, Mode::NONE, within, last);
+        let is_far = self.compare_constant(Mode::UGT, amount, last);
+        // Bits leave `source` and enter `target`. They go in two steps, so that no shift is by a whole half.
         let (source, target, along, against) =
             if op == Op::Shl { (a.low, a.high, Op::Shl, Op::LShr) } else { (a.high, a.low, Op::LShr, Op::Shl) };
         let crossing = self.binary_constant(against, Mode::NONE, source, 1);
@@ -87,8 +88,8 @@ impl Builder {
         let kept = self.plain(along, target, within);
         let (near_source, near_target) = (self.plain(op, source, within), self.plain(Op::Or, kept, crossing));
         let vacated = match op {
-            Op::AShr => self.binary_constant(Op::AShr, Mode::NONE, source, 63),
-            _ => self.constant(Type::I64, 0),
+            Op::AShr => self.binary_constant(Op::AShr, Mode::NONE, source, last),
+            _ => self.constant(self.ty(source), 0),
         };
         let (source, target) =
             (self.select(is_far, vacated, near_source), self.select(is_far, near_source, near_target));

@@ -68,9 +68,13 @@ pub fn in_f32(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value
     ex.convert(Op::FConvert, result, ty)
 }
 
-/// The product is exact in f64, and Knuth's two-sum gives what the addition loses.
 pub fn fused_in_f64(ex: &mut Expander, inst: Inst) -> Value {
-    let [a, b, addend] = inst.args.map(|operand| ex.convert(Op::FConvert, operand, Type::F64));
+    fused_in(ex, inst, Type::F64)
+}
+
+/// The product is exact in the type `wide`, and Knuth's two-sum gives what the addition loses.
+pub fn fused_in(ex: &mut Expander, inst: Inst, wide: Type) -> Value {
+    let [a, b, addend] = inst.args.map(|operand| ex.convert(Op::FConvert, operand, wide));
     let product = ex.op(Op::FMul, &[a, b]);
     let sum = ex.op(Op::FAdd, &[product, addend]);
     let addend_part = ex.op(Op::FSub, &[sum, product]);

@@ -43,10 +43,16 @@ pub fn divide_signed(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: In
     ex.op(Op::Sub, &[flipped, sign])
 }
 
+pub fn divide_unsigned(ex: &mut Expander, inst: Inst) -> Value {
+    let [a, b, _] = inst.args;
+    let (quotient, shortfall) =
+        if inst.ty == Type::I32 { (estimate_32(ex, a, b), 2) } else { (estimate_64(ex, a, b), 1) };
+    correct_quotient(ex, inst, quotient, shortfall)
+}
+
 /// Takes a quotient that may be a little short, and raises it while the remainder allows.
-pub fn divide_unsigned(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) -> Value {
-    let (mut quotient, shortfall) =
-        if ty == Type::I32 { (estimate_32(ex, a, b), 2) } else { (estimate_64(ex, a, b), 1) };
+pub fn correct_quotient(ex: &mut Expander, inst: Inst, mut quotient: Value, shortfall: u32) -> Value {
+    let Inst { op, args: [a, b, _], .. } = inst;
     let mut remainder = remainder_of(ex, a, b, quotient);
     for _ in 0..shortfall {
         let is_short = ex.out.compare(Mode::UGE, remainder, b);
@@ -56,7 +62,7 @@ pub fn divide_unsigned(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: 
     if op == Op::UDiv { quotient } else { remainder }
 }
 
-fn remainder_of(ex: &mut Expander, a: Value, b: Value, quotient: Value) -> Value {
+pub fn remainder_of(ex: &mut Expander, a: Value, b: Value, quotient: Value) -> Value {
     let multiple = ex.op(Op::Mul, &[quotient, b]);
     ex.op(Op::Sub, &[a, multiple])
 }

@@ -1,0 +1,35 @@
+//! Words the error for an instruction that a target has no code for.
+
+use warpsmith_base::{Diagnostic, Span};
+use warpsmith_ir::{Body, Function, FunctionId, Module, Op, SpecialRegister, Type, Value};
+
+/// `body` is `function`'s, or a copy of it.
+pub fn unsupported(module: &Module, function: &Function, body: &Body, value: Value, target: &str) -> Diagnostic {
+    let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
+    Diagnostic::error(span, format!("{} is not supported on {target}", describe(module, body, value)))
+}
+
+fn describe(module: &Module, body: &Body, value: Value) -> String {
+    let inst = &body[value];
+    if let Some(intrinsic) = body.intrinsic(value) {
+        return format!("this call of `{}`", intrinsic.source_name());
+    }
+    match inst.op {
+        Op::Call => match &module.functions[FunctionId(inst.immediate())] {
+            callee if callee.is_defined() => format!("a call to `{}`, which cannot be inlined,", callee.name),
+            callee if callee.name == "vprintf" => "`printf`".to_owned(),
+            callee => format!("a call to the external function `{}`", callee.name),
+        },
+        Op::CallIndirect | Op::FunctionAddress => "a function pointer".to_owned(),
+        Op::Asm => "this inline assembly".to_owned(),
+        Op::Special | Op::ReadCounter => {
+            format!("reading `{}`", SpecialRegister::ALL[inst.immediate() as usize].info().name)
+        }
+        Op::Barrier => "a numbered barrier".to_owned(),
+        Op::Atomic | Op::CompareSwap if inst.ty.bits() == 64 => "an atomic of 64 bits".to_owned(),
+        op if inst.ty == Type::F64 || body.operands(value).iter().any(|&operand| body.ty(operand) == Type::F64) => {
+            format!("the operation `{}` on a `double`", op.info().name)
+        }
+        op => format!("this form of the operation `{}`", op.info().name),
+    }
+}

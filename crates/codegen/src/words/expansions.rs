@@ -1,0 +1,171 @@
+//! Chooses the expansions for a machine of words, and has those of integers that need no `f64`.
+
+use warpsmith_ir::{Body, Field, Inst, Mode, Op, SpecialRegister, Type, Value};
+use warpsmith_opt::Source;
+
+use super::{Abilities, floats, textures};
+use crate::expand::{Expander, Expansion, Target, conversions, float, integer, operand_type, threads};
+
+const WORD: f64 = 4294967296.0;
+
+impl Target for Abilities {
+    #[inline]
+    fn expansion(&self, body: &Body, inst: &Inst) -> Option<Expansion> {
+        use Op::*;
+        use Type::*;
+        let (op, ty, from) = (inst.op, inst.ty, operand_type(body, inst));
+        if from == F64 || ty == F64 {
+            return None;
+        }
+        let is_nearest = inst.mode.get(Field::ROUNDING) == Mode::NEAREST;
+        let is_exact = inst.mode.get(Field::ACCURACY) == Mode::EXACT;
+        let adds_floats = ty.is_float() && inst.mode.get(Field::COMBINER) != Mode::COMBINE_EXCHANGE;
+        Some(match (op, from) {
+            (UDiv | URem, I64) => divide_wide,
+            (BytePermute, _) => integer::permute,
+            (Dot4, _) => dot_product,
+            (Special, _) if inst.immediate() == SpecialRegister::Lane as u32 => lane,
+            (BarrierCount | BarrierAll | BarrierAny, _) => threads::counting_barrier,
+            (Atomic, _) if ty.bytes() < 4 || adds_floats => threads::atomic_by_retrying,
+            (CompareSwap, _) if ty.bytes() < 4 => threads::atomic_by_retrying,
+
+            (FToS | FToU, F32) if ty == I64 => to_wide,
+            (SToF | UToF, I1) => conversions::from_truth,
+            (SToF | UToF, _) if ty != F32 || !is_nearest => round_integer,
+            (SToF | UToF, I64) => from_wide,
+            (FConvert, F16 | BF16) if ty == F32 => floats::widen,
+            (FConvert, F32) if ty == F16 && is_nearest => floats::to_f16,
+            (FToS | FToU | FConvert, _) => return conversions::expansion(inst, from),
+
+            (FNeg | FAbs | CopySign | Bitcast | Select | Store, _) => return None,
+            (_, F16x2 | BF16x2) => float::lane_by_lane,
+            (FRound | FCmp, F16 | BF16) => float::in_f32,
+            (_, F16 | BF16 | F32) if !is_nearest => return None,
+            (Fma, F16 | BF16) => |ex, inst| float::fused_in(ex, inst, F32),
+            (_, F16 | BF16) => float::in_f32,
+            (Fma, F32) if !self.has_fma => floats::fused,
+            (FDiv | Rcp, F32) if is_exact => floats::divide,
+            (FDiv, F32) => floats::divide_roughly,
+            (Sqrt, F32) if is_exact => floats::square_root,
+            (Tanh, F32) => float::tanh,
+            _ => return integer::expansion(body, inst, from),
+        })
+    }
+
+    fn may_change_pooled(&self, inst: &Inst) -> bool {
+        inst.op.is_intrinsic()
+    }
+
+    fn expand_pooled(&self, ex: &mut Expander, source: Source, value: Value, operands: &[Value]) -> Option<Value> {
+        textures::project_onto_cube(ex, source.body.intrinsic(value)?, operands)
+    }
+}
+
+/// A warp is 32 threads in a row.
+fn lane(ex: &mut Expander, _: Inst) -> Value {
+    use SpecialRegister::*;
+    let mut index = ex.out.special(ThreadZ);
+    for (size, thread) in [(BlockSizeY, ThreadY), (BlockSizeX, ThreadX)] {
+        let (size, thread) = (ex.out.special(size), ex.out.special(thread));
+        let rows = ex.op(Op::Mul, &[index, size]);
+        index = ex.op(Op::Add, &[rows, thread]);
+    }
+    ex.with_int(Op::And, index, 31)
+}
+
+fn dot_product(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {
+    (0..4).fold(sum, |sum, byte| {
+        let factors = [(a, Mode::FIRST_SIGNED), (b, Mode::SECOND_SIGNED)].map(|(word, signed)| {
+            let top = ex.with_int(Op::Shl, word, 24 - 8 * byte);
+            ex.with_int(if mode.has(signed) { Op::AShr } else { Op::LShr }, top, 24)
+        });
+        let product = ex.op(Op::Mul, &factors);
+        ex.op(Op::Add, &[sum, product])
+    })
+}
+
+/// Within two roundings of an unsigned `i64`.
+fn roughly_as_float(ex: &mut Expander, value: Value) -> Value {
+    let [low, high] = ex.halves(value).map(|half| ex.convert(Op::UToF, half, Type::F32));
+    let high = ex.with_float(Op::FMul, high, WORD);
+    ex.op(Op::FAdd, &[high, low])
+}
+
+/// A float from 0 up to 2^64, rounded down. Both of its words are exact as floats.
+fn whole_part(ex: &mut Expander, size: Value) -> Value {
+    let words = ex.with_float(Op::FMul, size, 1.0 / WORD);
+    let high = ex.emit(Op::FRound, Type::F32, Mode::TOWARD_ZERO, &[words]);
+    let taken = ex.with_float(Op::FMul, high, -WORD);
+    let low = ex.op(Op::FAdd, &[taken, size]);
+    let halves = [low, high].map(|half| ex.emit(Op::FToU, Type::I32, Mode::TOWARD_ZERO, &[half]));
+    ex.emit(Op::Pack, Type::I64, Mode::NONE, &halves)
+}
+
+/// Four digits of over 19 bits. The reciprocal is lowered by more than all the roundings can raise it.
+fn divide_wide(ex: &mut Expander, inst: Inst) -> Value {
+    let [a, b, _] = inst.args;
+    let divisor = roughly_as_float(ex, b);
+    let reciprocal = ex.emit(Op::Rcp, Type::F32, Mode::APPROX, &[divisor]);
+    let reciprocal = ex.with_float(Op::FMul, reciprocal, 1.0 - 0.5f64.powi(20));
+    let mut quotient = ex.out.int(Type::I64, 0);
+    for _ in 0..4 {
+        let rest = integer::remainder_of(ex, a, b, quotient);
+        let rest = roughly_as_float(ex, rest);
+        let digit = ex.op(Op::FMul, &[rest, reciprocal]);
+        let digit = whole_part(ex, digit);
+        quotient = ex.op(Op::Add, &[quotient, digit]);
+    }
+    integer::correct_quotient(ex, inst, quotient, 1)
+}
+
+fn to_wide(ex: &mut Expander, Inst { op, mode, args: [x, ..], .. }: Inst) -> Value {
+    let (rounded, is_signed) = (ex.emit(Op::FRound, Type::F32, mode, &[x]), op == Op::FToS);
+    let size = if is_signed { ex.op(Op::FAbs, &[rounded]) } else { ex.with_float(Op::FMax, rounded, 0.0) };
+    let (whole, is_beyond) =
+        (whole_part(ex, size), ex.compare_float(Mode::FOGE, size, WORD * WORD / if is_signed { 2.0 } else { 1.0 }));
+    let [most, least] = [if is_signed { i64::MAX } else { -1 }, i64::MIN].map(|bound| ex.out.int(Type::I64, bound));
+    let positive = ex.out.select(is_beyond, most, whole);
+    if !is_signed {
+        return positive;
+    }
+    let (negated, is_negative) = (ex.out.negate(Mode::NONE, whole), ex.compare_float(Mode::FOLT, rounded, 0.0));
+    let negative = ex.out.select(is_beyond, least, negated);
+    ex.out.select(is_negative, negative, positive)
+}
+
+/// The top 32 bits round as the whole does, if their lowest is set when any bit below them is.
+fn from_wide(ex: &mut Expander, Inst { op, args: [x, ..], .. }: Inst) -> Value {
+    let size = if op == Op::SToF { ex.op(Op::Abs, &[x]) } else { x };
+    let [_, high] = ex.halves(size);
+    let spare = ex.op(Op::LeadingZeros, &[high]);
+    let raised = ex.op(Op::Shl, &[size, spare]);
+    let [rest, top] = ex.halves(raised);
+    let sticky = ex.with_int(Op::UMin, rest, 1);
+    let significand = ex.op(Op::Or, &[top, sticky]);
+    let (rounded, biased_32) = (ex.convert(Op::UToF, significand, Type::F32), ex.out.int(Type::I32, 127 + 32));
+    let exponent = ex.op(Op::Sub, &[biased_32, spare]);
+    let (scale, [_, top]) = (ex.with_int(Op::Shl, exponent, 23), ex.halves(x));
+    let sign = ex.with_int(Op::And, top, if op == Op::SToF { 1 << 31 } else { 0 });
+    let scale = ex.op(Op::Or, &[scale, sign]);
+    let scale = ex.out.bitcast(scale, Type::F32);
+    ex.op(Op::FMul, &[rounded, scale])
+}
+
+/// To a 16-bit float, or in a direction: the nearest `f32` is converted back to see which way it erred.
+fn round_integer(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
+    let (from, is_signed, nearest) = (ex.out.ty(x), op == Op::SToF, ex.convert(op, x, Type::F32));
+    let single = if from.bits() < 32 {
+        nearest
+    } else {
+        let back = ex.emit(if is_signed { Op::FToS } else { Op::FToU }, from, Mode::TOWARD_ZERO, &[nearest]);
+        let [is_above, is_below] =
+            [Mode::SGT, Mode::SLT].map(|it| ex.out.compare(it | Mode::UNSIGNED.when(!is_signed), back, x));
+        let is_clamped = ex.compare_float(Mode::FOGE, nearest, 2f64.powi(from.bits() as i32 - i32::from(is_signed)));
+        let (is_above, otherwise) =
+            (ex.op(Op::Or, &[is_above, is_clamped]), ex.choose_float(is_below, Type::F32, [-1.0, 0.0]));
+        let [one, zero] = [1.0, 0.0].map(|constant| ex.out.float(Type::F32, constant));
+        let error = [ex.out.select(is_above, one, otherwise), zero];
+        if ty == Type::F32 { ex.redirect(nearest, error, mode) } else { ex.round_to_odd(nearest, error) }
+    };
+    if ty == Type::F32 { single } else { ex.emit(Op::FConvert, ty, mode, &[single]) }
+}
