@@ -111,6 +111,8 @@ pub struct Argument {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Launching {
+    /// It is a kernel, and not a shader or a function that takes and gives its values in GPRs.
+    pub is_launched: bool,
     /// The elements of 16 bytes that each thread needs in the scratch ring.
     pub scratch_elements: u32,
     pub arguments: Vec<Argument>,
@@ -133,14 +135,14 @@ impl Launching {
     }
 
     pub fn write(&self, words: &mut Vec<u32>) {
-        words.extend([self.scratch_elements, self.arguments.len() as u32]);
+        words.extend([self.is_launched.into(), self.scratch_elements, self.arguments.len() as u32]);
         words.extend(self.arguments.iter().flat_map(|it| [it.offset, it.bytes, it.is_pointer.into()]));
     }
 
     pub fn read(words: &mut &[u32]) -> Option<Launching> {
-        let &[scratch_elements, count] = words.split_off(..2)? else { return None };
+        let &[kind, scratch_elements, count] = words.split_off(..3)? else { return None };
         let (entries, _) = words.split_off(..3 * count as usize)?.as_chunks();
         let arguments = entries.iter().map(|&[offset, bytes, kind]| Argument { offset, bytes, is_pointer: kind != 0 });
-        Some(Launching { scratch_elements, arguments: arguments.collect() })
+        Some(Launching { is_launched: kind != 0, scratch_elements, arguments: arguments.collect() })
     }
 }

@@ -34,7 +34,8 @@ fn inferred(launch: &Launch) -> Launching {
 }
 
 pub fn run(module: &Module, launch: &mut Launch, options: &Options) -> Result<Report, Error> {
-    let kernels: Vec<_> = module.object.functions.iter().filter(|it| it.config.role == Role::Kernel).collect();
+    let is_kernel = |it: &&Function| it.launching.as_ref().map_or(it.config.role == Role::Kernel, |it| it.is_launched);
+    let kernels: Vec<_> = module.object.functions.iter().filter(is_kernel).collect();
     let launching_of = |kernel: &Function| kernel.launching.clone().unwrap_or_else(|| inferred(launch));
     // A launch file's pointers have 8 bytes.
     let size = |argument: &abi::Argument| if argument.is_pointer { 8 } else { argument.bytes as usize };
