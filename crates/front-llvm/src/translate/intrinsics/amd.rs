@@ -1,0 +1,138 @@
+//! The `llvm.amdgcn.*` and `llvm.r600.*` intrinsics that mean the same on any target.
+
+use warpsmith_ir::{Mode, Op, SpecialRegister, Type, Value};
+
+use super::{Call, Known};
+use crate::translate::{Parts, Translator, one};
+use crate::types::TypeId;
+use crate::unit::{ORDERINGS, Update};
+use crate::{Family, Result};
+
+/// The thread's number, the block's number, the block's size and the grid's size along an axis.
+fn registers_of(axis: &str) -> Option<[SpecialRegister; 4]> {
+    use SpecialRegister::*;
+    match axis {
+        "x" => Some([ThreadX, BlockX, BlockSizeX, GridSizeX]),
+        "y" => Some([ThreadY, BlockY, BlockSizeY, GridSizeY]),
+        "z" => Some([ThreadZ, BlockZ, BlockSizeZ, GridSizeZ]),
+        _ => None,
+    }
+}
+
+impl Translator<'_, '_> {
+    /// `words` follow the family's name.
+    pub(super) fn amd_intrinsic(&mut self, call: &Call, words: &[&str]) -> Known {
+        if let [stem @ .., axis] = words
+            && let Some([thread, block, block_size, grid_size]) = registers_of(axis)
+        {
+            return Ok(Some(one(match stem {
+                ["workitem", "id"] | ["read", "tidig"] => self.out.special(thread),
+                ["workgroup", "id"] | ["read", "tgid"] => self.out.special(block),
+                ["read", "local", "size"] => self.out.special(block_size),
+                ["read", "ngroups"] => self.out.special(grid_size),
+                ["read", "global", "size"] => {
+                    let [size, count] = [block_size, grid_size].map(|register| self.out.special(register));
+                    self.out.binary(Op::Mul, Mode::NONE, size, count)
+                }
+                _ => return Ok(None),
+            })));
+        }
+        let is_single = call.result == TypeId::FLOAT;
+        // The hardware's f32 approximations take denormals as zero.
+        let approximate = |translator: &mut Self, op: Op, mode: Mode| {
+            translator.float_by_lane(call, "=", |t, x| Ok(one(t.out.unary(op, mode | Mode::FTZ, x[0]))))
+        };
+        match words {
+            ["s", "barrier"] | ["group", "barrier"] => {
+                let number = self.out.constant(Type::I32, 0);
+                self.out.emit(Op::Barrier, Type::Void, Mode::NONE, &[number]);
+                Ok(Parts::new())
+            }
+            ["wavefrontsize"] => Ok(one(self.out.constant(Type::I32, self.linker.options.wave_lanes.into()))),
+            ["unreachable"] => Ok(Parts::new()),
+            ["is", space @ ("shared" | "private")] => self.listed_intrinsic(
+                call,
+                if *space == "shared" { "llvm.nvvm.isspacep.shared" } else { "llvm.nvvm.isspacep.local" },
+            ),
+            ["rcp", "f32"] if is_single => approximate(self, Op::Rcp, Mode::APPROX),
+            ["sqrt", "f32"] if is_single => approximate(self, Op::Sqrt, Mode::APPROX),
+            ["rsq", "f32"] | ["recipsqrt", "ieee", ..] if is_single => approximate(self, Op::Rsqrt, Mode::NONE),
+            ["exp2", "f32"] if is_single => approximate(self, Op::Exp2, Mode::NONE),
+            ["log", "f32"] if is_single => approximate(self, Op::Log2, Mode::NONE),
+            ["rsq", "clamp", ..] | ["recipsqrt", "clamped", ..] => {
+                self.float_by_lane(call, "=", |t, x| Ok(one(t.finite_rsqrt(x[0]))))
+            }
+            ["ldexp", ..] => return self.float_intrinsic(call, words),
+            ["alignbit"] => self.int_lanes(call, 3, |t, x| t.funnel(false, &x[0], &x[1], &x[2])),
+            ["dot4"] => self.listed_intrinsic(call, "llvm.AMDGPU.dp4"),
+            ["cube"] => self.listed_intrinsic(call, "llvm.AMDGPU.cube"),
+            ["atomic", "inc", ..] => self.old_atomic(call, Update::Increment),
+            ["atomic", "dec", ..] => self.old_atomic(call, Update::Decrement),
+            ["atomic", "cond", "sub", ..] => self.old_atomic(call, Update::SubtractIfAble),
+            ["global", "atomic", "csub", ..] => self.old_atomic(call, Update::SubtractToZero),
+            ["ds", name, ..] | ["global" | "flat", "atomic", name, ..] if name.starts_with('f') => match *name {
+                "fadd" => self.old_atomic(call, Update::Float(Op::FAdd)),
+                "fmin" => self.old_atomic(call, Update::Float(Op::FMin)),
+                "fmax" => self.old_atomic(call, Update::Float(Op::FMax)),
+                _ => return Ok(None),
+            },
+            [name @ ("icmp" | "fcmp"), ..] => self.compare_across_wave(call, *name == "fcmp"),
+            // They only steer AMD's scheduler.
+            ["sched" | "iglp", ..] if self.linker.options.target != Family::Amdgcn => Ok(Parts::new()),
+            _ => return Ok(None),
+        }
+        .map(Some)
+    }
+
+    fn finite_rsqrt(&mut self, value: Value) -> Value {
+        let (ty, root) = (self.out.ty(value), self.float(Op::Rsqrt, &[value]));
+        let most = self.out.constant(ty, warpsmith_ir::float_bits(f64::INFINITY, ty) - 1);
+        let (least, below) = (self.float(Op::FNeg, &[most]), self.float(Op::FMin, &[root, most]));
+        self.float(Op::FMax, &[below, least])
+    }
+
+    /// An atomic operation from before `atomicrmw` had it. Any third argument is its ordering.
+    fn old_atomic(&mut self, call: &Call, update: Update) -> Result<Parts> {
+        self.takes(call, "p=*")?;
+        // LLVM's own numbers leave a gap before `acquire`.
+        let stated = if call.arguments.len() > 2 { self.immediate(call, 2)? as usize } else { 2 };
+        let ordering = ORDERINGS.get(if stated > 3 { stated - 1 } else { 2 }).map_or(Mode::SEQUENTIAL, |entry| entry.1);
+        self.checked_update(call, update, ordering | Mode::DEVICE_SCOPE)
+    }
+
+    /// An atomic update of the first argument's memory by the second.
+    pub(super) fn checked_update(&mut self, call: &Call, update: Update, mode: Mode) -> Result<Parts> {
+        self.takes(call, "p=*")?;
+        if !matches!(update, Update::Float(_) | Update::Exchange) {
+            self.takes(call, "pi*")?;
+        }
+        self.atomic_update(update, call.arguments[0], call.arguments[1], mode)
+    }
+
+    /// The mask of the lanes in which a comparison holds. The third argument is its condition, by the bitcode's numbers.
+    fn compare_across_wave(&mut self, call: &Call, is_float: bool) -> Result<Parts> {
+        use crate::unit::{FLOAT_CONDITIONS, INT_CONDITIONS};
+        let number =
+            self.takes(call, if is_float { "?^w" } else { "i^w" }).and_then(|()| self.immediate(call, 2))? as usize;
+        let condition =
+            if is_float { FLOAT_CONDITIONS.get(number) } else { INT_CONDITIONS.get(number.wrapping_sub(32)) };
+        let holds = match condition {
+            // LLVM makes this poison.
+            None => self.out.boolean(false),
+            Some(&(_, condition)) if is_float => {
+                let (_, a, b) =
+                    (self.float_type(self.type_of(call.arguments[0]))?, self.scalar(call, 0)?, self.scalar(call, 1)?);
+                self.compare_floats(condition, a, b)
+            }
+            Some(&(_, condition)) => {
+                let (a, b) = (self.integer(call.arguments[0])?, self.integer(call.arguments[1])?);
+                self.compare(condition, &a, &b)
+            }
+        };
+        let ballots = warpsmith_ir::Intrinsic::by_llvm_name("llvm.amdgcn.ballot");
+        match ballots.iter().find(|ballot| ballot.info().results[0].element == self.types[call.result].part) {
+            Some(&ballot) => Ok(one(self.out.call_intrinsic(ballot, &[holds])[0])),
+            None => self.misuse(call),
+        }
+    }
+}
