@@ -128,8 +128,9 @@ impl Inputs {
                 Op::SpaceCast => body.ty(inst.args[0]),
                 _ => Type::Void,
             };
-            inputs.shared_aperture |= space == Type::SharedPtr;
-            inputs.private_aperture |= space == Type::LocalPtr;
+            let tests_both = inst.op == Op::IsSpace && space == Type::GlobalPtr;
+            inputs.shared_aperture |= space == Type::SharedPtr || tests_both;
+            inputs.private_aperture |= space == Type::LocalPtr || tests_both;
             match Launched::of(body, value) {
                 Some(Launched::Thread(axis)) => inputs.thread_axes = inputs.thread_axes.max(axis as u32 + 1),
                 Some(Launched::BlockSize(_)) => (inputs.block_sizes, inputs.dispatch_packet) = (true, true),

@@ -53,8 +53,16 @@ pub fn machine(processor: Processor) -> Machine {
     Machine { vector_bytes: 16, has_calls: processor.has(Feature::FlatAddresses), fused_types }
 }
 
+/// The part of ROCm that will launch the kernels. The two differ in how they print.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runtime {
+    Hip,
+    OpenCl,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
+    pub runtime: Runtime,
     pub processor: Processor,
     /// Whether kernels run with f32 denormals flushed to zero.
     pub flushes_denormals: bool,
@@ -63,11 +71,11 @@ pub struct Options {
 /// Compiles an optimised module. `None` means that `diagnostics` has an error.
 pub fn compile<'a>(module: &'a Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<CodeObject<'a>> {
     let mut report = |error| diagnostics.push(error);
-    let all = legalize::legalize_all(module, options);
-    let plan = Plan::new(module, &all);
+    let (all, formats) = legalize::legalize_all(module, options);
+    let plan = Plan::new(module, &all, !formats.is_empty());
     let compile = |legal| routine::compile(module, legal, &plan, options.processor).map_err(&mut report);
     let compiled: Vec<_> = all.iter().map(compile).collect();
     let routines: Vec<_> = compiled.into_iter().collect::<Result<_, ()>>().ok()?;
     let kernels = kernel::describe_all(module, &all, &plan, &routines, options).map_err(&mut report).ok()?;
-    CodeObject::new(module, options.processor, routines, kernels).map_err(report).ok()
+    CodeObject::new(module, options.processor, routines, kernels, formats).map_err(report).ok()
 }

@@ -6,6 +6,9 @@ use warpsmith_ir::{Body, Function, FunctionId, GlobalId, Linkage, Module, Op, Sc
 
 use crate::inputs::Inputs;
 
+/// NVIDIA's driver supplies these, and no AMD runtime does. A call that has not been rewritten is an error.
+pub const NVIDIA_SERVICES: [&str; 3] = ["vprintf", "__assertfail", "__cuda_syscall_aligned_malloc"];
+
 /// A function in the form that selection takes.
 pub struct Legal<'a> {
     pub id: FunctionId,
@@ -96,8 +99,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(module: &Module, all: &[Legal]) -> Plan {
-        let mut plan = Plan::default();
+    pub fn new(module: &Module, all: &[Legal], prints: bool) -> Plan {
+        let mut plan = Plan { prints, ..Plan::default() };
         for legal in all.iter().filter(|legal| !legal.is_kernel()) {
             plan.handed_on.hand_on(legal.inputs);
             legal.shared_variables().for_each(|id| plan.shared.add(module, id));
@@ -107,8 +110,8 @@ impl Plan {
             let callers = all.iter().filter(|legal| legal.makes_calls());
             callers.flat_map(Legal::shared_variables).for_each(|id| plan.shared.add(module, id));
         }
-        // A failed `assert` traps, and its function is still declared.
-        plan.has_externals = module.functions.values().any(|it| !it.is_defined() && it.name != "__assertfail");
+        plan.has_externals =
+            module.functions.values().any(|it| !it.is_defined() && !NVIDIA_SERVICES.contains(&&*it.name));
         if plan.has_externals {
             plan.handed_on.hand_on(Inputs::ALL);
         }

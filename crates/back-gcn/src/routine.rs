@@ -73,7 +73,10 @@ fn describe(module: &Module, body: &Body, value: Value) -> String {
         return format!("`{}`{detail}", intrinsic.source_name());
     }
     match inst.op {
-        Op::Call => format!("`{}`", module.functions[FunctionId(inst.immediate())].name),
+        Op::Call => match &*module.functions[FunctionId(inst.immediate())].name {
+            "vprintf" => "`printf` with a format that is not constant".to_owned(),
+            name => format!("a call to `{name}`"),
+        },
         Op::Asm => "this inline assembly".to_owned(),
         Op::Special | Op::ReadCounter => {
             format!("reading `{}`", SpecialRegister::ALL[inst.immediate() as usize].info().name)

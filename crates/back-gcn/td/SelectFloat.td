@@ -29,6 +29,20 @@ foreach type = [f16, f32, f64] in {
     def : Pat<(With<[rounder.Mode]> (fround type:$a)), (OfType<rounder.Stem, type>.Instruction $a)>;
 }
 
+// The first sets the wave's rounding mode, and the second takes it back to nearest after the step that it is given.
+def Rounding : Pseudo;
+def Rounded : Pseudo;
+defvar Directions = [UP, DOWN, TOWARD_ZERO];
+foreach type = [f32, f64] in foreach index = !range(Directions) in {
+  defvar directed = With<[Directions[index]]>;
+  defvar rounding = (Rounding !add(index, 1));
+  defvar sum = OfType<"v_add", type>.Instruction;
+  def : Pat<(directed (fadd type:$a, $b)), (Rounded (sum $a, $b, rounding))>;
+  def : Pat<(directed (fsub type:$a, $b)), (Rounded (sum $a, (Negated $b), rounding))>;
+  def : Pat<(directed (fmul type:$a, $b)), (Rounded (OfType<"v_mul", type>.Instruction $a, $b, rounding))>;
+  def : Pat<(directed (fma type:$a, $b, $c)), (Rounded (OfType<"v_fma", type>.Instruction $a, $b, $c, rounding))>;
+}
+
 def : Pat<(ToNearest (fsub f16:$a, $b)), (v_sub_f16 $a, $b)>;
 def : Pat<(ToNearest (fsub f32:$a, $b)), (v_sub_f32 $a, $b)>;
 def : Pat<(ToNearest (fsub f64:$a, $b)), (v_add_f64 $a, (Negated $b))>;

@@ -34,6 +34,9 @@ def : Pat<(TypeSet<[shared_ptr, local_ptr]> (space_cast $p)), (LowWord $p)>;
 def : Pat<(param_ptr (space_cast $p)), (v_sub_co_u32 $p, (Arguments))>;
 def : Pat<(is_space $p, shared_ptr), (v_cmp_eq_u32 (SharedAperture), (HighWord $p))>;
 def : Pat<(is_space $p, local_ptr), (v_cmp_eq_u32 (PrivateAperture), (HighWord $p))>;
+defvar NotShared = (v_cmp_ne_u32 (SharedAperture), (HighWord $p));
+defvar NotPrivate = (v_cmp_ne_u32 (PrivateAperture), (HighWord $p));
+defm : ByWave<(is_space $p, global_ptr), (s_and_b32 NotShared, NotPrivate), (s_and_b64 NotShared, NotPrivate)>;
 
 //===--- The launch -----------------------------------------------------------------------------------------------===//
 
@@ -49,10 +52,6 @@ foreach register = [dynamic_shared_bytes, work_dimensions] in def : Pat<(special
 defvar LaneOfHalf = (v_mbcnt_lo_u32_b32 -1, 0);
 defvar LaneOfWave = (v_mbcnt_hi_u32_b32 -1, LaneOfHalf);
 defvar FirstLaneOfWarp = (v_and_b32 32, LaneOfWave);
-multiclass ByWave<dag source, dag wave32, dag wave64> {
-  def : Pat<source, wave32>, Requires<[Gfx10]>;
-  def : Pat<source, wave64>;
-}
 defm : ByWave<(special lane), LaneOfHalf, (v_and_b32 31, LaneOfWave)>;
 defm : ByWave<(shuffle_index $members, $value, $lane, $control),
     (ds_bpermute_b32 (v_lshlrev_b32 2, $lane), $value),

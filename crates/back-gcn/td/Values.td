@@ -18,6 +18,12 @@ def TwoRegisters : TypeSet<[i64, f64] # LongPointers>;
 def InScalar : PatLeaf<"scalar">;
 class ScalarPat<dag source, dag result> : Pat<(InScalar source), result> { let Priority = 10; }
 
+// RDNA has waves of 32, and its pattern wins by needing more.
+multiclass ByWave<dag source, dag wave32, dag wave64> {
+  def : Pat<source, wave32>, Requires<[Gfx10]>;
+  def : Pat<source, wave64>;
+}
+
 // Its operands still hold wherever it is used: it does not leave a loop that lanes leave at different times.
 def Transparent : PatLeaf<"transparent">;
 def FitsU24 : PatLeaf<"fits_u24">;

@@ -14,6 +14,7 @@
 
 #include "types.h"
 #include "runtime.h"
+#include "heap.h"
 #include "integers.h"
 #include "packed_integers.h"
 #include "atomics.h"

@@ -15,8 +15,8 @@ pub trait Arguments {
     /// The next argument, which has `size` bytes.
     fn next(&mut self, size: usize) -> Result<u64, Self::Error>;
 
-    /// The string at `address`, up to its NUL or to `limit` bytes.
-    fn string(&mut self, address: u64, limit: usize) -> Result<String, Self::Error>;
+    /// The next argument, which is a string. No more than `limit` bytes of it are needed.
+    fn next_string(&mut self, limit: usize) -> Result<String, Self::Error>;
 }
 
 /// Appends the formatted text, and returns how many arguments it took. A bad conversion is printed as it stands.
@@ -56,10 +56,7 @@ pub fn printf<A: Arguments>(out: &mut String, mut format: &str, arguments: &mut 
             'o' | 'u' | 'x' | 'X' => Arg::UInt(integer()? >> (64 - bits)),
             'c' => Arg::String(char::from(arguments.next(4)? as u8).into()),
             'p' => Arg::UInt(arguments.next(8)?),
-            's' => match arguments.next(8)? {
-                0 => Arg::Str("(null)"),
-                address => Arg::String(arguments.string(address, precision.try_into().unwrap_or(usize::MAX))?),
-            },
+            's' => Arg::String(arguments.next_string(precision.try_into().unwrap_or(usize::MAX))?),
             _ => Arg::Float(f64::from_bits(arguments.next(8)?)),
         });
         taken += 1;

@@ -26,6 +26,11 @@ static COMPILED: LazyLock<RwLock<FxHashMap<Key, Arc<Module>>>> = LazyLock::new(R
 /// Gives every `Library` declaration its body.
 pub fn import_all(module: &mut Module, options: &Options) {
     for id in module.functions.keys() {
+        let function = &mut module.functions[id];
+        let is_of_heap = function.linkage == Linkage::External && ["malloc", "free"].contains(&&*function.name);
+        if is_of_heap && matches!(options.backend, Backend::Gcn(_)) {
+            (function.name, function.linkage) = (format!("__ws_heap_{}", function.name), Linkage::Library);
+        }
         if module.functions[id].linkage == Linkage::Library {
             let library = compiled(&module.functions[id].name, options);
             warpsmith_opt::import(module, &library);

@@ -7,7 +7,7 @@ use warpsmith_front_cxx as front;
 use warpsmith_ir::{Function, Module, text, verify};
 
 use crate::options::Backend;
-use crate::{Compiled, Emit, Options, Program, library};
+use crate::{Compiled, Emit, Language, Options, Program, library};
 
 /// `None` if an error has been reported.
 pub fn compile(
@@ -37,7 +37,9 @@ pub fn compile(
         }
         &Backend::Gcn(processor) => {
             let flushes_denormals = options.front.float.flush_denormals;
-            let object = gcn::compile(&module, &gcn::Options { processor, flushes_denormals }, diagnostics)?;
+            let is_opencl = options.language_of(&program.name) == Language::OpenCl;
+            let runtime = if is_opencl { gcn::Runtime::OpenCl } else { gcn::Runtime::Hip };
+            let object = gcn::compile(&module, &gcn::Options { processor, runtime, flushes_denormals }, diagnostics)?;
             match options.emit {
                 Emit::Assembly => compiled.text = object.to_assembly(),
                 _ => compiled.object = object.to_elf(),

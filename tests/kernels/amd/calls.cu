@@ -1,4 +1,4 @@
-// Recursion and function pointers, which AMD targets emulate.
+// Recursion and function pointers.
 
 __device__ bool is_odd(unsigned n);
 __device__ bool is_even(unsigned n) { return n == 0 || is_odd(n - 1); }

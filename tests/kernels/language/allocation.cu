@@ -1,5 +1,4 @@
 // Which operators `new` and `delete` call, and with what.
-// not-amd: malloc
 // run: sizes<<<1, 1>>>()
 // run: dynamic<<<1, 1>>>()
 // run: failing<<<1, 1>>>(i32 2)

@@ -1,6 +1,5 @@
 // A narrow bit-field is promoted to `int` after a comma, an assignment or a prefix increment too.
 // run: bit_field_promotion<<<1, 1>>>(i32 1)
-// not-amd: it needs assert
 struct Bits { unsigned low : 3, high : 3; };
 
 __global__ void bit_field_promotion(int one) {

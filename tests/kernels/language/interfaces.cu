@@ -43,4 +43,3 @@ extern "C" __global__ void interfaces(int one) {
   delete writer;
   assert(ended == 6023);
 }
-// not-amd: it needs free

@@ -2,7 +2,6 @@
 // run: lifetimes<<<1, 1>>>(i32 1)
 __device__ char events[64];
 __device__ int count;
-// not-amd: it needs printf
 
 __device__ void note(char event) { events[count++] = event; }
 __device__ bool logged(const char *expected) {

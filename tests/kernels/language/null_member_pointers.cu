@@ -1,6 +1,5 @@
 // Zero-initialisation makes a pointer to a data member null, which is not the offset 0.
 // run: null_member_pointers<<<1, 1>>>()
-// not-amd: it needs assert
 struct Point { int x, y; };
 using Axis = int Point::*;
 struct Choice { char tag; Axis axis; };

@@ -1,6 +1,5 @@
 // Assignments evaluate their right operand first, and subscripts their left one.
 // run: operand_order<<<1, 1>>>()
-// not-amd: it needs assert
 struct Cell {
   int value;
   __device__ constexpr Cell &operator=(int other) { value = other; return *this; }

@@ -7,4 +7,3 @@ extern "C" __global__ void printing(signed char small, float real, bool flag) {
   printf("%d %.2f %d %lld %c %s %d\n", small, real, flag, 1ll << 40, 'x', __func__, seven);
   printf("do" "ne\n");
 }
-// not-amd: it needs printf

@@ -1,4 +1,3 @@
-// not-amd: it calls `malloc`
 
 __device__ unsigned long freed;
 __device__ void operator delete(void *p, unsigned long bytes) noexcept {

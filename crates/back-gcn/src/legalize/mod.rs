@@ -1,7 +1,9 @@
 //! Chooses the operations that are rewritten as other IR. What is left over and still has no pattern is an error.
 
+mod directed;
 mod generic;
 mod indirect;
+mod printf;
 mod southern_islands;
 mod threads;
 
@@ -12,6 +14,7 @@ use warpsmith_ir::{Body, Inst, Module, Schedule, Value};
 use warpsmith_isa_gcn::Feature;
 use warpsmith_opt::{Level, Source};
 
+use self::printf::Printer;
 use crate::plan::Legal;
 use crate::{Options, machine};
 
@@ -23,6 +26,7 @@ impl Target for Options {
             .or_else(|| integer::expansion(body, inst, from))
             .or_else(|| conversions::expansion(inst, from))
             .or_else(|| float::expansion(inst, from, self.flushes_denormals))
+            .or_else(|| directed::expansion(inst))
             .or_else(|| threads::expansion(inst, from, self))
     }
 
@@ -35,11 +39,14 @@ impl Target for Options {
     }
 }
 
-/// Every kernel and function that the module defines.
-pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> Vec<Legal<'a>> {
+/// Every kernel and function that the module defines, and the formats that they print.
+pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> (Vec<Legal<'a>>, Vec<String>) {
     let optimizer = warpsmith_opt::Options { level: Level::O0, machine: machine(options.processor) };
     let has_flat_addresses = options.processor.has(Feature::FlatAddresses);
     let spaces = (!has_flat_addresses).then(|| generic::spaces_in_use(module));
+    let vprintf = module.functions.iter().find(|(_, function)| function.name == "vprintf" && !function.is_defined());
+    let printer =
+        vprintf.map(|(vprintf, _)| Printer { vprintf, runtime: options.runtime, formats: Default::default() });
     let mut all = Vec::new();
     for (id, function) in module.functions.iter().filter(|(_, function)| function.is_defined()) {
         let (mut body, mut schedule) = (Cow::Borrowed(&function.body), Schedule::new(&function.body));
@@ -49,6 +56,7 @@ pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> Vec<Legal<'a>>
                 (schedule, body) = (Schedule::new(&new), Cow::Owned(new));
             }
         };
+        run(&|source| expand::expand(source, printer.as_ref()?));
         run(&|source| generic::choose_spaces(source, spaces.as_deref()?));
         run(&|source| expand::expand(source, options));
         run(&indirect::call_one_target_at_a_time);
@@ -58,5 +66,5 @@ pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> Vec<Legal<'a>>
         }
         all.push(Legal::new(module, id, body, schedule));
     }
-    all
+    (all, printer.map(|printer| printer.formats.into_inner()).unwrap_or_default())
 }

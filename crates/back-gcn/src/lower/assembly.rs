@@ -88,12 +88,15 @@ impl Lowering<'_> {
     fn assemble(&mut self, code: &str, operands: &mut [Source]) -> Option<()> {
         let (mnemonic, rest) = code.split_once(char::is_whitespace).unwrap_or((code, ""));
         let (name, processor) = (mnemonic.trim_end_matches("_e32").trim_end_matches("_e64"), self.processor);
+        // Waiting for more than was asked is always right.
+        if name.starts_with("s_wait") {
+            self.drain();
+            return Some(());
+        }
         let is_named = |opcode: &Opcode| [opcode.mnemonic(processor), opcode.name()].contains(&name);
         let opcode = Opcode::ALL.into_iter().filter(|opcode| opcode.exists_on(processor)).find(is_named)?;
         let (info, texts) = (opcode.info(), rest.split(',').map(str::trim).collect::<Vec<_>>());
         match opcode {
-            // Waiting for more than was asked is always right.
-            _ if name.starts_with("s_wait") => self.drain(),
             Opcode::SBarrier => self.barrier(),
             Opcode::SNop | Opcode::SSleep | Opcode::SSetprio => {
                 self.code.push(opcode, &[], &[]).inst.offset = i16::try_from(integer(texts[0])?).ok()?.into();

@@ -8,10 +8,8 @@ use super::source::{Source, Word};
 use super::{Lowering, Unsupported};
 use crate::code::{Bank, Place, Role};
 use crate::convention::{self, ARGUMENT_VGPRS, RESULT_VGPRS};
+use crate::plan::NVIDIA_SERVICES;
 use crate::scratch::{Direction, ScratchAddress};
-
-/// NVIDIA's driver supplies these, and no AMD runtime does.
-const NVIDIA_SERVICES: [&str; 3] = ["malloc", "free", "vprintf"];
 
 type Words = SmallVec<[Word; 8]>;
 

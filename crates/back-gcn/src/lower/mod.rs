@@ -157,6 +157,10 @@ impl Lowering<'_> {
                 self.code.push(self.code.mask_move(), &[Place::Fixed(Operand::VCC)], &[mask]);
                 Source::NONE
             }
+            Hook::Rounded => {
+                self.set_rounding(0);
+                first
+            }
             Hook::ReadTime => self.read_time(self.body.ty(root)),
             Hook::CallFunction => self.call(root).map(|()| Source::NONE)?,
             Hook::InlineAssembly => self.inline_assembly(root).map(|()| Source::NONE).ok_or(Unsupported(root))?,
@@ -177,6 +181,11 @@ impl Lowering<'_> {
             Hook::BranchOnMask => self.condition = Condition::Mask(first),
             Hook::MemoryFence => self.fence(self.body[root].mode),
             Hook::Barrier => self.barrier(),
+            Hook::Rounding => {
+                if let Word::Constant(direction) = first.words[0] {
+                    self.set_rounding(direction);
+                }
+            }
             Hook::Drain => self.drain(),
             Hook::ReturnResults => self.return_results(root),
             // The runtime's trap handler takes 2 to mean that the kernel has failed.
@@ -184,6 +193,20 @@ impl Lowering<'_> {
             // A sleep may be of any length up to twice what was asked.
             Hook::Sleep => self.code.push(Opcode::SSleep, &[], &[]).inst.offset = 1,
             _ => {}
+        }
+    }
+
+    /// For floats of every size.
+    fn set_rounding(&mut self, direction: u32) {
+        /// The four low bits of the register MODE.
+        const ROUNDING_FIELDS: i32 = 3 << 11 | 1;
+        let fields = direction | direction << 2;
+        if Opcode::SRoundMode.exists_on(self.processor) {
+            self.code.push(Opcode::SRoundMode, &[], &[]).inst.offset = fields as i32;
+        } else {
+            self.code.push(Opcode::SSetregImm32B32, &[], &[Place::Literal(fields)]).inst.offset = ROUNDING_FIELDS;
+            // The register cannot be set again for two cycles.
+            self.code.push(Opcode::SNop, &[], &[]).inst.offset = 1;
         }
     }
 

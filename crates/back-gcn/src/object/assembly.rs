@@ -12,8 +12,7 @@ use crate::routine::Routine;
 const CODE_OBJECT_VERSION: u32 = 6;
 const BYTES_PER_LINE: usize = 16;
 
-/// A string as both the assembler and YAML read one.
-pub fn quoted(text: &str) -> String {
+fn quoted(text: &str) -> String {
     let plain = text.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, "_");
     format!("\"{plain}\"")
 }

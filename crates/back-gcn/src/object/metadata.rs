@@ -26,6 +26,15 @@ fn text<'a>(text: impl Into<Cow<'a, str>>) -> Node<'a> {
     Node::Text(text.into())
 }
 
+/// A string of YAML that the assembler's own lexer passes over whole.
+fn quoted(text: &str) -> String {
+    let escaped = |mark: char| match mark {
+        _ if mark.is_control() || "\"\\".contains(mark) => format!("\\u{:04x}", u32::from(mark)),
+        _ => mark.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
 fn of_argument(argument: &Argument) -> Node<'static> {
     let (kind, space) = match argument.kind {
         ArgumentKind::Value => ("by_value", None),
@@ -46,11 +55,15 @@ fn of_argument(argument: &Argument) -> Node<'static> {
 
 impl CodeObject<'_> {
     pub(super) fn metadata(&self) -> Node<'_> {
-        Node::Map(vec![
+        let mut entries = vec![
             ("amdhsa.kernels", Node::List(self.kernels.iter().map(|kernel| self.of_kernel(kernel)).collect())),
             ("amdhsa.target", text(self.target_name())),
             ("amdhsa.version", Node::List(vec![Node::Number(1), Node::Number(2)])),
-        ])
+        ];
+        if !self.formats.is_empty() {
+            entries.push(("amdhsa.printf", Node::List(self.formats.iter().map(text).collect())));
+        }
+        Node::Map(entries)
     }
 
     fn of_kernel(&self, kernel: &Kernel) -> Node<'_> {
@@ -118,7 +131,7 @@ impl Node<'_> {
             Node::Number(number) => *out += &format!(" {number}"),
             Node::Truth(truth) => *out += &format!(" {truth}"),
             // The tag keeps a name such as `true` or `y` a string.
-            Node::Text(text) => *out += &format!(" !str {}", super::assembly::quoted(text)),
+            Node::Text(text) => *out += &format!(" !str {}", quoted(text)),
         }
     }
 }

@@ -38,6 +38,8 @@ pub struct CodeObject<'a> {
     /// In the order of their functions.
     routines: Vec<Routine<'a>>,
     kernels: Vec<Kernel>,
+    /// Those of `printf`.
+    formats: Vec<String>,
     /// The symbols of other modules that code uses. Each has eight bytes at the start of the data, for its address.
     imports: Vec<Target>,
     /// For each of the module's variables. Shared and external ones have no place here.
@@ -62,6 +64,7 @@ impl<'a> CodeObject<'a> {
         processor: Processor,
         routines: Vec<Routine<'a>>,
         kernels: Vec<Kernel>,
+        formats: Vec<String>,
     ) -> Result<CodeObject<'a>, Diagnostic> {
         let mut imports = Vec::new();
         for reference in routines.iter().flat_map(|routine| &routine.listing.references) {
@@ -91,7 +94,7 @@ impl<'a> CodeObject<'a> {
             }
             variables.push(has_place.then_some(Variable { global, section, offset }));
         }
-        let object = CodeObject { module, processor, routines, kernels, imports, variables, sizes, align };
+        let object = CodeObject { module, processor, routines, kernels, formats, imports, variables, sizes, align };
         object.variables().try_for_each(|variable| object.check_variable(variable.global))?;
         Ok(object)
     }

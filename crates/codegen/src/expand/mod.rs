@@ -72,7 +72,7 @@ impl<T: Target> Rewrite for Expand<'_, T> {
         let operands: SmallVec<[Value; 8]> = copier.operands(value);
         let mut expander = Expander { out: copier.out, target: self.0, spare_global };
         let copy = match inst.op {
-            Op::Call => {
+            Op::Call if !self.0.may_change_pooled(&inst) => {
                 let is_failure = source.module.functions[FunctionId(inst.immediate())].name == "__assertfail";
                 is_failure.then(|| expander.out.emit(Op::Trap, Type::Void, Mode::NONE, &[]))
             }

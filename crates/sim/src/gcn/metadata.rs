@@ -53,7 +53,8 @@ fn list<'a>(map: &'a Value, key: &str) -> &'a [Value] {
     map[key].as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn kernels(mut note: &[u8]) -> Result<Vec<Kernel>, String> {
+/// The kernels, and the formats of `printf`.
+pub fn parse(mut note: &[u8]) -> Result<(Vec<Kernel>, Vec<String>), String> {
     let root = rmpv::decode::read_value_with_max_depth(&mut note, 32);
     let root = root.map_err(|error| format!("the metadata is not MessagePack: {error}"))?;
     let parameter = |map: &Value| {
@@ -72,5 +73,6 @@ pub fn kernels(mut note: &[u8]) -> Result<Vec<Kernel>, String> {
                 .map(|list| list.iter().filter_map(as_u32).collect()),
         })
     };
-    list(&root, "amdhsa.kernels").iter().map(kernel).collect()
+    let formats = list(&root, "amdhsa.printf").iter().filter_map(Value::as_str).map(str::to_owned).collect();
+    Ok((list(&root, "amdhsa.kernels").iter().map(kernel).collect::<Result<_, String>>()?, formats))
 }

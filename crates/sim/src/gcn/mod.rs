@@ -14,6 +14,7 @@ mod matrix;
 mod metadata;
 mod object;
 mod operations;
+mod printing;
 mod program;
 mod scalar;
 mod vector;
@@ -89,7 +90,15 @@ impl Module {
         if program.depends_on_block_order {
             options.threads = NonZeroUsize::MIN;
         }
-        let report = grid::run(launch.grid, &options, || block::Block::new(&program));
+        let mut report = grid::run(launch.grid, &options, || block::Block::new(&program));
+        if let Some(address) = program.printf_buffer
+            && printing::print(&program.global.storage(address).to_bytes(), &self.object.formats, &mut report.printed)
+                .is_none()
+        {
+            report
+                .fault
+                .get_or_insert(Error::new(format!("{}: the kernel has left a malformed record for printf", self.name)));
+        }
         for (buffer, &address) in launch.buffers.iter_mut().zip(&program.buffer_addresses) {
             buffer.bytes = program.global.storage(address).to_bytes();
         }

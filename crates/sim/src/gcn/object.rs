@@ -37,6 +37,8 @@ pub struct Object {
     /// In the order of their addresses.
     pub symbols: Vec<Symbol>,
     pub kernels: Vec<Kernel>,
+    /// Those of `printf`.
+    pub formats: Vec<String>,
     /// The release of LLVM that made it, if one did.
     pub llvm_release: Option<u32>,
 }
@@ -59,6 +61,7 @@ impl Object {
             pointers: Vec::new(),
             symbols: Vec::new(),
             kernels: Vec::new(),
+            formats: Vec::new(),
             llvm_release: llvm_release(&file),
         };
         let bases = object.place(&file)?;
@@ -79,7 +82,9 @@ impl Object {
             };
             while let Some(note) = notes.next()? {
                 if note.name() == b"AMDGPU" && note.n_type(LittleEndian).0 == NT_AMDGPU_METADATA {
-                    object.kernels.extend(metadata::kernels(note.desc())?);
+                    let (kernels, formats) = metadata::parse(note.desc())?;
+                    object.kernels.extend(kernels);
+                    object.formats.extend(formats);
                 }
             }
         }

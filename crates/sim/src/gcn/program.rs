@@ -50,6 +50,7 @@ pub struct Program<'m> {
     pub image_address: u64,
     pub kernarg_address: u64,
     pub dispatch_address: u64,
+    pub printf_buffer: Option<u64>,
     pub shared: SharedLayout,
     /// Where LDS address 0 is in `shared`.
     pub lds_base: u32,
@@ -85,6 +86,7 @@ impl<'m> Program<'m> {
             image_address: 0,
             kernarg_address: 0,
             dispatch_address: 0,
+            printf_buffer: None,
             shared: SharedLayout::default(),
             lds_base: 0,
             lds_bytes: descriptor.lds_bytes.saturating_add(launch.shared_bytes),
@@ -147,6 +149,11 @@ impl<'m> Program<'m> {
                     u64::from(start).to_le_bytes().to_vec()
                 }
                 Some(argument) => argument.bytes(&self.buffer_addresses).unwrap_or_default(),
+                None if parameter.kind == "hidden_printf_buffer" && !self.module.object.formats.is_empty() => {
+                    let storage = Storage::new(&super::printing::empty_buffer());
+                    let address = self.global.allocate("the buffer of printf".into(), storage, Protection::Writable);
+                    self.printf_buffer.insert(address).to_le_bytes().to_vec()
+                }
                 None => hidden_argument(&parameter.kind, launch).to_le_bytes().to_vec(),
             };
             let (start, size) = (parameter.offset as usize, value.len().min(parameter.size as usize));
@@ -221,7 +228,7 @@ pub fn register_name(registers: Registers) -> String {
     name
 }
 
-/// Pointers to the runtime's services are null, so a kernel that uses one faults.
+/// Pointers to the runtime's other services are null, so a kernel that uses one faults.
 fn hidden_argument(kind: &str, launch: &Launch) -> u64 {
     let axis = ["_x", "_y", "_z"].iter().position(|suffix| kind.ends_with(suffix)).unwrap_or(0);
     u64::from(match kind {
@@ -246,8 +253,6 @@ fn check(kernel: &Kernel, descriptor: &Descriptor, processor: Processor, launch:
         format!("cannot have 2^32 threads in one dimension, and the launch has {grid:?} blocks of {block:?}")
     } else if descriptor.wave32 != (processor.wave_size() == 32) {
         format!("has a size of wave that is not simulated: on {} that is {}", processor.name(), processor.wave_size())
-    } else if descriptor.rounding != 0 {
-        "has a rounding mode other than to nearest, which is not simulated".to_owned()
     } else if descriptor.scratch_bytes > SCRATCH_BYTES || kernel.kernarg_bytes > KERNARG_BYTES {
         format!("has over {} KiB of scratch a thread, or {} MiB of arguments", SCRATCH_BYTES >> 10, KERNARG_BYTES >> 20)
     } else if descriptor.user_sgpr_count < descriptor.user_sgprs.dwords() + descriptor.preloaded.0 {

@@ -112,7 +112,7 @@ impl Wave<'_> {
         let mask = u32::MAX >> (32 - width) << start;
         let has_flat_scratch = !self.program.processor.has(Feature::ArchitectedScratch);
         let old = match register {
-            MODE if mask <= 0xff => self.denormals << 4,
+            MODE if mask <= 0xff => self.denormals << 4 | self.rounding,
             FLAT_SCRATCH_LO if has_flat_scratch => self.flat_scratch as u32,
             FLAT_SCRATCH_HI if has_flat_scratch => (self.flat_scratch >> 32) as u32,
             _ => return fault(format!("these bits of hardware register {register} are not simulated")),
@@ -120,8 +120,7 @@ impl Wave<'_> {
         let new = old & !mask | value << start & mask;
         match register {
             _ if inst.opcode == Opcode::SGetregB32 => self.set_scalar(inst.dst[0], 1, ((old & mask) >> start).into()),
-            MODE if new & 15 != 0 => return fault("rounding modes other than to nearest are not simulated"),
-            MODE => self.denormals = new >> 4,
+            MODE => (self.denormals, self.rounding) = (new >> 4, new & 15),
             FLAT_SCRATCH_LO => self.flat_scratch = self.flat_scratch >> 32 << 32 | u64::from(new),
             _ => self.flat_scratch = self.flat_scratch & 0xffff_ffff | u64::from(new) << 32,
         }

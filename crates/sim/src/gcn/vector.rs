@@ -2,10 +2,10 @@
 
 use warpsmith_isa_gcn::{Element, Extension, Flags, Inst, Opcode, Operand, OperandKind, Trait, Unit};
 
-use super::Step;
 use super::operations::{Context, Operation, Sources, extend, format_of, narrow};
 use super::wave::{MOST_LANES, Wave, each_lane, not_simulated};
-use crate::float::Format;
+use super::{Step, fault};
+use crate::float::{Format, Rounding};
 
 type Values = [u64; MOST_LANES];
 
@@ -109,13 +109,36 @@ impl Wave<'_> {
                 results.carries = mask_of(&spare[..lanes]);
             }
             let out = if half == 0 { &mut results.values[..lanes] } else { &mut spare[..lanes] };
-            (operation.value)(&sources, out);
+            if self.rounding != 0 && element.is_float() {
+                self.round_in_direction(inst, &sources, out)?;
+            } else {
+                (operation.value)(&sources, out);
+            }
             if !info.has(Trait::Compare) {
                 self.finish(inst, operation, out);
             }
         }
         if is_pair {
             results.values.iter_mut().zip(&spare[..lanes]).for_each(|(low, high)| *low |= high << element.bits());
+        }
+        Ok(())
+    }
+
+    fn round_in_direction(&self, inst: &Inst, sources: &Sources, out: &mut [u64]) -> Step {
+        use Opcode::*;
+        let format = sources.context.format();
+        let field = self.rounding >> if format == Format::F32 { 0 } else { 2 } & 3;
+        let rounding = [Rounding::NearestEven, Rounding::Up, Rounding::Down, Rounding::TowardZero][field as usize];
+        for (lane, result) in out.iter_mut().enumerate() {
+            let [a, b, c] = sources.rows.map(|row| f64::from_bits(row[lane]));
+            let bits = match inst.opcode {
+                VAddF32 | VAddF64 => format.add(a, b, rounding),
+                VSubF32 => format.add(a, -b, rounding),
+                VMulF32 | VMulF64 => format.multiply(a, b, rounding),
+                VFmaF32 | VFmacF32 | VFmaF64 | VFmacF64 => format.multiply_add(a, b, c, rounding),
+                _ => return fault("this instruction is simulated only while it rounds to nearest"),
+            };
+            *result = format.value(bits).to_bits();
         }
         Ok(())
     }

@@ -47,6 +47,7 @@ pub struct Wave<'p> {
     vectors: Vec<Row>,
     /// As in the descriptor.
     pub denormals: u32,
+    pub rounding: u32,
     /// A bit for each source, and bit 3 for the result, to whose VGPR `s_set_gpr_idx_on` has M0 added.
     pub indexed: u8,
     /// RDNA2's address for flat accesses to scratch. CDNA2 keeps it in SGPRs.
@@ -82,6 +83,7 @@ impl<'p> Wave<'p> {
             scc: false,
             vectors: vec![[0; MOST_LANES]; (program.descriptor.vgprs + program.descriptor.agprs) as usize],
             denormals: 0,
+            rounding: 0,
             indexed: 0,
             flat_scratch: 0,
             scratch: Vec::new(),
@@ -94,7 +96,7 @@ impl<'p> Wave<'p> {
         let program = self.program;
         (self.next, self.has_ended, self.signals, self.polls) = (program.entry, false, 0, 0);
         (self.denormals, self.indexed, self.flat_scratch) = (program.descriptor.denormals, 0, 0);
-        self.time = 0;
+        (self.time, self.rounding) = (0, program.descriptor.rounding);
         self.scratch.clear();
         self.counters.reset();
         self.scalars.fill(UNINITIALISED);
@@ -342,7 +344,7 @@ impl<'p> Wave<'p> {
             STrap => return fault("the kernel traps"),
             SSleep => self.polls = POLLS,
             SDenormMode => self.denormals = inst.offset as u32 & 15,
-            SRoundMode if inst.offset == 0 => {}
+            SRoundMode => self.rounding = inst.offset as u32 & 15,
             SSetGprIdxOff => self.indexed = 0,
             SSendmsg if inst.offset == DEALLOCATE_VGPRS && self.program.processor.has(Feature::Gfx11) => {}
             SWaitcnt | SWaitcntVscnt | SWaitLoadcnt | SWaitStorecnt | SWaitDscnt | SWaitKmcnt | SWaitExpcnt

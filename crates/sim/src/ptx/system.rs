@@ -31,6 +31,16 @@ impl Arguments for Caller<'_, '_> {
         self.context.read(self.lane, Space::Generic, address, size)
     }
 
+    fn next_string(&mut self, limit: usize) -> Result<String, Fault> {
+        match self.next(8)? {
+            0 => Ok("(null)".to_owned()),
+            address => self.string(address, limit),
+        }
+    }
+}
+
+impl Caller<'_, '_> {
+    /// The string at `address`, up to its NUL or to `limit` bytes.
     fn string(&mut self, address: u64, limit: usize) -> Result<String, Fault> {
         let mut bytes = Vec::new();
         while bytes.len() < limit {
