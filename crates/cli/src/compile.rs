@@ -11,7 +11,7 @@ use crate::{Outcome, output, refuse_command_line};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// CUDA C++ files. `-` is standard input
+    /// Source files. `-` is standard input. Several files of LLVM IR with one `-o` are linked
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Where to write; `-` is standard output. The default is the file's stem with `.ptx`, `.hsaco` or `.s`, in the
@@ -21,18 +21,21 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
-    if arguments.output.is_some() && arguments.files.len() > 1 {
-        refuse_command_line("`-o` names one file, but there are several inputs");
+    let links = arguments.output.is_some() && arguments.files.len() > 1;
+    if links && arguments.files.iter().any(|file| options.language_of(&file.to_string_lossy()) != Language::Llvm) {
+        refuse_command_line("`-o` names one file, but there are several inputs, and only LLVM IR can be linked");
     }
+    let compiled_files = if links { &arguments.files[..1] } else { &arguments.files[..] };
     let output_of = |file: &PathBuf| arguments.output.clone().unwrap_or_else(|| default_output(file, options));
     let mut taken: HashSet<PathBuf> = arguments.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
-    for output in arguments.files.iter().map(output_of).filter(|output| !is_standard_stream(output)) {
+    for output in compiled_files.iter().map(output_of).filter(|output| !is_standard_stream(output)) {
         if !taken.insert(output.canonicalize().unwrap_or_else(|_| output.clone())) {
             refuse_command_line(format!("writing {} would overwrite an input or another output", output.display()));
         }
     }
     let results: Vec<Outcome<Compiled>> = match &arguments.files[..] {
         [only] => vec![compile(only, options)],
+        [first, others @ ..] if links => vec![link(first, others, options)],
         several => several.par_iter().map(|file| compile(file, options)).collect(),
     };
     let finish = |(file, result): (&PathBuf, Outcome<Compiled>)| {
@@ -70,6 +73,17 @@ pub fn compile(file: &Path, options: &Options) -> Outcome<Compiled> {
         )
         .into());
     }
-    let program = Program::read(if is_standard_stream(file) { Path::new("/dev/stdin") } else { file })?;
+    link(file, &[], options)
+}
+
+pub fn read(file: &Path) -> Outcome<Program> {
+    Ok(Program::read(if is_standard_stream(file) { Path::new("/dev/stdin") } else { file })?)
+}
+
+fn link(first: &Path, others: &[PathBuf], options: &Options) -> Outcome<Compiled> {
+    let mut program = read(first)?;
+    for other in others {
+        program.link(read(other)?);
+    }
     Ok(program.compile(options)?)
 }

@@ -27,6 +27,7 @@ use warpsmith_preprocess::{Files, Input, Output, Preambles};
 
 use entity::Flags;
 use lower::Lowering;
+pub use lower::float_rules;
 pub use options::{
     Device, Dialect, ExecutionSpace, Family, FloatOptions, MacroOption, OpenClOptions, Options, Standard,
 };

@@ -25,6 +25,7 @@
 //! ```
 
 mod library;
+mod llvm;
 mod options;
 mod pipeline;
 mod program;

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use warpsmith_front_cxx::{self as front, FloatOptions};
-use warpsmith_ir::{Inlining, Linkage, Module};
+use warpsmith_ir::{Inlining, Linkage, Module, Signature};
 use warpsmith_isa_ptx::Features;
 use warpsmith_opt::Level;
 
@@ -36,6 +36,12 @@ pub fn import_all(module: &mut Module, options: &Options) {
             warpsmith_opt::import(module, &library);
         }
     }
+}
+
+/// The signature of the function that LLVM IR calls by a name such as `__nv_sinf`, if the library has it.
+pub fn signature(name: &str, options: &Options) -> Option<Signature> {
+    let library = front::has_library_function(name).then(|| compiled(name, options))?;
+    library.functions.values().find(|function| function.name == name).map(|function| function.signature.clone())
 }
 
 fn compiled(name: &str, options: &Options) -> Arc<Module> {

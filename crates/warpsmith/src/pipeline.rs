@@ -2,12 +2,12 @@
 
 use warpsmith_back_gcn as gcn;
 use warpsmith_back_ptx::EmitOptions;
-use warpsmith_base::{Diagnostics, SourceMap};
+use warpsmith_base::{Diagnostics, SourceMap, Span};
 use warpsmith_front_cxx as front;
 use warpsmith_ir::{Function, Module, text, verify};
 
 use crate::options::Backend;
-use crate::{Compiled, Emit, Language, Options, Program, library};
+use crate::{Compiled, Emit, Language, Options, Program, library, llvm};
 
 /// `None` if an error has been reported.
 pub fn compile(
@@ -17,13 +17,25 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Compiled> {
     let (name, source) = (&program.name, program.text.clone());
-    let front_options = options.front_for(options.language_of(name));
+    let language = if program.bitcode.is_some() { Language::Llvm } else { options.language_of(name) };
+    let (front_options, links) =
+        (options.front_for(language), !program.linked.is_empty() || !options.linked_files.is_empty());
+    if if language == Language::Llvm { options.emit == Emit::Preprocessed } else { links } {
+        diagnostics
+            .error(Span::NONE, format!("{name}: only LLVM IR can be linked, and only other source preprocessed"));
+        return None;
+    }
     if options.emit == Emit::Preprocessed {
         let text = front::preprocess_to_text(name, source, &front_options, program, sources, diagnostics)?;
         return Some(Compiled { text, ..Compiled::default() });
     }
-    let front::Compiled { mut module, lowered_names } =
-        front::compile(name, source, &front_options, program, sources, diagnostics)?;
+    let front::Compiled { mut module, lowered_names } = match language {
+        Language::Llvm => front::Compiled {
+            module: llvm::translate(program, options, sources, diagnostics)?,
+            lowered_names: Vec::new(),
+        },
+        _ => front::compile(name, source, &front_options, program, sources, diagnostics)?,
+    };
     for kernel in module.functions.values_mut().filter(|function| function.attributes.is_kernel) {
         options.apply_to_kernel(kernel);
     }

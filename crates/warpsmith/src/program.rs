@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::{fmt, path};
 
 use warpsmith_base::{Diagnostics, SourceMap, Text, limits};
@@ -15,7 +16,16 @@ use crate::{Options, pipeline};
 pub struct Program {
     pub(crate) name: String,
     pub(crate) text: Text,
+    /// LLVM bitcode, in place of the text.
+    pub(crate) bitcode: Option<Arc<[u8]>>,
+    pub(crate) linked: Vec<Linked>,
     headers: Vec<(String, Text)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Linked {
+    pub program: Program,
+    pub is_library: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,15 +74,37 @@ impl std::error::Error for Error {}
 impl Program {
     /// `name` appears in diagnostics and `__FILE__`, and quoted includes are looked for beside it.
     pub fn new(name: &str, source: &str) -> Program {
-        Program { name: name.to_owned(), text: Text::of_file(source), headers: Vec::new() }
+        let (bitcode, linked, headers) = Default::default();
+        Program { name: name.to_owned(), text: Text::of_file(source), bitcode, linked, headers }
+    }
+
+    /// LLVM bitcode, which is known by its first bytes, or else any text.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Program {
+        if warpsmith_front_llvm::is_bitcode(bytes) {
+            return Program { bitcode: Some(bytes.into()), ..Program::new(name, "") };
+        }
+        Program::new(name, &String::from_utf8_lossy(bytes))
     }
 
     pub fn read(path: impl AsRef<path::Path>) -> Result<Program, Error> {
-        let name = path.as_ref().to_string_lossy().into_owned();
-        match read_text(path.as_ref()) {
-            Ok(text) => Ok(Program { name, text, headers: Vec::new() }),
-            Err(cause) => Err(Error { kind: ErrorKind::Input, log: format!("error: cannot read {name}: {cause}\n") }),
-        }
+        Program::load(path.as_ref()).map_err(|cause| Error { kind: ErrorKind::Input, log: format!("error: {cause}\n") })
+    }
+
+    pub(crate) fn load(path: &path::Path) -> Result<Program, String> {
+        let name = path.to_string_lossy();
+        let bytes = read_bytes(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+        Ok(Program::from_bytes(&name, &bytes))
+    }
+
+    /// Adds more LLVM IR, text or bitcode, to this program's. They are compiled as one module.
+    pub fn link(&mut self, program: Program) {
+        self.linked.push(Linked { program, is_library: false });
+    }
+
+    /// Like [`Program::link`], but only what the others use and lack is taken from it, and nothing is exported.
+    /// Of bitcode, only those functions are read.
+    pub fn link_library(&mut self, program: Program) {
+        self.linked.push(Linked { program, is_library: true });
     }
 
     pub fn name(&self) -> &str {
@@ -110,14 +142,18 @@ impl Program {
     }
 }
 
-fn read_text(path: &path::Path) -> io::Result<Text> {
+fn read_bytes(path: &path::Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut bytes = Vec::with_capacity((file.metadata()?.len() as usize).min(limits::FILE_BYTES) + 1);
     // A device such as /dev/zero has no end.
     if file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::FILE_BYTES {
         return Err(io::Error::other(format!("it is over the limit of {} bytes", limits::FILE_BYTES)));
     }
-    Ok(Text::of_file(&String::from_utf8_lossy(&bytes)))
+    Ok(bytes)
+}
+
+fn read_text(path: &path::Path) -> io::Result<Text> {
+    Ok(Text::of_file(&String::from_utf8_lossy(&read_bytes(path)?)))
 }
 
 impl Files for Program {

@@ -47,7 +47,8 @@ pub struct Lowering<'s, 'a> {
     called_kernels: FxHashMap<FunctionId, FunctionId>,
 }
 
-fn float_rules(options: FloatOptions) -> FloatRules {
+/// How operators are computed under these options.
+pub fn float_rules(options: FloatOptions) -> FloatRules {
     let approximate = if options.fast_math { Mode::APPROX } else { Mode::FULL_RANGE };
     FloatRules {
         flush_denormals: options.flush_denormals,

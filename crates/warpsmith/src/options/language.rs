@@ -11,12 +11,14 @@ pub enum Language {
     Cuda,
     Hip,
     OpenCl,
+    /// LLVM IR, as text or bitcode.
+    Llvm,
 }
 
 impl Language {
     /// What `-x` takes.
     pub(super) const NAMES: &[(&str, Language)] =
-        &[("cuda", Language::Cuda), ("hip", Language::Hip), ("cl", Language::OpenCl)];
+        &[("cuda", Language::Cuda), ("hip", Language::Hip), ("cl", Language::OpenCl), ("ir", Language::Llvm)];
 
     /// The language that a file's extension names, if any.
     pub fn of_file(name: impl AsRef<Path>) -> Option<Language> {
@@ -24,13 +26,14 @@ impl Language {
             "cu" | "cuh" => Some(Language::Cuda),
             "hip" => Some(Language::Hip),
             "cl" => Some(Language::OpenCl),
+            "ll" | "bc" => Some(Language::Llvm),
             _ => None,
         }
     }
 
     pub(crate) fn dialect(self) -> Dialect {
         match self {
-            Language::Cuda => Dialect::Cuda,
+            Language::Cuda | Language::Llvm => Dialect::Cuda,
             Language::Hip => Dialect::Hip,
             Language::OpenCl => Dialect::OpenCl,
         }

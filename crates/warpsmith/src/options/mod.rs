@@ -40,6 +40,10 @@ pub struct Options {
     pub(crate) reports_resources: bool,
     pub(crate) verifies: bool,
     pub(crate) prints_passes: bool,
+    /// What an option said of fusing multiplies and adds. Without one, LLVM IR follows its own flags.
+    pub(crate) contracts: Option<bool>,
+    /// Further LLVM IR, each file with whether it is a library.
+    pub(crate) linked_files: Vec<(String, bool)>,
     level: Level,
     names_target: bool,
     language: Option<Language>,
@@ -83,6 +87,8 @@ impl Options {
             reports_resources: false,
             verifies: false,
             prints_passes: false,
+            contracts: None,
+            linked_files: Vec::new(),
             level: Level::default(),
             names_target: false,
             language: None,
@@ -142,7 +148,8 @@ impl Options {
         self.default_language = language;
     }
 
-    pub(crate) fn language_of(&self, program: &str) -> Language {
+    /// The language of a program with this name.
+    pub fn language_of(&self, program: &str) -> Language {
         self.language.or_else(|| Language::of_file(program)).unwrap_or(self.default_language)
     }
 

@@ -93,6 +93,11 @@ fn relax_opencl_maths(options: &mut Options, _: &str) -> Outcome {
     set(&mut options.front.opencl.is_relaxed, true)
 }
 
+fn set_contraction(options: &mut Options, contracts: bool) -> Outcome {
+    options.contracts = Some(contracts);
+    set(&mut options.front.float.contract, contracts)
+}
+
 fn set_emit(options: &mut Options, form: &str) -> Outcome {
     let forms =
         [("asm", Emit::Assembly), ("object", Emit::Object), ("ir", Emit::Ir), ("preprocessed", Emit::Preprocessed)];
@@ -128,9 +133,18 @@ pub static SPELLINGS: &[Spelling] = &[
     ),
     option(
         &["-x"],
-        Argument::Joined("cuda|hip|cl"),
+        Argument::Joined("cuda|hip|cl|ir"),
         "The language, whatever the file's extension",
         |options, language| set(&mut options.language, Some(choose(language, Language::NAMES)?)),
+    ),
+    option(&["--link"], Argument::Value("FILE"), "Link this LLVM IR to the input's", |options, file| {
+        add(&mut options.linked_files, (file.to_owned(), false))
+    }),
+    option(
+        &["--link-library", "-mlink-builtin-bitcode"],
+        Argument::Value("FILE"),
+        "Take from this LLVM IR what the input's lacks",
+        |options, file| add(&mut options.linked_files, (file.to_owned(), true)),
     ),
     option(&["--instantiate"], Argument::Value("EXPR"), "Instantiate a kernel template", |options, expression| {
         add(&mut options.front.name_expressions, expression.to_owned())
@@ -194,7 +208,7 @@ pub static SPELLINGS: &[Spelling] = &[
         &["--use_fast_math", "-use_fast_math", "-ffast-math"],
         Argument::None,
         "Fast, less accurate maths",
-        |options, _| set(&mut options.front.float, FAST_MATH),
+        |options, _| set(&mut options.front.float, FAST_MATH).and(set_contraction(options, true)),
     ),
     option(&["--ftz", "-ftz"], BOOLEAN, "Flush single-precision denormals to zero", |options, value| {
         set(&mut options.front.float.flush_denormals, truth(value)?)
@@ -206,15 +220,15 @@ pub static SPELLINGS: &[Spelling] = &[
         set(&mut options.front.float.approximate_square_root, !truth(value)?)
     }),
     option(&["--fmad", "-fmad", "-fma"], BOOLEAN, "Fuse multiplies and adds", |options, value| {
-        set(&mut options.front.float.contract, truth(value)?)
+        set_contraction(options, truth(value)?)
     }),
     option(
         &["-ffp-contract", "-fp-contract"],
         Argument::Value("fast|on|off"),
         "The same as --fmad",
         |options, value| {
-            set(
-                &mut options.front.float.contract,
+            set_contraction(
+                options,
                 choose(value, &[("fast", true), ("fast-honor-pragmas", true), ("on", true), ("off", false)])?,
             )
         },
