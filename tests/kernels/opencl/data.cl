@@ -26,3 +26,10 @@ kernel void bits(global uint *p) {
   p[0] = as_uint(as_float(p[0]) * 2);
   p[1] = as_uint(as_ushort2(p[1]).s10);
 }
+
+// run: limits<<<1, 1>>>(i64[0, -1, 300, -300], i32[0; 12] -> [0, 127, 127, 127, 0, 0, 255, 0, 0, -1, 127, -128])
+kernel void limits(global long4 *in, global int4 *out) {
+  out[0] = convert_int4(convert_char4_sat(as_ulong4(*in)));
+  out[1] = convert_int4(convert_uchar4_sat(*in));
+  out[2] = convert_int4(convert_char4_sat(*in));
+}

@@ -48,6 +48,15 @@ __ws_header("HIP's own") {
   hip##Complex hipCdiv##f(hip##Complex a, hip##Complex b) { return cuCdiv##f(a, b); } \
   hip##Complex hipCfma##f(hip##Complex a, hip##Complex b, hip##Complex c) { return cuCfma##f(a, b, c); }
 
+#define BIT_FIELDS(T, width) \
+  T __bitextract_u##width(T bits, unsigned first, unsigned count) { \
+    return bits >> first % width & (((T)1 << count % width) - 1); \
+  } \
+  T __bitinsert_u##width(T bits, T field, unsigned first, unsigned count) { \
+    T mask = (((T)1 << count % width) - 1) << first % width; \
+    return (bits & ~mask) | (field << first % width & mask); \
+  }
+
 __ws_header("hip/hip_runtime.h") {
   typedef unsigned char uchar;
   typedef unsigned short ushort;
@@ -72,13 +81,11 @@ __ws_header("hip/hip_runtime.h") {
   float powif(float x, int n) { return __ws_pownf(x, n); }
   double powi(double x, int n) { return __ws_pown(x, n); }
 
-  unsigned __bitextract_u32(unsigned bits, unsigned first, unsigned count) {
-    return bits >> first % 32 & ((1u << count % 32) - 1);
-  }
-  unsigned __bitinsert_u32(unsigned bits, unsigned field, unsigned first, unsigned count) {
-    unsigned mask = ((1u << count % 32) - 1) << first % 32;
-    return (bits & ~mask) | (field << first % 32 & mask);
-  }
+  unsigned __mbcnt_lo(unsigned mask, unsigned sum) { return sum + __popc(mask & __lanemask_lt()); }
+  unsigned __mbcnt_hi(unsigned mask, unsigned sum) { return sum + __popc(mask & __lanemask_lt() >> 32); }
+
+  BIT_FIELDS(unsigned, 32)
+  BIT_FIELDS(unsigned long, 64)
 }
 
 __ws_header("hip/hip_bf16.h") {

@@ -7,7 +7,7 @@ template <class To, class From> To __ws_saturated(From x) {
     // The greatest integer may round up, to the first value that does not fit.
     return x != x ? 0 : x <= (From)LEAST(To) ? LEAST(To) : x >= (From)GREATEST(To) ? GREATEST(To) : (To)x;
   } else {
-    if constexpr (LEAST(From) < (long)LEAST(To)) x = x < (From)LEAST(To) ? (From)LEAST(To) : x;
+    if constexpr ((long)LEAST(From) < (long)LEAST(To)) x = x < (From)LEAST(To) ? (From)LEAST(To) : x;
     if constexpr ((unsigned long)GREATEST(From) > GREATEST(To)) x = x > (From)GREATEST(To) ? (From)GREATEST(To) : x;
     return x;
   }

@@ -1,7 +1,5 @@
 // The functions whose result depends on several lanes: geometry, `any`, `all` and shuffles.
 
-template <class T, int N> using __ws_vector = T __attribute__((ext_vector_type(N)));
-
 // Combines the lanes of a vector by `mark`. A scalar is its own result.
 #define FOLD(name, mark) \
   template <class T> T name(T x) { return x; } \

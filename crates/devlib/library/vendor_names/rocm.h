@@ -86,10 +86,33 @@ ROUTINE _Float16 __ocml_fract_f16(_Float16 x, _Float16* whole) {
   return fraction > 0x1.ffcp-1f ? 0x1.ffcp-1f : fraction;
 }
 
-#define OCML_NATIVE(name, target) FORWARD_1(float, __ocml_native_##name##_f32, target, float)
+#define OCML_NATIVE(name, target) \
+  FORWARD_1(_Float16, __ocml_native_##name##_f16, target, _Float16) \
+  FORWARD_1(float, __ocml_native_##name##_f32, target, float) \
+  FORWARD_1(double, __ocml_native_##name##_f64, name, double)
 OCML_NATIVE(sin, __sinf) OCML_NATIVE(cos, __cosf) OCML_NATIVE(exp, __expf) OCML_NATIVE(exp2, exp2f)
 OCML_NATIVE(exp10, __exp10f) OCML_NATIVE(log, __logf) OCML_NATIVE(log2, __log2f) OCML_NATIVE(log10, __log10f)
-OCML_NATIVE(sqrt, __ws_approx_sqrt) OCML_NATIVE(rsqrt, rsqrtf) OCML_NATIVE(recip, __ws_approx_rcp)
+OCML_NATIVE(sqrt, __ws_approx_sqrt) OCML_NATIVE(rsqrt, rsqrtf)
+FORWARD_1(_Float16, __ocml_native_rcp_f16, __ws_approx_rcp, _Float16)
+FORWARD_1(float, __ocml_native_recip_f32, __ws_approx_rcp, float)
+FORWARD_1(double, __ocml_native_recip_f64, __drcp_rn, double)
+
+// Pairs of halves. Only source can call these, since a routine's signature has no vectors.
+template <class T, int N> using __ws_vector = T __attribute__((ext_vector_type(N)));
+#define HALVES __ws_vector<_Float16, 2>
+#define OCML_UNARY_PAIR(name, prefix) \
+  HALVES __ocml_##name##_2f16(HALVES a) { return {__ocml_##name##_f16(a.x), __ocml_##name##_f16(a.y)}; }
+#define OCML_BINARY_PAIR(name, prefix) \
+  HALVES __ocml_##name##_2f16(HALVES a, HALVES b) { \
+    return {__ocml_##name##_f16(a.x, b.x), __ocml_##name##_f16(a.y, b.y)}; \
+  }
+__ws_header("clang") {
+  FOR_C_UNARY(OCML_UNARY_PAIR)
+  FOR_C_BINARY(OCML_BINARY_PAIR)
+  HALVES __ocml_fma_2f16(HALVES a, HALVES b, HALVES c) {
+    return {__ocml_fma_f16(a.x, b.x, c.x), __ocml_fma_f16(a.y, b.y, c.y)};
+  }
+}
 
 #define OCML_ROUNDED(word, rounding, T, suffix, letter, f) \
   FORWARD_2(T, __ocml_add_##word##suffix, __##letter##add_##rounding, T, T) \
