@@ -2,7 +2,7 @@
 
 use warpsmith_base::Diagnostic;
 use warpsmith_codegen::unsupported;
-use warpsmith_codegen::words::{Abilities, Arguments, Data, to_words};
+use warpsmith_codegen::words::{Abilities, Arguments, Data, launch_number_offset, to_words};
 use warpsmith_ir::{Function, Module, SpecialRegister, Stage, Type};
 use warpsmith_isa_r600::abi::{self, Config, Implicit, Launching, Role};
 use warpsmith_isa_r600::{Feature, LDS_BYTES, Processor, Program};
@@ -38,15 +38,11 @@ fn abilities(processor: Processor) -> Abilities {
 }
 
 fn special_offset(launching: &Launching, register: SpecialRegister) -> Option<u32> {
-    use SpecialRegister::*;
-    let rows = [
-        (abi::GRID_SIZE, &[GridSizeX, GridSizeY, GridSizeZ][..]),
-        (abi::BLOCK_SIZE, &[BlockSizeX, BlockSizeY, BlockSizeZ]),
-        (launching.implicit(Implicit::Dimensions), &[WorkDimensions]),
-        (launching.implicit(Implicit::GlobalOffset), &[GlobalOffsetX, GlobalOffsetY, GlobalOffsetZ]),
-        (launching.implicit(Implicit::DynamicLdsBytes), &[DynamicSharedBytes]),
-    ];
-    rows.iter().find_map(|(first, row)| Some(first + 4 * row.iter().position(|&it| it == register)? as u32))
+    let [global_offset, dimensions] = [Implicit::GlobalOffset, Implicit::Dimensions].map(|it| launching.implicit(it));
+    match register {
+        SpecialRegister::DynamicSharedBytes => Some(launching.implicit(Implicit::DynamicLdsBytes)),
+        _ => launch_number_offset(register, [abi::GRID_SIZE, abi::BLOCK_SIZE, global_offset, dimensions]),
+    }
 }
 
 pub fn compile<'a>(

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use warpsmith_ir::Mode;
 
 /// A target's features, one to a bit.
@@ -17,6 +18,25 @@ pub struct Rule {
 pub struct Step {
     pub instruction: u16,
     pub inputs: [Input; 6],
+}
+
+impl Step {
+    /// Its inputs, from the rule's operands and the results of the steps before it.
+    #[inline]
+    pub fn gather<T: Clone>(
+        &self,
+        operands: &[T],
+        results: &[T],
+        mut integer: impl FnMut(i64) -> T,
+    ) -> SmallVec<[T; 6]> {
+        let input = |&input: &Input| match input {
+            Input::Operand(index) => Some(operands[usize::from(index)].clone()),
+            Input::Step(index) => Some(results[usize::from(index)].clone()),
+            Input::Integer(value) => Some(integer(value)),
+            Input::None => None,
+        };
+        self.inputs.iter().map_while(input).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,8 @@
 //! A simulator reads the file that a compiler emitted, never that compiler's IR. Only the modules named after one
 //! know an instruction set: memory, race checking, the grid driver, float formats and the device's C library serve any.
 
+pub mod amdil;
+mod binary;
 mod float;
 mod flow;
 pub mod gcn;
@@ -18,6 +20,7 @@ mod small_memory;
 
 use std::num::NonZeroUsize;
 
+pub use binary::Binary;
 pub use warpsmith_launch::Error;
 
 #[derive(Debug, Clone)]

@@ -60,6 +60,67 @@ pub fn bit_field(value: u32, offset: u32, width: u32, is_signed: bool) -> u32 {
     }
 }
 
+/// Zero times anything is zero.
+pub fn legacy_product(a: f32, b: f32) -> f32 {
+    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
+}
+
+/// What a search for a set bit gives, from the zeros that it passed.
+pub fn position(zeros: u32) -> u32 {
+    if zeros == 32 { u32::MAX } else { zeros }
+}
+
+#[inline(always)]
+pub fn each_lane([a, b, c]: [&Lanes; 3], lanes: usize, operation: impl Fn(u32, u32, u32) -> u32) -> Lanes {
+    let mut result = [0; MOST_LANES];
+    (0..lanes.min(MOST_LANES)).for_each(|lane| result[lane] = operation(a[lane], b[lane], c[lane]));
+    result
+}
+
+/// What an atomic does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Combiner {
+    Exchange,
+    Add,
+    Subtract,
+    SubtractFrom,
+    Increment,
+    Decrement,
+    SignedMin,
+    SignedMax,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    MaskedOr,
+    Swap,
+}
+
+impl Combiner {
+    /// What it leaves in memory. `other` is what a swap expects, or the bits that a masked or clears.
+    pub fn apply(self, old: u32, value: u32, other: u32) -> u32 {
+        match self {
+            Combiner::Add => old.wrapping_add(value),
+            Combiner::Subtract => old.wrapping_sub(value),
+            Combiner::SubtractFrom => value.wrapping_sub(old),
+            Combiner::Increment if old >= value => 0,
+            Combiner::Increment => old + 1,
+            Combiner::Decrement if old != 0 && old <= value => old - 1,
+            Combiner::SignedMin => (old as i32).min(value as i32) as u32,
+            Combiner::SignedMax => (old as i32).max(value as i32) as u32,
+            Combiner::Min => old.min(value),
+            Combiner::Max => old.max(value),
+            Combiner::And => old & value,
+            Combiner::Or => old | value,
+            Combiner::Xor => old ^ value,
+            Combiner::MaskedOr => old & !other | value,
+            Combiner::Swap if old != other => old,
+            Combiner::Exchange | Combiner::Decrement | Combiner::Swap => value,
+        }
+    }
+}
+
 /// What stops a wave, and the lane at fault if there is one.
 pub struct Fault {
     pub cause: String,

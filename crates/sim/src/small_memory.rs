@@ -1,4 +1,4 @@
-//! Global memory with addresses of 32 bits, for the R600 family and AMD IL.
+//! Global memory with addresses of 32 bits, and arguments in constant buffers, for the R600 family and AMD IL.
 
 use warpsmith_launch::{Argument, Launch};
 
@@ -6,6 +6,18 @@ use crate::memory::{Direction, Place, Storage, describe_offset};
 
 /// The least of the unused addresses around each allocation, so that one which strays from it hits nothing else.
 const GAP: u64 = 1 << 20;
+
+/// What a `__local` argument is aligned to.
+const LOCAL_ALIGNMENT: u64 = 128;
+
+/// `offsets` are those of the grid's size, the global size, the block's size and the number of dimensions.
+pub fn write_sizes(launch: &Launch, offsets: [u32; 4], buffer: &mut [u8]) {
+    let threads = [0, 1, 2].map(|axis| launch.grid[axis].wrapping_mul(launch.block[axis]));
+    for (offset, sizes) in offsets.into_iter().zip([&launch.grid[..], &threads, &launch.block, &[launch.dimensions]]) {
+        let words = buffer[offset as usize..].as_chunks_mut().0.iter_mut();
+        words.zip(sizes).for_each(|(word, size)| *word = size.to_le_bytes());
+    }
+}
 
 struct Allocation {
     address: u32,
@@ -45,9 +57,31 @@ impl SmallMemory {
         Ok(address as u32)
     }
 
-    /// The bytes of an argument that is not a `__local` pointer.
-    pub fn argument_bytes(&self, argument: &Argument) -> Option<Vec<u8>> {
-        argument.bytes(&self.allocations.iter().map(|it| it.address.into()).collect::<Vec<_>>())
+    /// Puts each argument at its offset, cut to its size. The launch's LDS follows the kernel's `own`, and this gives
+    /// the bytes of it all.
+    pub fn write_arguments(
+        &self,
+        launch: &Launch,
+        places: impl Iterator<Item = (u32, u32)>,
+        (own, most): (u64, u32),
+        buffer: &mut [u8],
+    ) -> Result<u32, String> {
+        let addresses: Vec<u64> = self.allocations.iter().map(|allocation| allocation.address.into()).collect();
+        let mut lds_bytes = own + u64::from(launch.shared_bytes);
+        for (argument, (offset, size)) in launch.arguments.iter().zip(places) {
+            let start = lds_bytes.next_multiple_of(LOCAL_ALIGNMENT);
+            if let &Argument::Local { bytes } = argument {
+                lds_bytes = start + u64::from(bytes);
+            }
+            let bytes = argument.bytes(&addresses).unwrap_or_else(|| start.to_le_bytes().to_vec());
+            let place = buffer.get_mut(offset as usize..offset as usize + size as usize);
+            let place = place.ok_or("the arguments do not fit in a constant buffer")?;
+            place.iter_mut().zip(bytes).for_each(|(to, byte)| *to = byte);
+        }
+        if lds_bytes > most.into() {
+            return Err(format!("a block needs {lds_bytes} bytes of LDS, and there are {most}"));
+        }
+        Ok(lds_bytes as u32)
     }
 
     pub fn copy_back(&self, launch: &mut Launch) {

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_codegen::Coalescing;
 use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
-use warpsmith_codegen::tables::{Input, Operation};
-use warpsmith_codegen::words::{Modifiers, Words};
-use warpsmith_ir::{Block, Body, Function, Mode, Op, Schedule, SpecialRegister, Stage, Type, Value};
+use warpsmith_codegen::tables::Operation;
+use warpsmith_codegen::words::{Modifiers, Words, word_bits};
+use warpsmith_ir::{Block, Body, Function, Mode, Op, Schedule, SpecialRegister, Stage, Value};
 use warpsmith_isa_r600::{GPRS, Opcode, Processor};
 
 use crate::code::{Code, Inst, Kind, Operand, Place, Reg, RegData};
@@ -115,9 +115,8 @@ impl Lowering<'_> {
 
     fn operand(&self, value: Value) -> Operand {
         let value = self.selection.resolve(value);
-        match self.body.constant_bits(value) {
-            Some(truth) if self.body.ty(value) == Type::I1 => Operand::constant((truth as u32).wrapping_neg()),
-            Some(bits) => Operand::constant(bits as u32),
+        match word_bits(self.body, value) {
+            Some(bits) => Operand::constant(bits),
             None => self.places[self.coalescing.leader(value).0 as usize].unwrap_or(Operand::ZERO),
         }
     }
@@ -246,15 +245,11 @@ impl Lowering<'_> {
 
     fn lower_value(&mut self, place: Value) -> Outcome {
         let Some(choice) = self.selection.choice(place) else { return Ok(()) };
-        let (matched, mut results) = (self.selection.operands(choice), SmallVec::<[Operand; 4]>::new());
+        let operands: SmallVec<[Operand; 6]> =
+            self.selection.operands(choice).iter().map(|&it| self.matched(it)).collect();
+        let mut results = SmallVec::<[Operand; 4]>::new();
         for step in TABLES.steps(choice.rule) {
-            let input = |&input: &Input| match input {
-                Input::Operand(index) => Some(self.matched(matched[usize::from(index)])),
-                Input::Step(index) => Some(results[usize::from(index)]),
-                Input::Integer(integer) => Some(Operand::constant(integer as u32)),
-                Input::None => None,
-            };
-            let inputs: SmallVec<[Operand; 6]> = step.inputs.iter().map_while(input).collect();
+            let inputs = step.gather(&operands, &results, |integer| Operand::constant(integer as u32));
             let result = match OPERATIONS[usize::from(step.instruction)] {
                 Operation::Machine(opcode) => Some(self.compute(opcode, &inputs)),
                 Operation::Pseudo(hook) => self.hook(hook, choice, &inputs)?,

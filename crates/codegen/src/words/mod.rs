@@ -81,6 +81,27 @@ pub fn to_words(
     Ok(Words { schedule: Schedule::new(&body), body, ..split })
 }
 
+/// Where a number of the launch is, given the offsets of the grid's size, the block's size, the global offset and the
+/// number of dimensions.
+pub fn launch_number_offset(register: SpecialRegister, offsets: [u32; 4]) -> Option<u32> {
+    use SpecialRegister::*;
+    let rows = [
+        &[GridSizeX, GridSizeY, GridSizeZ][..],
+        &[BlockSizeX, BlockSizeY, BlockSizeZ],
+        &[GlobalOffsetX, GlobalOffsetY, GlobalOffsetZ],
+        &[WorkDimensions],
+    ];
+    rows.iter()
+        .zip(offsets)
+        .find_map(|(row, first)| Some(first + 4 * row.iter().position(|&it| it == register)? as u32))
+}
+
+/// A constant as a register holds it: truth is all ones.
+pub fn word_bits(body: &Body, value: Value) -> Option<u32> {
+    let bits = if body[value].op == Op::Undef { 0 } else { body.constant_bits(value)? as u32 };
+    Some(if body.ty(value) == Type::I1 { bits.wrapping_neg() } else { bits })
+}
+
 /// The bytes that a scalar access moves.
 pub fn access_bytes(mode: Mode) -> u32 {
     mode.alignment().min(4)

@@ -6,41 +6,28 @@ use warpsmith_isa_r600::{Fetch, Generation, Opcode, ScratchFetch, StoreWord, Swi
 use super::arithmetic::Operands;
 use super::launch::lds_bytes;
 use super::wave::Wave;
-use crate::lockstep::{Group, Lanes, Step, UNWRITTEN, fault, in_lane, lanes_of};
+use crate::lockstep::{Combiner, Group, Lanes, Step, UNWRITTEN, fault, in_lane, lanes_of};
 use crate::memory::{Direction, describe_offset, padded};
 use crate::small_memory::SmallMemory;
 
-/// What an atomic leaves in memory. `other` is what a compare-and-swap expects, or the bits that a masked or clears.
-fn combined(opcode: Opcode, old: u32, value: u32, other: u32) -> u32 {
+fn combiner(opcode: Opcode) -> Combiner {
     use Opcode::*;
     match opcode {
-        LdsAdd | LdsAddRet | RatAdd | RatAddRtn => old.wrapping_add(value),
-        LdsSub | LdsSubRet | RatSub | RatSubRtn => old.wrapping_sub(value),
-        LdsRsub | LdsRsubRet | RatRsub | RatRsubRtn => value.wrapping_sub(old),
-        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => {
-            if old >= value {
-                0
-            } else {
-                old + 1
-            }
-        }
-        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => {
-            if old == 0 || old > value {
-                value
-            } else {
-                old - 1
-            }
-        }
-        LdsMinInt | LdsMinIntRet | RatMinInt | RatMinIntRtn => (old as i32).min(value as i32) as u32,
-        LdsMaxInt | LdsMaxIntRet | RatMaxInt | RatMaxIntRtn => (old as i32).max(value as i32) as u32,
-        LdsMinUint | LdsMinUintRet | RatMinUint | RatMinUintRtn => old.min(value),
-        LdsMaxUint | LdsMaxUintRet | RatMaxUint | RatMaxUintRtn => old.max(value),
-        LdsAnd | LdsAndRet | RatAnd | RatAndRtn => old & value,
-        LdsOr | LdsOrRet | RatOr | RatOrRtn => old | value,
-        LdsXor | LdsXorRet | RatXor | RatXorRtn => old ^ value,
-        LdsMskor | LdsMskorRet | RatMskor => old & !other | value,
-        LdsCmpStore | LdsCmpXchgRet | RatCmpxchgInt | RatCmpxchgIntRtn if old != other => old,
-        _ => value,
+        LdsAdd | LdsAddRet | RatAdd | RatAddRtn => Combiner::Add,
+        LdsSub | LdsSubRet | RatSub | RatSubRtn => Combiner::Subtract,
+        LdsRsub | LdsRsubRet | RatRsub | RatRsubRtn => Combiner::SubtractFrom,
+        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => Combiner::Increment,
+        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => Combiner::Decrement,
+        LdsMinInt | LdsMinIntRet | RatMinInt | RatMinIntRtn => Combiner::SignedMin,
+        LdsMaxInt | LdsMaxIntRet | RatMaxInt | RatMaxIntRtn => Combiner::SignedMax,
+        LdsMinUint | LdsMinUintRet | RatMinUint | RatMinUintRtn => Combiner::Min,
+        LdsMaxUint | LdsMaxUintRet | RatMaxUint | RatMaxUintRtn => Combiner::Max,
+        LdsAnd | LdsAndRet | RatAnd | RatAndRtn => Combiner::And,
+        LdsOr | LdsOrRet | RatOr | RatOrRtn => Combiner::Or,
+        LdsXor | LdsXorRet | RatXor | RatXorRtn => Combiner::Xor,
+        LdsMskor | LdsMskorRet | RatMskor => Combiner::MaskedOr,
+        LdsCmpStore | LdsCmpXchgRet | RatCmpxchgInt | RatCmpxchgIntRtn => Combiner::Swap,
+        _ => Combiner::Exchange,
     }
 }
 
@@ -58,7 +45,7 @@ impl<'a> Wave<'a> {
         for lane in lanes_of(mask) {
             let [address, second, third] = operands.each_ref().map(|operand| operand[lane]);
             let (value, other) = if opcode.sources() == 3 { (third, second) } else { (second, 0) };
-            let change = |old| (!is_read).then(|| combined(opcode, old, value, other));
+            let change = |old| (!is_read).then(|| combiner(opcode).apply(old, value, other));
             results[lane] = match in_lane(lane, group.access(self.index, (address, size), is_atomic, change))? {
                 byte if opcode == LdsByteReadRet => byte as i8 as u32,
                 short if opcode == LdsShortReadRet => short as i16 as u32,
@@ -129,7 +116,7 @@ impl<'a> Wave<'a> {
                 continue;
             }
             let other = if is_swap && generation == Generation::Cayman { data[2] } else { data[3] };
-            let old = place(0)?.update(0, 4, |old| combined(operation, old as u32, data[0], other).into());
+            let old = place(0)?.update(0, 4, |old| combiner(operation).apply(old as u32, data[0], other).into());
             if let Some(to) = self.returning_lane(data[1]).filter(|_| operation.is_returning()) {
                 self.returned[to] = old as u32;
             }

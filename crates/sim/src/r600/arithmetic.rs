@@ -6,16 +6,11 @@ use std::f64::consts::TAU;
 use warpsmith_isa_r600::{Alu, Domain, Generation, Opcode, Relation, Use};
 
 use crate::float::{Format, Rounding};
-use crate::lockstep::{Lanes, MOST_LANES, bit_field, extreme, flushed};
+use crate::lockstep::{Lanes, bit_field, each_lane, extreme, flushed, legacy_product, position};
 
 pub type Operands = [Lanes; 3];
 
 const HALF: Format = Format { exponent_bits: 5, fraction_bits: 10 };
-
-/// Zero times anything is zero.
-fn legacy_product(a: f32, b: f32) -> f32 {
-    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
-}
 
 fn clamped(value: f32) -> f32 {
     value.clamp(f32::MIN, f32::MAX)
@@ -43,17 +38,10 @@ fn holds(opcode: Opcode, a: u32, b: u32) -> bool {
     }
 }
 
-#[inline(always)]
-fn each([a, b, c]: &Operands, lanes: usize, operation: impl Fn(u32, u32, u32) -> u32) -> Lanes {
-    let mut result = [0; MOST_LANES];
-    (0..lanes.min(MOST_LANES)).for_each(|lane| result[lane] = operation(a[lane], b[lane], c[lane]));
-    result
-}
-
 pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lanes: usize) -> Lanes {
     macro_rules! words {
         (|$a:pat_param, $b:pat_param, $c:pat_param| $body:expr) => {
-            each(operands, lanes, |$a, $b, $c| $body)
+            each_lane(operands.each_ref(), lanes, |$a, $b, $c| $body)
         };
     }
     macro_rules! floats {
@@ -75,7 +63,6 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
     let radians = |angle: f32| f64::from(angle) * if generation == Generation::R600 { 1.0 } else { TAU };
     let (short, signed_short) = (|a: u32| u64::from(a & 0xff_ffff), |a: u32| i64::from((a << 8) as i32 >> 8));
     let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-    let position = |zeros: u32| if zeros == 32 { u32::MAX } else { zeros };
     use Opcode::*;
     match opcode {
         Add => floats!(|a, b, _| a + b),

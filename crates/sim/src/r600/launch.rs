@@ -8,11 +8,8 @@ use super::Module;
 use super::object::Function;
 use super::wave::{Context, Wave};
 use crate::lockstep::{Block, Group, Shape};
-use crate::small_memory::SmallMemory;
+use crate::small_memory::{SmallMemory, write_sizes};
 use crate::{Error, Options, Report, grid};
-
-/// What a `__local` argument is aligned to.
-const LOCAL_ALIGNMENT: u32 = 128;
 
 /// LLVM's files do not describe arguments, so the launch must. A value is taken to be aligned to its size.
 fn inferred(launch: &Launch) -> Launching {
@@ -74,36 +71,18 @@ fn arguments(
     data_address: u32,
 ) -> Result<(Vec<u8>, u32), String> {
     let length = launching.implicit(Implicit::Dimensions) + 4 * abi::IMPLICIT_DWORDS;
-    let is_outside = |it: &abi::Argument| it.offset.saturating_add(it.bytes) > length;
-    if length > abi::CONSTANT_BUFFER_BYTES || launching.arguments.iter().any(is_outside) {
+    if length > abi::CONSTANT_BUFFER_BYTES {
         return Err("the arguments do not fit in a constant buffer".to_owned());
     }
-    let mut buffer = vec![0; length as usize];
-    let mut put = |offset: u32, bytes: &[u8]| buffer[offset as usize..][..bytes.len()].copy_from_slice(bytes);
-    let threads = [0, 1, 2].map(|axis| launch.grid[axis].wrapping_mul(launch.block[axis]));
-    for (offset, sizes) in [(abi::GRID_SIZE, launch.grid), (abi::GLOBAL_SIZE, threads), (abi::BLOCK_SIZE, launch.block)]
-    {
-        put(offset, sizes.map(u32::to_le_bytes).as_flattened());
+    let (mut buffer, dimensions) = (vec![0; length as usize], launching.implicit(Implicit::Dimensions));
+    write_sizes(launch, [abi::GRID_SIZE, abi::GLOBAL_SIZE, abi::BLOCK_SIZE, dimensions], &mut buffer);
+    for (which, word) in [(Implicit::Data, data_address), (Implicit::DynamicLdsBytes, launch.shared_bytes)] {
+        buffer[launching.implicit(which) as usize..][..4].copy_from_slice(&word.to_le_bytes());
     }
-    put(launching.implicit(Implicit::Dimensions), &launch.dimensions.to_le_bytes());
-    put(launching.implicit(Implicit::Data), &data_address.to_le_bytes());
-    put(launching.implicit(Implicit::DynamicLdsBytes), &launch.shared_bytes.to_le_bytes());
-
-    let mut lds_bytes = 4 * u64::from(kernel.config.lds_dwords) + u64::from(launch.shared_bytes);
-    for (argument, place) in launch.arguments.iter().zip(&launching.arguments) {
-        let bytes = memory.argument_bytes(argument).unwrap_or_else(|| {
-            lds_bytes = lds_bytes.next_multiple_of(LOCAL_ALIGNMENT.into());
-            lds_bytes.to_le_bytes().to_vec()
-        });
-        if let &Argument::Local { bytes } = argument {
-            lds_bytes += u64::from(bytes);
-        }
-        put(place.offset, &bytes[..bytes.len().min(place.bytes as usize)]);
-    }
-    if lds_bytes > LDS_BYTES.into() {
-        return Err(format!("a block needs {lds_bytes} bytes of LDS, and there are {LDS_BYTES}"));
-    }
-    Ok((buffer, lds_bytes as u32))
+    let places = launching.arguments.iter().map(|argument| (argument.offset, argument.bytes));
+    let lds_bytes =
+        memory.write_arguments(launch, places, (4 * u64::from(kernel.config.lds_dwords), LDS_BYTES), &mut buffer)?;
+    Ok((buffer, lds_bytes))
 }
 
 fn smallest_lds_access(kernel: &Function) -> usize {

@@ -26,11 +26,6 @@ pub struct Module {
 }
 
 impl Module {
-    /// Whether a file says that it is for this family: it is an ELF file of 32 bits.
-    pub fn recognizes(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"\x7fELF\x01")
-    }
-
     /// Loads and decodes `bytes`. Messages call it `name`.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Module, Error> {
         let object = Object::parse(bytes).map_err(|cause| Error::new(format!("{name}: {cause}")))?;

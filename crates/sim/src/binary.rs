@@ -1,0 +1,48 @@
+//! Compiled code for any of AMD's targets, told apart by how its file starts.
+
+use warpsmith_launch::Launch;
+
+use crate::{Error, Options, Report, amdil, gcn, r600};
+
+pub enum Binary {
+    Gcn(gcn::Module),
+    R600(r600::Module),
+    Amdil(amdil::Module),
+}
+
+impl Binary {
+    /// Loads and decodes `bytes`. Messages call it `name`.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Binary, Error> {
+        match bytes.strip_prefix(b"\x7fELF") {
+            // The class of a file of 32 bits.
+            Some([1, ..]) => r600::Module::parse(name, bytes).map(Binary::R600),
+            Some(_) => gcn::Module::parse(name, bytes).map(Binary::Gcn),
+            None => amdil::Module::parse(name, bytes).map(Binary::Amdil),
+        }
+    }
+
+    /// The name of the target that it is for.
+    pub fn target(&self) -> &'static str {
+        match self {
+            Binary::Gcn(module) => module.processor().name(),
+            Binary::R600(module) => module.processor().name(),
+            Binary::Amdil(_) => "amdil",
+        }
+    }
+
+    pub fn disassemble(&self) -> String {
+        match self {
+            Binary::Gcn(module) => module.disassemble(),
+            Binary::R600(module) => module.disassemble(),
+            Binary::Amdil(module) => module.disassemble(),
+        }
+    }
+
+    pub fn run(&self, launch: &mut Launch, options: &Options) -> Result<Report, Error> {
+        match self {
+            Binary::Gcn(module) => module.run(launch, options),
+            Binary::R600(module) => module.run(launch, options),
+            Binary::Amdil(module) => module.run(launch, options),
+        }
+    }
+}
