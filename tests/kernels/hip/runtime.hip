@@ -10,7 +10,8 @@ extern "C" __global__ void vectors(float4 *p) {
 
 // run: narrow<<<1, 1>>>(f16[1.5] -> [2.25], bf16[3] -> [6])
 extern "C" __global__ void narrow(__half *h, __hip_bfloat16 *b) {
-  *h = __shfl(*h * *h, 0);
+  _Float16 native = *h;
+  *h = __shfl(*h * __half(native), 0);
   *b = __hadd(*b, *b);
 }
 

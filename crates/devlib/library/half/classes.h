@@ -56,6 +56,9 @@ struct HALF {
 
   FROM_NUMBER(float, f32)
   FROM_NUMBER(double, f64)
+  HALF(NATIVE value) : __x(__builtin_bit_cast(unsigned short, value)) {}
+  HALF& operator=(NATIVE value) { return *this = HALF(value); }
+  operator NATIVE() const { return __builtin_bit_cast(NATIVE, __x); }
   operator float() const { return BUILTIN(__ws_, _to_f32)(__x); }
   constexpr operator bool() const { return (__x & 0x7fff) != 0; }
   operator char() const { return NAMED(__, 2char_rz)(*this); }

@@ -1,6 +1,7 @@
 // The two 16-bit float types. Each file of the family is read once for each, under these macros:
 //
 //   HALF, PAIR      the type and its pair
+//   NATIVE          the arithmetic type of the same format
 //   NAMED(a, b)     a function whose name holds the type's: `NAMED(__float2, _rn)` is `__float2half_rn`
 //   FORMAT          the builtins' name for the format
 //   INFINITY_BITS, ONE_BITS
@@ -23,6 +24,7 @@
 #define HALF __half
 #define OTHER_HALF __nv_bfloat16
 #define WIDEN_OTHER __bfloat162float
+#define NATIVE _Float16
 #define WORD half
 #define FORMAT f16
 #define INFINITY_BITS 0x7c00
@@ -46,6 +48,7 @@ __ws_header("cuda_fp16.h") {
 #undef HALF
 #undef OTHER_HALF
 #undef WIDEN_OTHER
+#undef NATIVE
 #undef WORD
 #undef FORMAT
 #undef INFINITY_BITS
@@ -54,6 +57,7 @@ __ws_header("cuda_fp16.h") {
 #define HALF __nv_bfloat16
 #define OTHER_HALF __half
 #define WIDEN_OTHER __half2float
+#define NATIVE __bf16
 #define WORD bfloat16
 #define FORMAT bf16
 #define INFINITY_BITS 0x7f80

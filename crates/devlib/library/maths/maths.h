@@ -75,13 +75,14 @@
 
 #include "overloads.h"
 
-// Each calls `each(name, prefix)` for the functions of a real number, or of two, that both precisions have.
-#define FOR_C_UNARY(each) \
+// Each calls `each(name, prefix)` for some functions of a real number, or of two, that both precisions have.
+// Those that have a formula of their own in f16 give that in place of a prefix.
+#define FOR_C_UNARY(each) FOR_F16_FORMULAS(each) FOR_OTHER_C_UNARY(each)
+#define FOR_OTHER_C_UNARY(each) \
   each(acos, ) each(acosh, ) each(asin, ) each(asinh, ) each(atan, ) each(atanh, ) each(cbrt, ) each(ceil, ) \
-  each(cos, ) each(cosh, ) each(cospi, ) each(erf, ) each(erfc, ) each(exp, ) each(exp2, ) each(exp10, ) \
-  each(expm1, ) each(fabs, ) each(floor, ) each(lgamma, ) each(log, ) each(log2, ) each(log10, ) each(log1p, ) \
-  each(logb, ) each(rint, ) each(round, ) each(rsqrt, ) each(sin, ) each(sinh, ) each(sinpi, ) each(sqrt, ) \
-  each(tan, ) each(tanh, ) each(tgamma, ) each(trunc, )
+  each(cosh, ) each(cospi, ) each(erf, ) each(erfc, ) each(expm1, ) each(fabs, ) each(floor, ) each(lgamma, ) \
+  each(log1p, ) each(logb, ) each(rint, ) each(round, ) each(sinh, ) each(sinpi, ) each(tan, ) each(tanh, ) \
+  each(tgamma, ) each(trunc, )
 #define FOR_C_BINARY(each) \
   each(atan2, ) each(copysign, ) each(fdim, ) each(fmax, ) each(fmin, ) each(fmod, ) each(hypot, ) each(pow, ) \
   each(remainder, )

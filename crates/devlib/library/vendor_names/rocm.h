@@ -13,7 +13,16 @@
 #define OCML_INT_OUT(T, suffix, Wide, f, name, target) FORWARD_2(T, __ocml_##name##suffix, target##f, T, int*)
 #define OCML_TO_INT(T, suffix, Wide, f, name) ROUTINE int __ocml_##name##suffix(T x) { return name((Wide)x); }
 
-FOR_C_UNARY(OCML_UNARY) FOR_CUDA_UNARY(OCML_UNARY) FOR_OPENCL_UNARY(OCML_UNARY)
+#define OCML_WITH_FORMULA(name, formula) \
+  ROUTINE _Float16 __ocml_##name##_f16(_Float16 a) { \
+    float x = a; \
+    return formula; \
+  } \
+  OCML_1(float, _f32, float, f, name, name) \
+  OCML_1(double, _f64, double, , name, name)
+
+FOR_F16_FORMULAS(OCML_WITH_FORMULA)
+FOR_OTHER_C_UNARY(OCML_UNARY) FOR_CUDA_UNARY(OCML_UNARY) FOR_OPENCL_UNARY(OCML_UNARY)
 FOR_C_BINARY(OCML_BINARY) FOR_OPENCL_BINARY(OCML_BINARY) OCML_BINARY(rhypot, )
 FOR_PRECISIONS(OCML_1, ncdf, normcdf)
 FOR_PRECISIONS(OCML_1, ncdfinv, normcdfinv)

@@ -5,6 +5,7 @@ mod amd;
 mod declarations;
 mod functions;
 mod narrow_floats;
+mod opencl;
 
 use warpsmith::launch::{Argument, Buffer, Element, Launch, cuda};
 use warpsmith::{Options, Program, Target, sim};
@@ -37,10 +38,15 @@ fn evaluate_on(
           out[i] = {expression};
         }}"
     );
+    run_on(target, &Program::new("evaluate.cu", &source), count, arrays, count * output_bytes)
+}
+
+/// Runs at least `count` threads of a kernel that takes two arrays and its output.
+fn run_on(target: &str, program: &Program, count: usize, arrays: [Vec<u8>; 2], output_bytes: usize) -> Vec<u8> {
     let options = Options::parse(["--target", target, "--verify-ir"]).unwrap();
-    let compiled = Program::new("evaluate.cu", &source).compile(&options).unwrap_or_else(|error| panic!("{error}"));
+    let compiled = program.compile(&options).unwrap_or_else(|error| panic!("{error}"));
     let [xs, ys] = arrays;
-    let buffers = [("xs", xs), ("ys", ys), ("out", vec![0; count * output_bytes])];
+    let buffers = [("xs", xs), ("ys", ys), ("out", vec![0; output_bytes])];
     let mut launch = Launch {
         kernel: None,
         grid: [count.div_ceil(THREADS_PER_BLOCK) as u32, 1, 1],
@@ -64,7 +70,7 @@ fn evaluate_on(
                 .fault
         }
     };
-    assert_eq!(fault, None, "{expression} on {target}");
+    assert_eq!(fault, None, "on {target}:\n{}", program.text());
     launch.buffers.swap_remove(2).bytes
 }
 
