@@ -21,7 +21,8 @@ extern "C" __global__ void atomics(float *f, int *i) {
   __hip_atomic_fetch_sub(f + 1, 1.0f, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
   __atomic_fetch_add(i, 1, __ATOMIC_SEQ_CST);
   int expected = 0;
-  __hip_atomic_compare_exchange_strong(i + 1, &expected, 7, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+  __hip_atomic_compare_exchange_strong(i + 1, &expected, 7, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED,
+                                       __HIP_MEMORY_SCOPE_AGENT);
 }
 
 extern "C" __attribute__((device, const)) unsigned long __ockl_get_local_id(unsigned);

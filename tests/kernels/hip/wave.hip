@@ -15,7 +15,8 @@ extern "C" __global__ void total(unsigned long *sum, int *multiples) {
 // run: lanes<<<1, 64>>>()
 extern "C" __global__ void lanes() {
   int lane = threadIdx.x % warpSize, first = threadIdx.x - lane;
-  assert(__lane_id() == lane && __popcll(__activemask()) == warpSize && __popcll(__lanemask_gt()) == warpSize - 1 - lane);
+  assert(__lane_id() == lane && __popcll(__activemask()) == warpSize);
+  assert(__popcll(__lanemask_gt()) == warpSize - 1 - lane);
   assert(__shfl(threadIdx.x, warpSize - 1) == first + warpSize - 1);
   assert(__shfl_xor(0.5 * lane, warpSize / 2) == 0.5 * (lane ^ warpSize / 2));
   assert(__shfl_up_sync(~0ull, lane, 1, 8) == (lane % 8 ? lane - 1 : lane));

@@ -1,7 +1,6 @@
 // The integer functions. `U` is the unsigned type of `T`'s size, and `Word` what `T` is computed in.
 
-#define HIGH_PRODUCT(T, name) \
-  T __ws_high_product(T a, T b) { return name(a, b); }
+#define HIGH_PRODUCT(T, name) T __ws_high_product(T a, T b) { return name(a, b); }
 HIGH_PRODUCT(int, __mulhi) HIGH_PRODUCT(unsigned, __umulhi)
 HIGH_PRODUCT(long, __mul64hi) HIGH_PRODUCT(unsigned long, __umul64hi)
 
@@ -16,7 +15,9 @@ HIGH_PRODUCT(long, __mul64hi) HIGH_PRODUCT(unsigned long, __umul64hi)
   ROUTINE T __cl_bitselect##suffix(T a, T b, T mask) { return a ^ ((a ^ b) & mask); } \
   ROUTINE T __cl_popcount##suffix(T a) { return sizeof(T) == 8 ? __popcll(a) : __popc((U)a); } \
   ROUTINE T __cl_clz##suffix(T a) { return sizeof(T) == 8 ? __clzll(a) : __clz((U)a) - (32 - BITS_IN(T)); } \
-  ROUTINE T __cl_ctz##suffix(T a) { return sizeof(T) == 8 ? __clzll(__brevll(a)) : min(__clz(__brev(a)), BITS_IN(T)); } \
+  ROUTINE T __cl_ctz##suffix(T a) { \
+    return sizeof(T) == 8 ? __clzll(__brevll(a)) : min(__clz(__brev(a)), BITS_IN(T)); \
+  } \
   ROUTINE T __cl_rotate##suffix(T a, T count) { \
     if constexpr (sizeof(T) == 4) return __funnelshift_l(a, a, count); \
     else return (U)a << (count & (BITS_IN(T) - 1)) | (U)a >> (-(U)count & (BITS_IN(T) - 1)); \
@@ -44,7 +45,9 @@ FOR_INTEGERS(INTEGER_FUNCTIONS)
 
 #define UPSAMPLE(T, Signed, Wide, bits) \
   ROUTINE Wide __cl_upsample_i##bits(Signed high, unsigned T low) { return __cl_upsample_u##bits(high, low); } \
-  ROUTINE unsigned Wide __cl_upsample_u##bits(unsigned T high, unsigned T low) { return (unsigned Wide)high << bits | low; }
+  ROUTINE unsigned Wide __cl_upsample_u##bits(unsigned T high, unsigned T low) { \
+    return (unsigned Wide)high << bits | low; \
+  }
 UPSAMPLE(char, char, short, 8)
 UPSAMPLE(short, short, int, 16)
 UPSAMPLE(int, int, long, 32)

@@ -55,7 +55,7 @@ FORWARD_1(float, __cl_nan_u32, __ocml_nan_f32, unsigned)
 FORWARD_1(float, __cl_nan_i32, __ocml_nan_f32, int)
 FORWARD_1(double, __cl_nan_u64, __ocml_nan_f64, unsigned long)
 
-// The `half_` forms must have 10 bits over a wide range, which the hardware's trigonometry and logarithms near one lack.
+// The `half_` forms need 10 bits everywhere, which the hardware's trigonometry and logarithms lack.
 #define INEXACT(name, native, half) \
   FORWARD_1(float, __cl_native_##name##_f32, native, float) FORWARD_1(float, __cl_half_##name##_f32, half, float)
 INEXACT(sin, __sinf, sinf) INEXACT(cos, __cosf, cosf) INEXACT(tan, __tanf, tanf)

@@ -60,7 +60,8 @@ template <class T, int N> T __ws_chosen_lane(__ws_vector<T, N> v, unsigned index
   else return __ws_chosen_lane(half, index);
 }
 
-template <class T, int N, class Index, int M> __ws_vector<T, M> __cl_shuffle(__ws_vector<T, N> v, __ws_vector<Index, M> mask) {
+template <class T, int N, class Index, int M>
+__ws_vector<T, M> __cl_shuffle(__ws_vector<T, N> v, __ws_vector<Index, M> mask) {
   if constexpr (M == 2) return {__ws_chosen_lane(v, mask.x), __ws_chosen_lane(v, mask.y)};
   else return {__cl_shuffle(v, mask.lo), __cl_shuffle(v, mask.hi)};
 }

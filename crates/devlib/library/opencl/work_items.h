@@ -56,7 +56,8 @@ void __cl_work_group_barrier(unsigned flags, int scope = __cl_memory_scope_work_
   if (is_wider) __cl_atomic_work_item_fence(flags, __cl_memory_order_acquire, scope);
 }
 
-#define CL_ATOMIC(name, T, operation) T name(volatile T* p, T value) { return __ws_atomic_##operation##_device(p, value); }
+#define CL_ATOMIC(name, T, operation) \
+  T name(volatile T* p, T value) { return __ws_atomic_##operation##_device(p, value); }
 #define CL_ATOMICS(prefix, T, bits, sign) \
   CL_ATOMIC(prefix##add, T, add_##bits) CL_ATOMIC(prefix##xchg, T, exchange_##bits) \
   CL_ATOMIC(prefix##min, T, sign##min_##bits) CL_ATOMIC(prefix##max, T, sign##max_##bits) \
@@ -64,7 +65,9 @@ void __cl_work_group_barrier(unsigned flags, int scope = __cl_memory_scope_work_
   T prefix##sub(volatile T* p, T value) { return __ws_atomic_add_##bits##_device(p, -(__ws_bits_of<T>)value); } \
   T prefix##inc(volatile T* p) { return __ws_atomic_add_##bits##_device(p, 1); } \
   T prefix##dec(volatile T* p) { return __ws_atomic_add_##bits##_device(p, -1); } \
-  T prefix##cmpxchg(volatile T* p, T expected, T value) { return __ws_compare_swap_##bits##_device(p, expected, value); }
+  T prefix##cmpxchg(volatile T* p, T expected, T value) { \
+    return __ws_compare_swap_##bits##_device(p, expected, value); \
+  }
 CL_ATOMICS(__cl_atomic_, int, u32, s)
 CL_ATOMICS(__cl_atomic_, unsigned, u32, u)
 CL_ATOMICS(__cl_atom_, int, u32, s)
@@ -93,7 +96,8 @@ FLAG_OPERATIONS()
 FLAG_OPERATIONS(_explicit, int order, int scope = 0)
 
 // The copy is made at once, each work-item taking its share, so waiting for it is a barrier.
-template <class T> void __ws_copy_together(T* to, long to_stride, const T* from, long from_stride, unsigned long count) {
+template <class T>
+void __ws_copy_together(T* to, long to_stride, const T* from, long from_stride, unsigned long count) {
   unsigned threads = blockDim.x * blockDim.y * blockDim.z;
   for (unsigned long index = __ockl_get_local_linear_id(); index < count; index += threads)
     to[index * to_stride] = from[index * from_stride];

@@ -71,7 +71,9 @@ FOR_PRECISIONS(OCML_OTHERS)
   OCML_BY_FORMAT(T, suffix, Bits, quiet_nan, least_normal)
 #define OCML_BY_FORMAT(T, suffix, Bits, quiet_nan, least_normal) \
   ROUTINE T __ocml_nan##suffix(Bits code) { return __builtin_bit_cast(T, (Bits)(code | quiet_nan)); } \
-  ROUTINE int __ocml_isnormal##suffix(T x) { return __ocml_isfinite##suffix(x) && (x >= least_normal || x <= -least_normal); }
+  ROUTINE int __ocml_isnormal##suffix(T x) { \
+    return __ocml_isfinite##suffix(x) && (x >= least_normal || x <= -least_normal); \
+  }
 OCML_EXACT(float, _f32, f, unsigned, 0x7fc00000, 0x1p-126f)
 OCML_EXACT(double, _f64, , unsigned long, 0x7ff8000000000000, 0x1p-1022)
 OCML_BY_FORMAT(_Float16, _f16, unsigned short, 0x7e00, 0x1p-14f)

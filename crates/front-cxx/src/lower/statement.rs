@@ -59,7 +59,6 @@ impl<'a> Emitter<'_, '_, 'a> {
     ) -> Checked<R> {
         self.full(|emitter| {
             statements.iter().try_for_each(|inner| emitter.statement(inner))?;
-            // What follows a jump is still lowered, into a block that nothing reaches.
             finish(emitter)
         })
     }

@@ -75,7 +75,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
     }
 
-    /// The lane at an offset or, since `__builtin_bit_cast` makes such views, some other scalar in its memory.
+    /// The lane at an offset, as an object of type `ty`.
     pub fn part_of_vector(&mut self, whole: Place, vector: Type, offset: u64, ty: Type) -> Place {
         let lane_size = self.unit.sema.types.shape(vector).0.bits() / 8;
         match self.lane_place(whole, offset as usize / lane_size as usize, lane_size) {

@@ -178,7 +178,7 @@ impl<'a> Sema<'a> {
         self.value(kind, Type::VOID, pos)
     }
 
-    /// `__builtin_amdgcn_fence(order, "scope")`. Further strings narrow it to some address spaces, which need not be heeded.
+    /// `__builtin_amdgcn_fence(order, "scope")`. Further strings only narrow it to some address spaces.
     pub(super) fn named_scope_fence(&mut self, order: Node<'a>, scope: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
         let (order, text) = (self.integer_value(order)?, self.types.pointer(Type::CHAR.as_const()));
         let name = self.copy_initialize(text, scope)?;

@@ -240,7 +240,7 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// How far a name that is declared in these brackets certainly reaches: parentheses give theirs to a block after them.
+    /// How far a name declared in these brackets certainly reaches. Parentheses give theirs to a block after them.
     fn end_of_scope(&self, bracket: Pos) -> Pos {
         let past = |open: Pos| open.after(self.tokens[open.index()].payload + 1);
         let is_head = self.tokens[bracket.index()].kind == T::OpenParen

@@ -42,7 +42,7 @@ impl Library {
     pub fn new(mut headers: Vec<String>, dialect: Dialect) -> Library {
         let implied: &[&str] = match dialect {
             Dialect::Cuda => &[],
-            Dialect::Hip => &[HIP_REPLACEMENTS, "clang", "hip/hip_runtime.h", "stdint.h", "math.h"],
+            Dialect::Hip => &[HIP_REPLACEMENTS, "clang", "hip/hip_runtime.h", "cuda_fp16.h", "stdint.h", "math.h"],
             Dialect::OpenCl => &["clang", "opencl-c.h"],
         };
         headers.extend(implied.iter().map(|&header| header.to_owned()));

@@ -75,7 +75,7 @@ impl<'a> Sema<'a> {
     }
 
     /// A scalar in every lane of a `ty`, or a vector's bits as one. `ty` may also be a scalar, as `value` then is.
-    pub(super) fn to_vector(&mut self, value: Node<'a>, ty: Type) -> Node<'a> {
+    pub(super) fn to_vector(&self, value: Node<'a>, ty: Type) -> Node<'a> {
         let (ty, (element, lanes)) = (ty.unqualified(), self.types.shape(ty));
         match self.types.vector(value.ty) {
             Some(vector) if (vector.element, vector.lanes) == (element, lanes) => self.retyped(value, ty),
