@@ -50,7 +50,7 @@ pub fn machine(processor: Processor) -> Machine {
         false => &[Type::F32, Type::F64],
     };
     // With no flat addresses, each access through a pointer that was passed must test where it points.
-    Machine { vector_bytes: 16, has_calls: processor.has(Feature::FlatAddresses), fused_types }
+    Machine { vector_bytes: 16, has_loose_vectors: true, has_calls: processor.has(Feature::FlatAddresses), fused_types }
 }
 
 /// The part of ROCm that will launch the kernels. The two differ in how they print.

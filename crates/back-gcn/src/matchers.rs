@@ -70,6 +70,10 @@ pub fn word_count(cx: &Matcher, count: Value) -> Option<Operand> {
     itself_if((0..32).contains(&cx.signed_bits(count)), count)
 }
 
+pub fn up_to_four(cx: &Matcher, count: Value) -> Option<Operand> {
+    itself_if((0..=4).contains(&cx.signed_bits(count)), count)
+}
+
 /// For a funnel shift to the left, the count to the right that does the same.
 pub fn right_count(cx: &Matcher, count: Value) -> Option<Operand> {
     let count = cx.signed_bits(count) & 31;

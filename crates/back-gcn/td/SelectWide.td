@@ -8,6 +8,11 @@ multiclass Carried<Op op, Encoded scalarLow, Encoded scalarHigh, Encoded low, En
 }
 foreach sum = [add, ptr_add] in defm : Carried<sum, s_add_u32, s_addc_u32, v_add_co_u32, v_add_co_ci_u32>;
 defm : Carried<sub, s_sub_u32, s_subb_u32, v_sub_co_u32, v_sub_co_ci_u32>;
+def UpToFour : ConstantLeaf<"up_to_four">;
+foreach sum = [add, ptr_add] in {
+  def : Pat<(sum Wide:$a, $b), (v_lshl_add_u64 $a, 0, $b)>;
+  def : Pat<(sum Wide:$c, (shl $a, UpToFour:$n)), (v_lshl_add_u64 $a, $n, $c)>;
+}
 
 multiclass Halved<Op op, Encoded scalar, Encoded vector> {
   defm : Either<(op i64:$a, $b), (scalar $a, $b),

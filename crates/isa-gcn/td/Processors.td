@@ -42,6 +42,7 @@ def TransUseHazard : Has<"trans-use-hazard", "No interlock guards the result of 
 def ScalarFloat : Has<"scalar-float", "Floating-point arithmetic in the scalar unit">;
 def DotBf16 : Has<"dot-bf16", "v_dot2_f32_bf16">;
 def FnuzFloat8 : Has<"fnuz-float8", "8-bit floats have no negative zero, and a bias that is greater by one">;
+def WideAdd : Has<"wide-add", "The vector unit adds 64 bits in one instruction">;
 def Gfx950 : Has<"gfx950", "The instructions that CDNA4 adds", [DotBf16]>;
 def : Enumeration<"SubtargetFeature", ["Description"], "Feature">;
 
@@ -114,8 +115,8 @@ let Aliases = "tahiti" in def : SouthernIslands<"gfx600", 0x20>;
 let Aliases = "pitcairn verde" in def : SouthernIslands<"gfx601", 0x21>;
 
 def : Instinct<"gfx90a", Cdna2, 0x3f, []>;
-def : Instinct<"gfx942", Cdna3, 0x4c, [ArchitectedScratch, FnuzFloat8]>;
-let LdsPerUnit = 163840, LdsBytes = 163840 in def : Instinct<"gfx950", Cdna3, 0x4f, [ArchitectedScratch, Gfx950]>;
+def : Instinct<"gfx942", Cdna3, 0x4c, [ArchitectedScratch, FnuzFloat8, WideAdd]>;
+let LdsPerUnit = 163840, LdsBytes = 163840 in def : Instinct<"gfx950", Cdna3, 0x4f, [ArchitectedScratch, WideAdd, Gfx950]>;
 
 def : Radeon<"gfx1030", Rdna2, 0x36, 1024, [Gfx10]>;
 

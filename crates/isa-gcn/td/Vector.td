@@ -95,7 +95,7 @@ def v_maxmin_i32 : MultiplyAdd<[__, __, __, __, 612, 612], I32>;
 def v_lshl_add_u32 : Ternary<[__, 509, 509, 838, 582, 582], U32>;
 def v_bfe_u32 : Ternary<[328, 456, 456, 328, 528, 528], U32>;
 def v_bfe_i32 : Valu<[329, 457, 457, 329, 529, 529], I32, [I32, U32, U32]>;
-def v_lshl_add_u64 : Valu<[__, __, 520, __, __, __], U64, [U64, U32, U64]>;
+let Needs = [WideAdd] in def v_lshl_add_u64 : Valu<[__, __, 520, __, __, __], U64, [U64, U32, U64]>;
 // RDNA3 starts to write the result before it has read the factors.
 def v_mad_u64_u32 : Special<[__, 488, 488, 374, 766, 766], [Vgpr<U64>, LaneMask],
     [AnySource<U32>, AnySource<U32>, AnySource<U64>], [CarryOut, EarlyClobber]>;

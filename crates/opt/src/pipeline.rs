@@ -23,6 +23,8 @@ pub enum Level {
 pub struct Machine {
     /// The widest single load or store.
     pub vector_bytes: u32,
+    /// Whether a vector may be at any word of global memory, and at any multiple of half its size in shared memory.
+    pub has_loose_vectors: bool,
     /// Whether it can call functions. If not, everything that can be inlined is.
     pub has_calls: bool,
     /// The float types in which a fused multiply-add is as quick as a multiply.
@@ -41,7 +43,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module, &Function);
 /// Optimises every function that an exported one reaches, and drops the rest.
 ///
 /// At any level the result has reducible control flow, no unreachable block, no `copy` or `fill`, and only accesses
-/// that are aligned to their size.
+/// that are aligned to their size, or as the machine allows for vectors.
 pub fn optimize(module: &mut Module, options: &Options, observer: Observer) {
     let mut inliner = Inliner::new(module, options);
     link::keep_reachable(module, |module, id, reached| {

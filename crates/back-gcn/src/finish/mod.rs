@@ -2,6 +2,7 @@
 
 mod hazards;
 mod islands;
+mod packed;
 mod pairs;
 mod tidy;
 mod waits;
@@ -67,6 +68,7 @@ pub struct Reference {
 /// `None` if there are so many long branches that their hops are too long themselves.
 pub fn finish(code: &Code, ends: &Ends, spans_units: bool) -> Option<Listing> {
     let mut listing = tidy::lay_out(code, ends, spans_units);
+    packed::pack_floats(&mut listing, code.processor);
     waits::insert_waits(&mut listing, code);
     pairs::pair_instructions(&mut listing, code.processor);
     hazards::cure_hazards(&mut listing, code);

@@ -5,13 +5,13 @@ use warpsmith_isa_gcn::{Feature, Inst, Processor, Unit, encode_dual};
 use super::{Line, Link, Listing};
 
 /// How far an instruction may move up to join another.
-const WINDOW: usize = 8;
+pub const WINDOW: usize = 8;
 
 fn can_pair(inst: &Inst) -> bool {
     inst.opcode.info().dual.is_some() && inst.neg | inst.abs == 0 && inst.flags.is_empty()
 }
 
-fn are_independent(a: &Inst, b: &Inst, processor: Processor) -> bool {
+pub fn are_independent(a: &Inst, b: &Inst, processor: Processor) -> bool {
     let disturbs = |writer: &Inst, other: &Inst| {
         let touches =
             |written| other.reads(processor).chain(other.writes(processor)).any(|each| each.overlaps(written));

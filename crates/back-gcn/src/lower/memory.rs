@@ -6,8 +6,8 @@ use warpsmith_ir::{Op, Type, Value};
 use warpsmith_isa_gcn::Opcode::{self, *};
 use warpsmith_isa_gcn::{Feature, Flags, Operand};
 
-use super::Lowering;
 use super::source::{Source, Word};
+use super::{Lowering, remember};
 use crate::code::{Bank, Place};
 use crate::scratch::{Direction, ScratchAddress};
 use crate::uniformity::Class;
@@ -80,19 +80,33 @@ impl Lowering<'_> {
         if (least..=i64::from(*range.end())).contains(&address.offset) {
             return address;
         }
-        let kept = if address.offset < 0 { 0 } else { address.offset % (2 << range.end().ilog2()) };
-        let excess = Source::integer(std::mem::replace(&mut address.offset, kept) - kept);
-        let (low, high) = ([address.base.low(), excess.low()], [address.base.high(), excess.high()]);
+        let span = (i64::from(*range.end()) + 1 - least).cast_unsigned().next_power_of_two().cast_signed();
+        let kept = if address.offset < 0 { 0 } else { (address.offset - least) % span + least };
+        let excess = std::mem::replace(&mut address.offset, kept) - kept;
+        let from =
+            if address.base.is_none() { Source::word(address.index.or(Word::Constant(0))) } else { address.base };
+        let known = self.moved_bases.iter().find(|known| (known.0, known.1) == (from, excess)).map(|known| known.2);
+        let moved = known.unwrap_or_else(|| {
+            let moved = self.move_base(from, Source::integer(excess));
+            remember(&mut self.moved_bases, (from, excess, moved));
+            moved
+        });
         if address.base.is_none() {
-            address.index = self.vector_sum(excess.words[0], address.index.or(Word::Constant(0)));
-        } else if address.base.words.iter().any(|word| word.is_vector()) {
-            let carry = self.physical_mask(Operand::VCC);
-            let low = self.compute(VAddCoU32, &low).words[0];
-            address.base = Source::pair(low, self.compute(VAddCoCiU32, &[high[0], high[1], carry]).words[0]);
+            Address { index: moved.words[0], ..address }
         } else {
-            address.base = self.scalar_sum(address.base, excess);
+            Address { base: moved, ..address }
         }
-        address
+    }
+
+    fn move_base(&mut self, base: Source, by: Source) -> Source {
+        if base.bits == 32 {
+            Source::word(self.vector_sum(by.words[0], base.words[0]))
+        } else if base.words.iter().any(|word| word.is_vector()) {
+            let (low, carry) = (self.compute(VAddCoU32, &[base.low(), by.low()]), self.physical_mask(Operand::VCC));
+            Source::pair(low.words[0], self.compute(VAddCoCiU32, &[base.high(), by.high(), carry]).words[0])
+        } else {
+            self.scalar_sum(base, by)
+        }
     }
 
     pub(super) fn scalar_sum(&mut self, a: Source, b: Source) -> Source {
@@ -144,8 +158,7 @@ impl Lowering<'_> {
         let descriptor = known.unwrap_or_else(|| {
             let words = [start[0], start[1], Word::Constant(u32::MAX), Word::Constant(BUFFER_FORMAT)];
             let descriptor = self.in_bank(Bank::Scalar, &words);
-            self.buffers.truncate(self.buffers.inline_size() - 1);
-            self.buffers.insert(0, (start, descriptor));
+            remember(&mut self.buffers, (start, descriptor));
             descriptor
         });
         let inst = &mut self.code.push(opcode, &[result], &[lanes, data, descriptor, Place::ZERO]).inst;
@@ -160,6 +173,27 @@ impl Lowering<'_> {
         let first = self.code.create(Bank::Scalar, words);
         self.code.push(opcode, &[Place::Virtual(first, words as u8)], &[base, index]).inst.offset = offset as i32;
         first
+    }
+
+    /// Moves two neighbours of 4 or 8 bytes in LDS, unless their offsets are more than the instruction can name.
+    fn transfer_pair(
+        &mut self,
+        direction: Direction,
+        at: Address,
+        both: Place,
+        halves: [Place; 2],
+        bytes: u32,
+    ) -> bool {
+        let first = at.offset / i64::from(bytes);
+        let fits = at.offset % i64::from(bytes) == 0 && (0..255).contains(&first);
+        if fits {
+            let (at, size) = (Address { offset: first | (first + 1) << 8, ..at }, bytes as usize / 8);
+            match direction {
+                Direction::Load => self.access([DsLoad2addrB32, DsLoad2addrB64][size], at, both, [Place::NONE; 2]),
+                Direction::Store => self.access([DsStore2addrB32, DsStore2addrB64][size], at, Place::NONE, halves),
+            }
+        }
+        fits
     }
 
     fn transfer(&mut self, access: Value, direction: Direction, address: Address, data: Place, bytes: u32) {
@@ -180,13 +214,16 @@ impl Lowering<'_> {
             _ if self.processor.has(Feature::FlatAddresses) => [&GLOBAL_LOADS, &GLOBAL_STORES],
             _ => [&BUFFER_LOADS, &BUFFER_STORES],
         };
-        if let Place::Virtual(first, width) = data
-            && !loads[bytes.ilog2() as usize].exists_on(self.processor)
-        {
-            for half in 0..2 {
-                let part = Place::Virtual(first.plus(half * usize::from(width / 2)), width / 2);
-                let offset = address.offset + half as i64 * i64::from(bytes / 2);
-                self.transfer(access, direction, Address { offset, ..address }, part, bytes / 2);
+        let is_vector = matches!(self.body[access].op, Op::LoadVector | Op::StoreVector);
+        let is_loose = is_vector && bytes > self.body[access].mode.alignment().max(4);
+        let is_whole = !is_loose && loads[bytes.ilog2() as usize].exists_on(self.processor);
+        if let (Place::Virtual(first, width), Type::SharedPtr, false) = (data, address.space, is_whole) {
+            let halves = [0, 1].map(|half| Place::Virtual(first.plus(half * usize::from(width / 2)), width / 2));
+            if !self.transfer_pair(direction, address, data, halves, bytes / 2) {
+                for (half, part) in (0..).zip(halves) {
+                    let offset = address.offset + half * i64::from(bytes / 2);
+                    self.transfer(access, direction, Address { offset, ..address }, part, bytes / 2);
+                }
             }
             return;
         }

@@ -54,6 +54,7 @@ pub fn lower(
         masks: vec![Unit::NONE; uniformity.flow.stations.len()],
         recent: SmallVec::new(),
         buffers: SmallVec::new(),
+        moved_bases: SmallVec::new(),
         block: Block::ENTRY,
         interface: Interface::default(),
         entry: Entry::default(),
@@ -62,6 +63,14 @@ pub fn lower(
     lowering.enter(legal)?;
     lowering.lower_stations()?;
     Ok((lowering.code, lowering.interface))
+}
+
+/// Adds to a short list, in place of its oldest item once it is full.
+fn remember<A: smallvec::Array>(list: &mut SmallVec<A>, item: A::Item) {
+    if list.len() == list.inline_size() {
+        list.remove(0);
+    }
+    list.push(item);
 }
 
 struct Lowering<'a> {
@@ -83,6 +92,8 @@ struct Lowering<'a> {
     recent: SmallVec<[(Word, Word); 8]>,
     /// Likewise, the descriptors of buffers that start at these addresses.
     buffers: SmallVec<[([Word; 2], Place); 4]>,
+    /// And the sums of addresses and offsets that were too long for an instruction.
+    moved_bases: SmallVec<[(Source, i64, Source); 4]>,
     block: Block,
     interface: Interface,
     entry: Entry,
@@ -218,6 +229,7 @@ impl Lowering<'_> {
     fn forget_shared_moves(&mut self) {
         self.recent.clear();
         self.buffers.clear();
+        self.moved_bases.clear();
     }
 
     fn mask_words(&self) -> usize {

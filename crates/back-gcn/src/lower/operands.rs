@@ -52,6 +52,10 @@ impl Lowering<'_> {
         let mut sources = [Source::NONE; 3];
         sources[..count].copy_from_slice(&inputs[..count]);
         let is_vector = info.unit == ExecutionUnit::Vector;
+        if opcode == Opcode::VFmaF32 {
+            opcode = self.with_literal(&mut sources).unwrap_or(opcode);
+            info = opcode.info();
+        }
         // The short encodings take only a VGPR second.
         if let Some(commuted) = info.commuted
             && is_vector
@@ -88,6 +92,7 @@ impl Lowering<'_> {
                     bus.take(place);
                     place
                 }
+                OperandKind::Literal => Place::Literal(constant_of(words).expect("the form was chosen for it") as u32),
                 // A lane's number cannot be a literal.
                 OperandKind::ScalarSource if is_vector => {
                     let inline = constant_of(words).and_then(|bits| self.inline(bits, wanted.element));
@@ -119,6 +124,21 @@ impl Lowering<'_> {
             inst.abs |= u8::from(source.abs) << index;
         }
         result
+    }
+
+    /// The short form of a fused multiply-add that has one literal and two VGPRs, with the operands in its order.
+    fn with_literal(&self, sources: &mut [Source; 3]) -> Option<Opcode> {
+        let is_literal = |source: &Source| {
+            constant_of(&source.words[..1]).is_some_and(|bits| self.inline(bits, Element::F32).is_none())
+        };
+        let at = sources.iter().position(is_literal)?;
+        let vectors = sources.iter().filter(|source| source.words[0].is_vector()).count();
+        let opcode = if at == 2 { Opcode::VFmaakF32 } else { Opcode::VFmamkF32 };
+        let suits = vectors == 2 && !sources.iter().any(Source::is_modified) && opcode.exists_on(self.processor);
+        if suits && at == 0 {
+            sources.swap(0, 1);
+        }
+        suits.then_some(opcode)
     }
 
     fn scalar_operand(&mut self, words: &[Word], element: Element, bus: &mut Bus) -> Place {

@@ -6,7 +6,7 @@
 use warpsmith_ir::{Type, sign_extend};
 use warpsmith_isa_gcn::{Element, Opcode, Operand};
 
-use super::Lowering;
+use super::{Lowering, remember};
 use crate::code::{Bank, Place, Role, Unit, alignment};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -211,10 +211,7 @@ impl Lowering<'_> {
         let unit = self.code.create(bank, 1);
         self.move_word(bank, unit, word);
         if !matches!(word, Word::Fixed(_)) {
-            if self.recent.len() == self.recent.inline_size() {
-                self.recent.remove(0);
-            }
-            self.recent.push((word, Word::of(bank, unit)));
+            remember(&mut self.recent, (word, Word::of(bank, unit)));
         }
         Word::of(bank, unit)
     }

@@ -100,7 +100,7 @@ impl Plan<'_> {
     fn load_vector(&self, copier: &mut Copier, vector: &Vector) {
         let (body, address) = (copier.source.body, vector.address(copier));
         let first = vector.members[0].1;
-        let mode = self.load_mode(first).with(Field::ALIGNMENT, Mode::aligned(vector.bytes));
+        let mode = self.load_mode(first).with(Field::ALIGNMENT, Mode::aligned(vector.alignment));
         let word = vector.word.as_int();
         let type_at = |offset: u32| match vector.members.iter().find(|member| member.0 == offset) {
             Some(&(_, member)) if body.ty(member).bits() == word.bits() => body.ty(member),
@@ -120,7 +120,7 @@ impl Plan<'_> {
 }
 
 fn store_vector(copier: &mut Copier, vector: &Vector) {
-    let (body, address, mode) = (copier.source.body, vector.address(copier), Mode::aligned(vector.bytes));
+    let (body, address, mode) = (copier.source.body, vector.address(copier), Mode::aligned(vector.alignment));
     let parts: SmallVec<[(u32, Value); 8]> =
         vector.members.iter().map(|&(offset, store)| (offset, copier.value(body[store].args[1]))).collect();
     let word = |parts: &[(u32, Value)]| match *parts {

@@ -3,7 +3,7 @@
 //! Loads move up to the first of their group, and stores down to the last.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Op, Type, Value};
+use warpsmith_ir::{Layout, Op, Type, Value};
 
 use super::alias::Access;
 use super::{Change, Plan};
@@ -17,6 +17,7 @@ pub struct Vector {
     base: Value,
     offset: i64,
     pub bytes: u32,
+    pub alignment: u32,
     /// The integer type of one element, which may hold two 16-bit members.
     pub word: Type,
     /// The accesses that it does the work of, by their offsets in it.
@@ -116,16 +117,25 @@ impl Plan<'_> {
         let (alignment, anchor) = group.members.iter().map(declared).fold(from_facts, std::cmp::max);
         let mut rest = &group.members[..];
         while let Some(&(start, _)) = rest.first() {
-            let mut widths = [16, 8, 4, 2].into_iter().filter(|&bytes| bytes > size && bytes <= widest.min(alignment));
-            let run = widths.find_map(|bytes| {
-                let count = self.members_in_vector(&group.first, rest, bytes)?;
-                (start.wrapping_sub(anchor) % i64::from(bytes) == 0).then_some((bytes, count))
-            });
+            let known = alignment.min(1 << start.wrapping_sub(anchor).trailing_zeros().min(4));
+            let suits =
+                |&bytes: &u32| bytes > size && bytes <= widest && known >= self.least_alignment(&group.first, bytes);
+            let mut widths = [16, 8, 4, 2].into_iter().filter(suits);
+            let run = widths.find_map(|bytes| Some((bytes, self.members_in_vector(&group.first, rest, bytes)?)));
             let (members, after) = rest.split_at(run.map_or(1, |(_, count)| count));
             if let Some((bytes, _)) = run {
-                self.add_vector(&group.first, members, bytes, packed);
+                self.add_vector(&group.first, members, Layout { size: bytes, align: known.min(bytes) }, packed);
             }
             rest = after;
+        }
+    }
+
+    fn least_alignment(&self, kind: &Access, bytes: u32) -> u32 {
+        match kind.space {
+            _ if bytes <= 4 || !self.memory.source.options.machine.has_loose_vectors => bytes,
+            Type::GlobalPtr | Type::ConstantPtr | Type::LocalPtr => 4,
+            Type::SharedPtr => bytes / 2,
+            _ => bytes,
         }
     }
 
@@ -143,7 +153,8 @@ impl Plan<'_> {
         (is_regular && (count == lanes || (may_have_a_gap && 4 * count >= 3 * lanes))).then_some(count)
     }
 
-    fn add_vector(&mut self, kind: &Access, members: &[(i64, usize)], bytes: u32, packed: &[Value]) {
+    fn add_vector(&mut self, kind: &Access, members: &[(i64, usize)], layout: Layout, packed: &[Value]) {
+        let Layout { size: bytes, align: alignment } = layout;
         let (body, accesses, offset) = (self.memory.source.body, &self.memory.accesses, members[0].0);
         let indices = members.iter().map(|member| member.1);
         let place = accesses[if kind.writes { indices.max() } else { indices.min() }.expect("it has members")].inst;
@@ -159,6 +170,6 @@ impl Plan<'_> {
         for &(_, member) in &members {
             self.change(member, if member == place { Change::Vector(self.vectors.len() as u32) } else { Change::Drop });
         }
-        self.vectors.push(Vector { base: kind.base, offset, bytes, word, members });
+        self.vectors.push(Vector { base: kind.base, offset, bytes, alignment, word, members });
     }
 }

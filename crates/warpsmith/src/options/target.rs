@@ -103,6 +103,6 @@ impl Backend {
             () if features.has(Feature::Sm20) => &[Type::F32, Type::F64],
             () => &[],
         };
-        Machine { vector_bytes: 16, has_calls: features.has(Feature::Sm20), fused_types }
+        Machine { vector_bytes: 16, has_loose_vectors: false, has_calls: features.has(Feature::Sm20), fused_types }
     }
 }

@@ -69,7 +69,7 @@ fn settings(seed: u64) -> [[&'static str; 2]; 5] {
         ["-arch=sm_90", "-O3"],
         ["-arch=sm_50", "-O2"],
         [pick(&["-arch=gfx1100", "-arch=gfx1200", "-arch=gfx1030"], 1), pick(&["-O3", "-O0", "-O1"], 3)],
-        [pick(&["-arch=gfx942", "-arch=gfx90a"], 1), pick(&["-O1", "-O3", "-O0"], 2)],
+        [pick(&["-arch=gfx942", "-arch=gfx90a", "-arch=gfx600"], 1), pick(&["-O1", "-O3", "-O0"], 2)],
     ]
 }
 
