@@ -1,11 +1,13 @@
 //! Inline assembly: fills in its operands, and finds the version of the language that it needs.
 
 use smallvec::SmallVec;
+use warpsmith_base::Span;
 use warpsmith_codegen::Copies;
 use warpsmith_ir::{AsmConstraint, Value};
 use warpsmith_isa_ptx::{Feature, Features, Opcode, RegisterClass, SpecialRegister};
 
 use crate::function::{Argument, FunctionWriter, class_of};
+use crate::module::ModuleWriter;
 use crate::text::put;
 
 fn class_of_constraint(letter: char) -> Option<RegisterClass> {
@@ -52,15 +54,23 @@ fn needs(text: &str) -> Features {
     needs
 }
 
+impl ModuleWriter<'_> {
+    /// Whether the processor has the instructions of some text is for the assembler to say: only the version is ours.
+    pub fn note_assembly(&mut self, text: &str, span: Span) {
+        if text.contains('\0') {
+            self.error(span, "inline assembly cannot hold a NUL");
+        }
+        self.needs |= Feature::language_version(needs(text).version()).closure();
+    }
+}
+
 impl FunctionWriter<'_, '_> {
     pub fn inline_assembly(&mut self, inst: Value) {
         let start = self.out.0.len();
         if let Err(cause) = self.expand_assembly(inst) {
             return self.module.error(self.span(inst), cause);
         }
-        // Whether the processor has these instructions is for the assembler to say: only the version is ours.
-        let version = needs(&String::from_utf8_lossy(&self.out.0[start..])).version();
-        self.module.needs |= Feature::language_version(version).closure();
+        self.module.note_assembly(&String::from_utf8_lossy(&self.out.0[start..]), self.span(inst));
     }
 
     fn check_constraint(&self, constraint: AsmConstraint, value: Value) -> Result<(), String> {
@@ -100,9 +110,6 @@ impl FunctionWriter<'_, '_> {
     fn expand_assembly(&mut self, inst: Value) -> Result<(), String> {
         let arguments = self.assembly_operands(inst)?;
         let mut rest = self.body.asms[self.body[inst].immediate() as usize].template.trim();
-        if rest.contains('\0') {
-            return Err("inline assembly cannot hold a NUL".to_owned());
-        }
         self.module.assembly_count += 1;
         put!(self.out, "\t");
         while let Some((text, after)) = rest.split_once('%') {

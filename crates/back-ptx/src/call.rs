@@ -1,49 +1,102 @@
 //! Parameters, calls and returns, in NVIDIA's calling convention.
 //!
 //! A function's parameters are `%a0` and on, and its result is `%v`. A call's are `%x0` and on, and `%y`.
-//! Several results travel as one struct.
+//! Several results travel as one struct, and so does each group of parameters.
 
-use warpsmith_ir::{FunctionId, Op, Param, Target as Symbol, Type, Value};
+use warpsmith_ir::{FunctionId, Grouping, Layout, Op, Param, Target as Symbol, Type, Value};
 
 use crate::function::{Argument, FunctionWriter};
 use crate::text::{Comma, Offset, Output, Print, put};
 
-/// The size of a value as a function's parameter or result. Small integers are widened.
+/// Where one parameter or result is among the `.param` variables.
+#[derive(Clone, Copy)]
+pub struct Place {
+    variable: usize,
+    offset: u32,
+    bytes: u32,
+    /// The variable, if it is a block of bytes.
+    block: Option<Layout>,
+}
+
+/// The size of a value that travels by itself. Small integers are widened.
 fn passed_bytes(ty: Type) -> u32 {
     if ty.is_int() { ty.bytes().max(4) } else { ty.bytes() }
 }
 
-/// Each of some results, with its offset.
-fn result_offsets(types: impl Iterator<Item = Type>) -> impl Iterator<Item = u32> {
-    types.scan(0u32, |end, ty| {
-        let offset = end.next_multiple_of(passed_bytes(ty));
-        *end = offset + passed_bytes(ty);
-        Some(offset)
-    })
+pub fn parameter_places(types: impl Iterator<Item = Type>, grouping: &Grouping) -> Vec<Place> {
+    let (mut places, mut groups) = (Vec::<Place>::new(), grouping.params.iter().peekable());
+    for (index, ty) in types.enumerate() {
+        let next = places.last().map(|last| Place { offset: last.offset + last.bytes, ..*last });
+        let within = next.filter(|next| next.block.is_some_and(|block| next.offset < block.size));
+        places.push(within.unwrap_or_else(|| {
+            let block = groups.next_if(|group| group.0 == index).map(|group| group.1);
+            let bytes = if block.is_some() { ty.bytes() } else { passed_bytes(ty) };
+            Place { variable: next.map_or(0, |next| next.variable + 1), offset: 0, bytes, block }
+        }));
+    }
+    places
 }
 
-fn write_result_declaration(out: &mut Output, name: &str, results: &[Type]) {
-    if let [only] = *results {
-        return put!(*out, ".param .b", 8 * passed_bytes(only), " ", name);
+pub fn result_places(types: impl Iterator<Item = Type>, grouping: &Grouping) -> Vec<Place> {
+    let (mut places, mut size, mut align) = (Vec::new(), 0u32, 1);
+    for ty in types {
+        let bytes = if grouping.result.is_some() { ty.bytes() } else { passed_bytes(ty) };
+        let offset = size.next_multiple_of(bytes);
+        places.push(Place { variable: 0, offset, bytes, block: None });
+        (size, align) = (offset + bytes, align.max(bytes));
     }
-    let align = results.iter().copied().map(passed_bytes).max().unwrap_or(1);
-    let last = result_offsets(results.iter().copied()).zip(results).last();
-    let size = last.map_or(0, |(offset, &ty)| offset + passed_bytes(ty)).next_multiple_of(align);
-    put!(*out, ".param .align ", align, " .b8 ", name, "[", size, "]");
+    let block = grouping.result.or((places.len() > 1).then(|| Layout { size: size.next_multiple_of(align), align }));
+    places.iter_mut().for_each(|place| place.block = block);
+    places
+}
+
+/// The first place in each variable.
+fn variables(places: &[Place]) -> impl Iterator<Item = Place> {
+    places.iter().copied().filter(|place| place.offset == 0)
+}
+
+/// A `.param` variable: its name, whether its number follows that, and a place in it.
+#[derive(Clone, Copy)]
+struct Passed(&'static str, bool, Place);
+
+impl Passed {
+    fn write_name(self, out: &mut Output) {
+        put!(*out, self.0);
+        if self.1 {
+            put!(*out, self.2.variable);
+        }
+    }
+
+    fn declare(self, out: &mut Output) {
+        match self.2.block {
+            Some(block) => put!(*out, ".param .align ", block.align, " .b8 "),
+            None => put!(*out, ".param .b", 8 * self.2.bytes, " "),
+        }
+        self.write_name(out);
+        self.2.block.into_iter().for_each(|block| put!(*out, "[", block.size, "]"));
+    }
+}
+
+impl Print for Passed {
+    fn print(self, out: &mut Output) {
+        put!(*out, "[");
+        self.write_name(out);
+        put!(*out, Offset(self.2.offset.into()), "]");
+    }
 }
 
 /// The results, name and parameters of a function. In a prototype, all are called `_`.
-pub fn write_signature(out: &mut Output, name: &str, parameters: impl Iterator<Item = Type>, results: &[Type]) {
+pub fn write_signature(out: &mut Output, name: &str, parameters: &[Place], results: &[Place]) {
     let is_prototype = name == "_";
-    if !results.is_empty() {
+    for result in variables(results) {
         put!(*out, "(");
-        write_result_declaration(out, if is_prototype { name } else { "%v" }, results);
+        Passed(if is_prototype { "_" } else { "%v" }, false, result).declare(out);
         put!(*out, ") ");
     }
     put!(*out, name, "(");
-    for (index, ty) in parameters.enumerate() {
-        put!(*out, Comma(index), ".param .b", 8 * passed_bytes(ty));
-        if is_prototype { put!(*out, " _") } else { put!(*out, " %a", index) }
+    for parameter in variables(parameters) {
+        put!(*out, Comma(parameter.variable));
+        Passed(if is_prototype { "_" } else { "%a" }, !is_prototype, parameter).declare(out);
     }
     put!(*out, ")");
 }
@@ -61,18 +114,6 @@ pub fn write_kernel_parameters(out: &mut Output, parameters: &[Param]) {
     put!(*out, ")");
 }
 
-/// A `.param` variable: its name, its number if it has one, and an offset in it.
-#[derive(Clone, Copy)]
-struct Passed(&'static str, Option<usize>, u32);
-
-impl Print for Passed {
-    fn print(self, out: &mut Output) {
-        put!(*out, "[", self.0);
-        self.1.into_iter().for_each(|number| put!(*out, number));
-        put!(*out, Offset(self.2.into()), "]");
-    }
-}
-
 impl FunctionWriter<'_, '_> {
     fn receive(&mut self, value: Value, from: Passed) {
         let (ty, register) = (self.body.ty(value), self.register(value));
@@ -84,7 +125,7 @@ impl FunctionWriter<'_, '_> {
 
     fn send(&mut self, value: Value, to: Passed) {
         let (ty, mut argument) = (self.body.ty(value), self.value(value));
-        if let (Type::I1 | Type::I8 | Type::I16, Argument::Register(register, _)) = (ty, argument) {
+        if let (Type::I1 | Type::I8 | Type::I16, Argument::Register(register, _), 4) = (ty, argument, to.2.bytes) {
             let widened = self.fresh(crate::function::class_of(Type::I32));
             match ty {
                 Type::I1 => put!(self.out, "\tselp.b32 ", widened, ", 1, 0, ", register, ";\n"),
@@ -92,7 +133,7 @@ impl FunctionWriter<'_, '_> {
             }
             argument = widened.into();
         }
-        put!(self.out, "\tst.param.b", 8 * passed_bytes(ty), " ", to, ", ");
+        put!(self.out, "\tst.param.b", 8 * to.2.bytes, " ", to, ", ");
         self.write_argument(argument);
         put!(self.out, ";\n");
     }
@@ -101,57 +142,59 @@ impl FunctionWriter<'_, '_> {
         let index = self.body[value].immediate() as usize;
         match self.plan.function.signature.params[index].bytes {
             Some(_) => self.take_address(value),
-            None => self.receive(value, Passed("%a", Some(index), 0)),
+            None => self.receive(value, Passed("%a", true, self.plan.parameters[index])),
         }
     }
 
     pub fn leave(&mut self, inst: Value) {
         let (body, results) = (self.body, self.body.operands(inst));
-        for (&result, offset) in results.iter().zip(result_offsets(results.iter().map(|&each| body.ty(each)))) {
-            self.send(result, Passed("%v", None, offset));
-        }
+        let places = result_places(results.iter().map(|&each| body.ty(each)), &self.plan.function.grouping);
+        results.iter().zip(places).for_each(|(&result, place)| self.send(result, Passed("%v", false, place)));
         put!(self.out, "\tret;\n");
     }
 
     pub fn call(&mut self, inst: Value) {
-        let (body, mut arguments) = (self.body, self.body.operands(inst));
+        let (body, module, mut arguments) = (self.body, self.module.module, self.body.operands(inst));
         let address = (body[inst].op == Op::CallIndirect).then(|| arguments.split_off_first()).flatten();
-        let address = address.map(|&address| self.in_register(address));
-        let result_types: smallvec::SmallVec<[Type; 4]> = body.results(inst).map(|result| body.ty(result)).collect();
+        let (address, number) = (address.map(|&address| self.in_register(address)), body[inst].immediate());
+        let grouping = match (address, number.checked_sub(1)) {
+            (None, _) => &module.functions[FunctionId(number)].grouping,
+            (Some(_), Some(index)) => &module.indirect_groupings[index as usize],
+            (Some(_), None) => &Grouping::default(),
+        };
+        let parameters = parameter_places(arguments.iter().map(|&each| body.ty(each)), grouping);
+        let results = result_places(body.results(inst).map(|result| body.ty(result)), grouping);
 
         put!(self.out, "\t{\n");
-        for (index, &argument) in arguments.iter().enumerate() {
-            put!(self.out, "\t.param .b", 8 * passed_bytes(body.ty(argument)), " %x", index, ";\n");
-        }
-        if !result_types.is_empty() {
+        let outgoing = variables(&parameters).map(|place| Passed("%x", true, place));
+        for variable in outgoing.chain(variables(&results).map(|place| Passed("%y", false, place))) {
             put!(self.out, "\t");
-            write_result_declaration(&mut self.out, "%y", &result_types);
+            variable.declare(&mut self.out);
             put!(self.out, ";\n");
         }
         if address.is_some() {
             put!(self.out, "\t%t: .callprototype ");
-            write_signature(&mut self.out, "_", arguments.iter().map(|&each| body.ty(each)), &result_types);
+            write_signature(&mut self.out, "_", &parameters, &results);
             put!(self.out, ";\n");
         }
-        arguments.iter().enumerate().for_each(|(index, &each)| self.send(each, Passed("%x", Some(index), 0)));
+        arguments.iter().zip(&parameters).for_each(|(&each, &place)| self.send(each, Passed("%x", true, place)));
 
-        put!(self.out, if result_types.is_empty() { "\tcall " } else { "\tcall (%y), " });
+        put!(self.out, if results.is_empty() { "\tcall " } else { "\tcall (%y), " });
         match address {
             Some(address) => put!(self.out, address),
             None => {
-                let callee = FunctionId(body[inst].immediate());
-                if self.module.module.functions[callee].attributes.is_kernel {
+                if module.functions[FunctionId(number)].attributes.is_kernel {
                     self.module.error(self.span(inst), "a kernel cannot be called as a function");
                 }
-                put!(self.out, self.module.symbols.name(Symbol::Function(callee)));
+                put!(self.out, self.module.symbols.name(Symbol::Function(FunctionId(number))));
             }
         }
         put!(self.out, ", (");
-        (0..arguments.len()).for_each(|index| put!(self.out, Comma(index), "%x", index));
+        variables(&parameters).for_each(|place| put!(self.out, Comma(place.variable), "%x", place.variable));
         put!(self.out, if address.is_some() { "), %t;\n" } else { ");\n" });
-        for (result, offset) in body.results(inst).zip(result_offsets(result_types.iter().copied())) {
+        for (result, place) in body.results(inst).zip(results) {
             if self.plan.schedule.use_count(result) > 0 {
-                self.receive(result, Passed("%y", None, offset));
+                self.receive(result, Passed("%y", false, place));
             }
         }
         put!(self.out, "\t}\n");

@@ -10,6 +10,7 @@ use warpsmith_ir::{
 };
 use warpsmith_isa_ptx::{Feature, Features, RegisterClass};
 
+use crate::call;
 use crate::generated::{self, Hook, INSTRUCTIONS, TABLES};
 use crate::module::ModuleWriter;
 use crate::text::{Comma, Hex, Offset, Output, Print, put};
@@ -70,6 +71,7 @@ pub fn class_of(ty: Type) -> RegisterClass {
 /// What is decided about a function before any of it is printed.
 pub struct Plan<'a> {
     pub function: &'a Function,
+    pub parameters: Vec<call::Place>,
     pub schedule: Schedule,
     pub selection: Selection,
     pub coalescing: Coalescing,
@@ -119,7 +121,9 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         module.needs |= Features(selection.needs);
         let coalescing = Coalescing::new(body, &schedule, &selection);
         let layout = BlockLayout::new(body, &schedule, &selection, &coalescing);
-        let plan = &Plan { function, schedule, selection, coalescing, layout };
+        let parameters =
+            call::parameter_places(function.signature.params.iter().map(|param| param.ty), &function.grouping);
+        let plan = &Plan { function, parameters, schedule, selection, coalescing, layout };
         let mut writer = FunctionWriter {
             module,
             plan,
@@ -367,6 +371,11 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
                 Hook::CallFunction => return self.call(place),
                 Hook::Leave => return self.leave(place),
                 Hook::InlineAssembly => return self.inline_assembly(place),
+                Hook::WriteIntrinsic => {
+                    let start = self.out.0.len();
+                    self.write_text(instruction.text, choice, &[]);
+                    return self.complete_intrinsic(place, start);
+                }
                 Hook::Jump => return self.jump(),
                 Hook::BranchIf => return self.branch(operands[0], [0, 1]),
                 Hook::BranchUnless => return self.branch(operands[0], [1, 0]),

@@ -7,6 +7,7 @@ mod assembly;
 mod branch;
 mod call;
 mod function;
+mod intrinsic;
 mod matchers;
 mod module;
 mod symbols;

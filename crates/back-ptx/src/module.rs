@@ -101,6 +101,10 @@ impl<'a> ModuleWriter<'a> {
                 }),
             }
         }
+        for (span, text) in &module.assembly {
+            self.note_assembly(text, *span);
+            put!(declarations, &**text, "\n");
+        }
         for id in module.functions.keys() {
             if self.symbols.is_referred_to(id) {
                 self.write_head(&mut declarations, id);
@@ -155,7 +159,13 @@ impl<'a> ModuleWriter<'a> {
             put!(*out, name);
             call::write_kernel_parameters(out, params);
         } else {
-            call::write_signature(out, name, params.iter().map(|parameter| parameter.ty), results);
+            let parameters = call::parameter_places(params.iter().map(|parameter| parameter.ty), &function.grouping);
+            call::write_signature(
+                out,
+                name,
+                &parameters,
+                &call::result_places(results.iter().copied(), &function.grouping),
+            );
         }
     }
 

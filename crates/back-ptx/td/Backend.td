@@ -2,6 +2,8 @@
 
 include "Selection.td"
 include "PTX.td"
+include "Intrinsics.td"
+include "IntrinsicsNvvm.td"
 
 include "Operands.td"
 include "SelectInteger.td"
@@ -9,3 +11,4 @@ include "SelectConversion.td"
 include "SelectFloat.td"
 include "SelectMemory.td"
 include "SelectControl.td"
+include "SelectNvvm.td"

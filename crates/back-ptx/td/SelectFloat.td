@@ -75,6 +75,7 @@ defm : Single<fdiv, "div.approx", [APPROX]>;
 defm : Single<fdiv, "div.full", [FULL_RANGE]>;
 defm : Single<rcp, "rcp.approx", [APPROX]>;
 defm : Single<sqrt, "sqrt.approx", [APPROX]>;
+def : Pat<(With<[FTZ]> (f64 (rsqrt $a))), (Plain<B64, "rsqrt.approx.ftz.f64"> $a)>;
 def : Pat<(With<[APPROX, FTZ]> (f64 (rcp $a))), (Plain<B64, "rcp.approx.ftz.f64"> $a)>;
 
 // sm_1x has no fused or correctly rounded forms of these in f32.

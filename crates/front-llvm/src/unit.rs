@@ -401,7 +401,7 @@ pub struct Unit<'a> {
     pub nodes: Vec<Node<'a>>,
     pub named_nodes: Vec<(Cow<'a, str>, Vec<u32>)>,
     /// `module asm`, a line each.
-    pub assembly: String,
+    pub assembly: Vec<(Span, String)>,
 }
 
 impl Index<Run> for Unit<'_> {
@@ -427,7 +427,7 @@ impl<'a> Unit<'a> {
             attribute_groups: Vec::new(),
             nodes: Vec::new(),
             named_nodes: Vec::new(),
-            assembly: String::new(),
+            assembly: Vec::new(),
         }
     }
 

@@ -31,8 +31,8 @@ pub use evaluate::{evaluate, float_bits, sign_extend};
 pub use facts::Facts;
 pub use intrinsics::{Intrinsic, IntrinsicInfo, Lanes, Shape};
 pub use module::{
-    Attributes, Function, FunctionId, Global, GlobalId, Inlining, Linkage, Module, Param, Relocation, Signature, Stage,
-    Target,
+    Attributes, Function, FunctionId, Global, GlobalId, Grouping, Inlining, Linkage, Module, Param, Relocation,
+    Signature, Stage, Target,
 };
 pub use op::{Field, FloatRules, Mode, Op, OpInfo, SpecialRegister, Type, TypeRule};
 pub use verify::verify;

@@ -17,6 +17,10 @@ entity_impl!(GlobalId, "global");
 pub struct Module {
     pub functions: PrimaryMap<FunctionId, Function>,
     pub globals: PrimaryMap<GlobalId, Global>,
+    /// For each indirect call whose immediate is not 0, at one less than that: the grouping of its callee.
+    pub indirect_groupings: Vec<Grouping>,
+    /// Assembly text that goes outside any function, and where it was given.
+    pub assembly: Vec<(Span, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +68,15 @@ pub struct Signature {
     pub results: Vec<Type>,
 }
 
+/// Which neighbours among a function's parameters, and whether its results, are the words of one struct or vector.
+/// NVIDIA's calling convention passes each such group as one block of bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Grouping {
+    /// Each group's first parameter, in order. Its words are all of that one's type.
+    pub params: Vec<(usize, Layout)>,
+    pub result: Option<Layout>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Inlining {
     #[default]
@@ -104,6 +117,7 @@ pub struct Function {
     pub span: Span,
     pub linkage: Linkage,
     pub signature: Signature,
+    pub grouping: Grouping,
     pub attributes: Attributes,
     /// Has no blocks where the function is only declared.
     pub body: Body,
@@ -111,7 +125,8 @@ pub struct Function {
 
 impl Function {
     pub fn new(name: String, span: Span, linkage: Linkage, signature: Signature) -> Function {
-        Function { name, span, linkage, signature, attributes: Attributes::default(), body: Body::default() }
+        let (grouping, attributes, body) = Default::default();
+        Function { name, span, linkage, signature, grouping, attributes, body }
     }
 
     /// Drops all positions, for a move away from the sources that they are in.

@@ -131,6 +131,7 @@ defm : NvvmSingle<"sqrt.approx", sqrt, [APPROX]>;
 defm : NvvmSingle<"rcp.approx", rcp, [APPROX]>;
 defm : NvvmSingle<"div.approx", fdiv, [APPROX]>;
 defm : NvvmSingle<"div.full", fdiv, [FULL_RANGE], "">;
+def : NvvmUniform<"rsqrt.approx.ftz.d", Double, rsqrt, [FTZ]>;
 def : NvvmUniform<"rcp.approx.ftz.d", Double, rcp, [APPROX, FTZ]>;
 
 def : NvvmBuiltin<"h2f", Float, [HalfBits], fconvert>;

@@ -113,8 +113,8 @@ def : Form<"cp", [Async, OneOf<["ca", "cg"]>, OneOf<["shared", "shared::cta"]>, 
                   PrefetchSize], [Address, Address, Source, MaybeSource, MaybeSource], [SM80]>;
 def : Form<"cp", [Async, OneOf<["commit_group", "wait_all"]>], [], [SM80]>;
 def : Form<"cp", [Async, Word<"wait_group">], [Source], [SM80]>;
-def : OpenForm<"cp", ["async", "mbarrier"], [SM80]>;
 def : OpenForm<"cp", ["async", "bulk"], [SM90, PTX80]>;
+def : OpenForm<"cp", ["async", "mbarrier"], [SM80]>;
 foreach mnemonic = ["st", "red"] in
   def : OpenForm<mnemonic, ["async"], [SM90, PTX81]>;
 def : OpenForm<"tensormap", [], [SM90, PTX83]>;

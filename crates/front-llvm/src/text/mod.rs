@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
             "module" => {
                 self.cursor.expect_word("asm")?;
                 let line = self.cursor.string()?;
-                self.unit.assembly.extend([&line, "\n"]);
+                self.unit.assembly.push((span, line.into_owned()));
                 Ok(())
             }
             "source_filename" => self.assigned_string().map(drop),
@@ -233,7 +233,7 @@ impl<'a> Parser<'a> {
                 self.cursor.skip_parentheses()?;
             }
         }
-        self.function_attributes(|_, _| false)?;
+        self.function_attributes(|cursor, word| !cursor.starts_line() && !starts_top_level(word))?;
         let linkage = stated.unwrap_or(Linkage::External);
         self.define(index, Symbol { name: Cow::default(), span, linkage, space, ty, definition })
     }

@@ -1,6 +1,6 @@
 //! Calls, and the receiving of parameters and giving of results.
 
-use warpsmith_ir::{FunctionId, Layout, Mode, Op, Type, Value};
+use warpsmith_ir::{FunctionId, Intrinsic, Layout, Mode, Op, Type, Value};
 
 use super::convention::{Convention, Passing, Role, Way};
 use super::integers::Int;
@@ -81,6 +81,10 @@ impl Translator<'_, '_> {
     pub(super) fn leave(&mut self, convention: &Convention, result: Option<Operand>) -> Result<()> {
         let parts = result.map(|result| self.fitted_operand(result)).transpose()?.unwrap_or_default();
         let results = self.send(&convention.result, &parts)?;
+        // Once this function is inlined, its return would not give the stack back.
+        self.stack_on_entry
+            .into_iter()
+            .for_each(|stack| drop(self.out.call_intrinsic(Intrinsic::StackRestore, &[stack])));
         self.out.ret(&results);
         Ok(())
     }
@@ -124,7 +128,9 @@ impl Translator<'_, '_> {
             Op::FunctionAddress => self.call_directly(FunctionId(self.out[address].immediate()), &values, wanted)?,
             _ => {
                 let address = self.fit(address, Type::Ptr);
-                self.out.call_indirect(address, &values, wanted)
+                let groupings = &mut self.linker.module.indirect_groupings;
+                groupings.push(convention.grouping);
+                self.out.call_grouped(address, groupings.len() as u32, &values, wanted)
             }
         };
         self.receive(&convention.result, &results)

@@ -1,7 +1,7 @@
 //! How a parameter or result of each type travels, and the signature that follows from that.
 
 use warpsmith_base::Span;
-use warpsmith_ir::{Attributes, Layout, Param, Signature, Type};
+use warpsmith_ir::{Attributes, Grouping, Layout, Param, Signature, Type};
 
 use super::memory::stack_layout;
 use super::part_types;
@@ -44,6 +44,7 @@ pub struct Passing {
 
 pub struct Convention {
     pub signature: Signature,
+    pub grouping: Grouping,
     pub result: Passing,
     pub params: Vec<Passing>,
     pub is_variadic: bool,
@@ -91,6 +92,10 @@ fn way_of(types: &Types, ty: TypeId, attributes: ParamAttributes, role: Role, sp
 }
 
 impl Passing {
+    fn group(&self) -> Option<Layout> {
+        if let (Way::Words { layout, .. }, 1..) = (self.way, self.count) { Some(layout) } else { None }
+    }
+
     /// Adds what carries it to a list of parameters.
     fn declare(
         types: &Types,
@@ -149,7 +154,11 @@ impl Convention {
         let attributes = ParamAttributes { by_value: None, by_reference: None, ..list.result() };
         let result = Passing::declare(types, result, attributes, role, &mut results, span)?;
         signature.results = results.iter().map(|result| result.ty).collect();
-        Ok(Convention { signature, result, params, is_variadic })
+        let firsts =
+            params.iter().scan(0, |next, passing: &Passing| Some(std::mem::replace(next, *next + passing.count)));
+        let groups = firsts.zip(&params).filter_map(|(first, passing)| Some((first, passing.group()?)));
+        let grouping = Grouping { params: groups.collect(), result: result.group() };
+        Ok(Convention { signature, grouping, result, params, is_variadic })
     }
 
     pub fn of_symbol(unit: &Unit, symbol: u32, attributes: &Attributes) -> Result<Convention> {

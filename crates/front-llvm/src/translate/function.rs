@@ -8,15 +8,15 @@ use std::collections::BinaryHeap;
 
 use smallvec::SmallVec;
 use warpsmith_base::Span;
-use warpsmith_ir::{Block, Builder, FunctionId, Mode, Unroll, Value};
+use warpsmith_ir::{Block, Builder, FunctionId, Intrinsic, Mode, Unroll, Value};
 
 use super::convention::Convention;
 use super::flow::{Flow, successors};
 use super::linker::{Linker, Place};
 use super::{Local, Parts, Translator, attributes, part_types};
-use crate::Result;
 use crate::types::TypeId;
 use crate::unit::{Body, Instruction, NONE, Operand, Operation, Unit};
+use crate::{Family, Result};
 
 /// `positions` has a span for each instruction, or is empty if they keep their own.
 pub fn translate<'a>(
@@ -38,6 +38,12 @@ pub fn translate<'a>(
     translator.flow = Flow::new(unit, body);
     if translator.flow.is_entered_late[0] {
         return translator.fail("a function's first block cannot be branched to");
+    }
+    let is_dynamic = |each: &Instruction| {
+        matches!(each.operation, Operation::Allocate(_)) && unit[each.operands][0].constant().is_none()
+    };
+    if translator.linker.options.target == Family::Nvptx && body.instructions.iter().any(is_dynamic) {
+        translator.stack_on_entry = Some(translator.out.call_intrinsic(Intrinsic::StackSave, &[])[0]);
     }
     translator.receive_parameters(&convention)?;
     let blocks = body.blocks.iter().map(|_| BlockState::default()).collect();

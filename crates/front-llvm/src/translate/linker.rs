@@ -11,7 +11,7 @@ use warpsmith_ir::{self as ir, FunctionId, Global, Module, Target, Type};
 use super::attributes::Annotations;
 use super::convention::Convention;
 use crate::unit::{ConstantKind, Definition, Linkage, Symbol, Unit};
-use crate::{Input, Options, Result, error};
+use crate::{Family, Input, Options, Result, error, limits};
 
 /// A symbol of one of the inputs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,23 +111,27 @@ impl<'a> Linker<'a> {
             if self.is_library[index] {
                 continue;
             }
-            if !unit.assembly.is_empty() {
-                return Err(error(Span::NONE, "`module asm` is not supported"));
+            if let Some(&(span, _)) = unit.assembly.first().filter(|_| self.options.target != Family::Nvptx) {
+                return Err(error(span, "`module asm` is only supported in PTX"));
             }
+            self.module.assembly.extend_from_slice(&unit.assembly);
             let mut places: Vec<Place> =
                 (0..unit.symbols.len() as u32).map(|symbol| Place { unit: index, symbol }).collect();
             places.sort_by_key(|place| (place.of(units).function().is_some(), place.of(units).span));
-            let mut used = Vec::new();
+            let (mut used, mut aliases) = (Vec::new(), Vec::new());
             for place in places {
                 let symbol = place.of(units);
                 let is_kept = matches!(symbol.linkage, Linkage::External | Linkage::Weak)
                     || self.annotations[index].is_kernel(unit, place.symbol);
                 if symbol.name.starts_with("llvm.") {
                     used.extend(listed_symbols(unit, symbol)?);
-                } else if is_kept && symbol.is_defined() && !self.is_alias(units, place) {
+                } else if is_kept && self.is_alias(units, place) {
+                    aliases.push(place);
+                } else if is_kept && symbol.is_defined() {
                     self.target(units, place)?;
                 }
             }
+            aliases.into_iter().try_for_each(|alias| self.export_alias(units, alias))?;
             for symbol in used {
                 self.keep(units, Place { unit: index, symbol })?;
             }
@@ -137,6 +141,33 @@ impl<'a> Linker<'a> {
 
     fn is_alias(&self, units: &[Unit], place: Place) -> bool {
         matches!(self.resolve(units, place).of(units).definition, Definition::Alias(_))
+    }
+
+    /// Exports an alias of a function as a function that calls it. Any other alias is known only to these inputs.
+    fn export_alias(&mut self, units: &[Unit], alias: Place) -> Result<()> {
+        let aliasee = |place: &Place| match place.of(units).definition {
+            Definition::Alias(aliasee) => Some(Place { symbol: units[place.unit].symbol_behind(aliasee)?, ..*place }),
+            _ => None,
+        };
+        let mut chain = std::iter::successors(Some(alias), aliasee).take(limits::NESTING as usize);
+        let function =
+            chain.find(|place| place.of(units).function().is_some()).filter(|_| self.resolve(units, alias) == alias);
+        let Some(Target::Function(callee)) = function.map(|place| self.target(units, place)).transpose()? else {
+            return Ok(());
+        };
+        let (symbol, original) = (alias.of(units), &self.module.functions[callee]);
+        if original.attributes.is_kernel {
+            return Err(error(symbol.span, "a kernel cannot have an alias"));
+        }
+        let linkage = if symbol.linkage == Linkage::Weak { ir::Linkage::Weak } else { ir::Linkage::Exported };
+        let mut thunk = ir::Function::new(symbol.name.to_string(), symbol.span, linkage, original.signature.clone());
+        let mut out = ir::Builder::new(&thunk);
+        let arguments: Vec<_> = (0..thunk.signature.params.len()).map(|index| out.param(index)).collect();
+        let results = out.call(callee, &arguments, &thunk.signature.results);
+        out.ret(&results);
+        (thunk.body, thunk.grouping) = (out.finish(), original.grouping.clone());
+        self.module.functions.push(thunk);
+        Ok(())
     }
 
     /// Exports a symbol of `llvm.used` that would otherwise be dropped if nothing reached it.
@@ -196,7 +227,7 @@ impl<'a> Linker<'a> {
     ) -> Result<FunctionId> {
         let (unit, symbol) = (&units[place.unit], place.of(units));
         let attributes = self.annotations[place.unit].function_attributes(unit, place.symbol);
-        let signature = Convention::of_symbol(unit, place.symbol, &attributes)?.signature;
+        let Convention { signature, grouping, .. } = Convention::of_symbol(unit, place.symbol, &attributes)?;
         // A variadic function takes its further arguments in memory, which is just how the driver's takes them.
         let is_printf = !symbol.is_defined() && matches!(&*name, "printf" | "vprintf") && signature.params.len() == 2;
         let name = if is_printf { "vprintf".to_owned() } else { name };
@@ -207,10 +238,11 @@ impl<'a> Linker<'a> {
         }
         let is_launched = attributes.is_kernel && linkage == ir::Linkage::Internal && !self.is_library[place.unit];
         let linkage = if is_launched { ir::Linkage::Exported } else { linkage };
-        let id = self
-            .module
-            .functions
-            .push(ir::Function { attributes, ..ir::Function::new(name, symbol.span, linkage, signature) });
+        let id = self.module.functions.push(ir::Function {
+            attributes,
+            grouping,
+            ..ir::Function::new(name, symbol.span, linkage, signature)
+        });
         if is_printf {
             self.provided.insert("vprintf".to_owned(), id);
         }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use warpsmith_base::Span;
-use warpsmith_ir::{Field, Layout, Mode, Op, Type, Value};
+use warpsmith_ir::{Field, Intrinsic, Layout, Mode, Op, Type, Value};
 
 use super::bits::Bits;
 use super::integers::Int;
@@ -48,7 +48,12 @@ impl Translator<'_, '_> {
         let (align, count) = (data.align.max(instruction.align), self.resize(&count, 64, false).words[0]);
         let address = match self.out.constant_bits(count) {
             Some(count) => self.slot(stack_layout(data.size.saturating_mul(count), align, self.span)?),
-            None => return self.fail("an `alloca` whose size is not a constant is not supported"),
+            None if self.stack_on_entry.is_some() => {
+                let bytes = self.out.binary_constant(Op::Mul, Mode::NONE, count, data.size as i64);
+                let align = self.out.constant(Type::I32, align.max(8).into());
+                self.out.call_intrinsic(Intrinsic::DynamicAlloca, &[bytes, align])[0]
+            }
+            None => return self.fail("an `alloca` whose size is not a constant is only supported in PTX"),
         };
         Ok(self.fit(address, to))
     }

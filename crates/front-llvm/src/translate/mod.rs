@@ -84,6 +84,8 @@ struct Translator<'t, 'a> {
     block: u32,
     /// Where a variadic function's further arguments are.
     further_arguments: Option<Value>,
+    /// Present if the function has an `alloca` whose size is not a constant.
+    stack_on_entry: Option<Value>,
     constant_depth: u32,
     /// Scalars of constants and of phis' operands that have been visited.
     work: usize,
@@ -107,6 +109,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             flow: Flow::default(),
             block: 0,
             further_arguments: None,
+            stack_on_entry: None,
             constant_depth: 0,
             work: 0,
         }

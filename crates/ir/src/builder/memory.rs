@@ -52,9 +52,14 @@ impl Builder {
     }
 
     pub fn call_indirect(&mut self, callee: Value, arguments: &[Value], results: &[Type]) -> Results {
+        self.call_grouped(callee, 0, arguments, results)
+    }
+
+    /// An indirect call. For `grouping`, see `Module::indirect_groupings`.
+    pub fn call_grouped(&mut self, callee: Value, grouping: u32, arguments: &[Value], results: &[Type]) -> Results {
         let mut operands = SmallVec::<[Value; 8]>::from_slice(&[callee]);
         operands.extend_from_slice(arguments);
-        self.emit_with_results(Op::CallIndirect, 0, &operands, results)
+        self.emit_with_results(Op::CallIndirect, grouping, &operands, results)
     }
 
     pub fn inline_asm(&mut self, asm: InlineAsm, inputs: &[Value], outputs: &[Type]) -> Results {

@@ -1,9 +1,10 @@
 //! The generic intrinsics on memory: copies and fills, masked accesses, and lists of arguments.
 
-use warpsmith_ir::{Mode, Op, Type, Value};
+use warpsmith_ir::{Intrinsic, Mode, Op, Type, Value};
 
 use super::{Call, Known};
 use crate::Result;
+use crate::translate::integers::Int;
 use crate::translate::memory::further;
 use crate::translate::{Parts, Translator, one};
 use crate::types::TypeId;
@@ -32,7 +33,16 @@ impl Translator<'_, '_> {
                 let next = self.load(TypeId::PTR, from, Mode::aligned(8))?;
                 self.store(TypeId::PTR, to, &next, Mode::aligned(8))?;
             }
-            // Every stack object lasts the whole call, so there is nothing to give back.
+            ["stacksave", ..] if self.stack_on_entry.is_some() => {
+                let stack = self.out.call_intrinsic(Intrinsic::StackSave, &[])[0];
+                return self.integer_as_pointer(Int::of(stack, 64), call.result).map(Some);
+            }
+            ["stackrestore", ..] if self.stack_on_entry.is_some() => {
+                let (_, saved) = (self.takes(call, "p")?, self.operand(call.arguments[0])?);
+                let stack = self.word_of(self.type_of(call.arguments[0]), &saved, Type::I64)?;
+                self.out.call_intrinsic(Intrinsic::StackRestore, &[stack]);
+            }
+            // An object of a constant size lasts the whole call, so there is nothing to give back.
             ["stacksave", ..] => return Ok(Some(self.blank(call.result, false).collect())),
             ["stackrestore", ..] => {}
             _ => return Ok(None),

@@ -75,6 +75,7 @@ impl Translator<'_, '_> {
                     &format!("llvm.nvvm.barrier.cta.sync.{}{count}", if is_aligned { "aligned." } else { "" }),
                 )
             }
+            ["cp", "async", "bulk", kind, ..] if !matches!(*kind, "commit" | "wait") => self.bulk_copy(call),
             ["membar"] => match self.takes(call, "w").and_then(|()| self.immediate(call, 0))? {
                 level @ 0..=2 => {
                     let scope = [Mode::DEVICE_SCOPE, Mode::BLOCK_SCOPE, Mode::SYSTEM_SCOPE][level as usize];
@@ -242,6 +243,28 @@ impl Translator<'_, '_> {
             ("sync", _) => Parts::from_slice(&[self.out.constant(Type::I32, 0), outcome]),
             _ => one(outcome),
         })
+    }
+
+    /// Its last arguments are flags, each of which says whether one before them counts: a mask of blocks, if there are
+    /// two, and a cache policy. Since LLVM 21 a group of blocks may follow, of which only the default is supported.
+    fn bulk_copy(&mut self, call: &Call) -> Result<Parts> {
+        let mut arguments = call.arguments;
+        if let [rest @ .., group] = arguments
+            && self.type_of(*group) == TypeId::I32
+            && self.unit.constant_bits(*group) == Some(0)
+        {
+            arguments = rest;
+        }
+        let count = arguments.iter().rev().take(2).take_while(|&&flag| self.type_of(flag) == TypeId::I1).count();
+        let Some(first) = arguments.len().checked_sub(2 * count) else { return self.misuse(call) };
+        let (mut kept, mut name) = (arguments[..first].to_vec(), call.name.to_owned());
+        for (index, option) in (first..).zip(&[".multicast", ".hint"][2 - count..]) {
+            if self.immediate(call, index + count)? != 0 {
+                kept.push(arguments[index]);
+                name += option;
+            }
+        }
+        self.listed_intrinsic(&Call { arguments: &kept, ..*call }, &name)
     }
 
     fn scoped_atomic(&mut self, call: &Call, name: &str, is_float: bool, is_in_block: bool) -> Known {
