@@ -1,7 +1,7 @@
 //! How much of a processor one thread may take.
 
 use warpsmith_ir::Function;
-use warpsmith_isa_gcn::{Feature, Generation, Processor};
+use warpsmith_isa_gcn::{Descriptor, Feature, Generation, Processor};
 
 /// What a block may have if the kernel sets no bound.
 const MOST_THREADS: u32 = 1024;
@@ -33,6 +33,11 @@ fn vgprs_on(processor: Processor, threads: u32, units: u32) -> u32 {
 /// On CDNA2 a 64-bit shift misreads a count that is in the last VGPR of the wave.
 pub fn spare_vgprs(processor: Processor) -> u32 {
     u32::from(processor.generation() == Generation::Cdna2)
+}
+
+/// On Southern Islands the special registers count against the limit.
+pub fn sgprs(processor: Processor) -> u32 {
+    processor.sgprs() - if processor.has(Feature::Gfx9) { 0 } else { Descriptor::special_sgprs(processor) }
 }
 
 /// How many VGPRs the allocator may give out.

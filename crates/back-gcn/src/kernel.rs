@@ -85,7 +85,7 @@ pub fn describe_all(
         let (mut vgprs, mut sgprs) = (routine.usage.vgprs, routine.usage.sgprs);
         let depth = depths[legal.id.0 as usize];
         if plan.has_externals && depth.is_none() {
-            (vgprs, sgprs) = (budget::vgprs(legal.function, true, processor), processor.sgprs());
+            (vgprs, sgprs) = (budget::vgprs(legal.function, true, processor), budget::sgprs(processor));
         }
         if legal.makes_calls() {
             (vgprs, sgprs) = (vgprs.max(most_vgprs), sgprs.max(most_sgprs));

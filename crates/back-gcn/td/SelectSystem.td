@@ -64,9 +64,11 @@ def : Pat<(ballot $members, $c), (LowWord (v_lshr_b64 (s_and_b64 $c, (ActiveLane
 
 def Barrier : Pseudo;
 def Trap : Pseudo;
+def Breakpoint : Pseudo;
 def Sleep : Pseudo;
 def : Pat<(barrier 0), (Barrier)>;
 def : Pat<(trap), (Trap)>;
+def : Pat<(breakpoint), (Breakpoint)>;
 def : Pat<(sleep $nanoseconds), (Sleep)>;
 // The lanes of a wave are in step already.
 def : Pat<(warp_sync $members), (NoCode)>;

@@ -47,6 +47,9 @@ let MovedParams = [0, 1] in {
 def amdgcn_ds_bpermute : AmdWave<"ds.bpermute", OneI32, [OneI32, OneI32]>;
 def amdgcn_ds_permute : AmdWave<"ds.permute", OneI32, [OneI32, OneI32]>;
 def amdgcn_ds_swizzle : AmdWave<"ds.swizzle", OneI32, [OneI32, ConstantI32]>;
+// All the lanes that are on, combined. The constant hints at a method.
+foreach name = ["add", "sub", "min", "max", "umin", "umax", "and", "or", "xor"] in foreach type = [OneI32, OneI64] in
+  def amdgcn_wave_reduce_ # name # _ # type.Element : AmdWave<"wave.reduce." # name, type, [type, ConstantI32], "">;
 
 //===--- Control ---===//
 

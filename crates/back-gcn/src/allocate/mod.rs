@@ -14,6 +14,7 @@ use warpsmith_isa_gcn::Operand;
 use self::coalesce::Groups;
 use self::liveness::Liveness;
 use self::spill::Spiller;
+use crate::budget;
 use crate::code::{Bank, Code, OPERANDS, Role};
 use crate::convention::{self, CALLING_LANES, FRAME_POINTER, RETURN_ADDRESS};
 
@@ -35,7 +36,7 @@ const BANKS: [Bank; 2] = [Bank::Scalar, Bank::Vector];
 
 /// Fills in the operands of every instruction. `None` if the code cannot be made to fit.
 pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
-    let (mut spiller, limits) = (Spiller::new(code), [code.processor.sgprs() as usize, most_vgprs]);
+    let (mut spiller, limits) = (Spiller::new(code), [budget::sgprs(code.processor) as usize, most_vgprs]);
     let (mut failures, mut saved_count) = ([0; 2], sgprs_to_save(code, &[]).len() as u32);
     while failures[0] + failures[1] < ROUNDS {
         let groups = Groups::coalesce(code, Liveness::new(code));
