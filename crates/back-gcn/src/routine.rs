@@ -2,7 +2,7 @@
 
 use warpsmith_base::{Diagnostic, Span};
 use warpsmith_ir::{Body, Function, FunctionId, Module, Op, SpecialRegister, Value};
-use warpsmith_isa_gcn::Processor;
+use warpsmith_isa_gcn::{Opcode, Processor};
 
 use crate::allocate::{Usage, allocate};
 use crate::finish::{Listing, finish};
@@ -43,6 +43,10 @@ pub fn compile<'a>(
     processor: Processor,
 ) -> Result<Routine<'a>, Diagnostic> {
     let (function, body) = (legal.function, &*legal.body);
+    if function.attributes.stage.is_some() && !Opcode::Exp.exists_on(processor) {
+        let message = format!("shaders are not supported on {}", processor.name());
+        return Err(Diagnostic::error(function.span, message));
+    }
     let (mut code, interface) = lower(module, legal, plan, processor).map_err(|Unsupported(value)| {
         let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
         Diagnostic::error(span, format!("{} is not supported on {}", describe(module, body, value), processor.name()))

@@ -62,6 +62,7 @@ struct Analysis<'a> {
 impl Uniformity {
     pub fn new(legal: &Legal, processor: Processor) -> Uniformity {
         let (body, schedule, is_kernel) = (&*legal.body, &legal.schedule, legal.is_kernel());
+        let is_kernel = is_kernel && legal.function.attributes.stage.is_none();
         let first_write = if is_kernel { first_write(body, schedule) } else { 0 };
         let result = Uniformity { flow: Flow::new(body, schedule), notes: vec![0; body.value_count()] };
         let mut analysis = Analysis { body, schedule, processor, is_kernel, result, first_write };

@@ -67,7 +67,7 @@ impl Info {
 
     /// Whether it goes through the vector memory pipeline.
     pub fn is_vector_memory(&self) -> bool {
-        matches!(self.unit, Unit::Flat | Unit::Global | Unit::Scratch | Unit::Buffer)
+        matches!(self.unit, Unit::Flat | Unit::Global | Unit::Scratch | Unit::Buffer | Unit::Image)
     }
 
     /// Whether `operand`, which is one of this instruction's, is one half of a register.

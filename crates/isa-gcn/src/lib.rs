@@ -4,6 +4,7 @@ mod decode;
 mod descriptor;
 mod encode;
 mod format;
+pub mod graphics;
 pub mod hazards;
 mod info;
 mod inst;

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use crate::format::Format;
 use crate::{
     Counter, Element, Extension, Feature, Flags, Generation, Info, Inst, Opcode, Operand, OperandKind, Processor,
-    Registers, Space, Trait, Unit, Wait, cache, encode,
+    Registers, Space, Trait, Unit, Wait, cache, encode, graphics,
 };
 
 /// Appends `inst`, with no newline. `label` stands in for a branch's distance, or for the literal.
@@ -67,8 +67,22 @@ impl Printer<'_> {
         match self.info.unit {
             Unit::Scalar | Unit::Control => self.scalar(),
             Unit::Vector => self.vector(),
+            Unit::Image | Unit::Export => self.graphics(),
             _ => self.memory(),
         }
+    }
+
+    fn graphics(&mut self) -> fmt::Result {
+        let (bits, is_export) = (self.inst.offset, self.info.unit == Unit::Export);
+        self.word(is_export, &graphics::target_name(bits & graphics::TARGET));
+        self.alu_operands(4)?;
+        self.word(is_export && bits & graphics::DONE != 0, "done");
+        self.word(is_export && bits & graphics::VALID_MASK != 0, "vm");
+        self.word(!is_export, "dmask:0xf");
+        self.word(!is_export && bits & graphics::UNNORMALIZED != 0, "unorm");
+        self.cache_policy()?;
+        self.word(!is_export && bits & graphics::LAYERED != 0, "da");
+        Ok(())
     }
 
     /// Starts the next operand.

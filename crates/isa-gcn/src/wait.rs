@@ -1,6 +1,6 @@
 //! The counters of unfinished memory operations, and the instructions that wait for them.
 
-use crate::{Access, Counter, Feature, Generation, Inst, Opcode, Operand, Processor, Unit};
+use crate::{Access, Counter, Feature, Generation, Inst, Opcode, Operand, Processor, Registers, Unit};
 
 /// For each counter, how many operations may be left unfinished.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -114,6 +114,7 @@ impl Inst {
         let info = self.opcode.info();
         let returns = self.dst[0] != Operand::NONE;
         let main = match (info.unit, info.access) {
+            (Unit::Export, _) => Some(Counter::Export),
             (Unit::Lds, _) => Some(Counter::Lds),
             (Unit::ScalarMemory, _) => Some(Counter::Scalar),
             _ if matches!(self.opcode, Opcode::SSendmsgRtnB32 | Opcode::SSendmsgRtnB64) => Some(Counter::Scalar),
@@ -124,5 +125,17 @@ impl Inst {
         let has_data = info.is_vector_memory() && self.src[1] != Operand::NONE;
         let export = (has_data && processor.has(Feature::LateStoreData)).then_some(Counter::Export);
         [main, (info.unit == Unit::Flat).then_some(Counter::Lds), export].into_iter().flatten()
+    }
+
+    /// The registers that one of its jobs uses until it finishes: what a load writes, or a store or export reads.
+    pub fn held_by(&self, job: Counter, processor: Processor) -> impl Iterator<Item = Registers> {
+        let info = self.opcode.info();
+        let read = match job {
+            Counter::Export if info.unit == Unit::Export => 0..4,
+            Counter::Export => 1..2,
+            _ => 0..0,
+        };
+        let read = read.map(|index| Registers { first: self.src[index], count: info.src[index].dwords });
+        self.writes(processor).take(usize::from(job != Counter::Export)).chain(read)
     }
 }

@@ -1,7 +1,7 @@
 // How instructions are laid out in bits. A 32-bit literal may follow any of the ALU formats.
 
 foreach name = ["Sop1", "Sop2", "Sopk", "Sopc", "Sopp", "Smem", "Valu", "Vop3p", "Dual", "Ds", "Flat", "Global",
-                "Scratch", "Buffer"] in
+                "Scratch", "Buffer", "Image", "Export"] in
   def name # Space : Space, Named<name>;
 def : Enumeration<"Space">;
 
@@ -310,4 +310,16 @@ def MubufRdna3 : Mubuf64<Rdna3> {
 def MubufRdna4 : Mubuf<[Rdna4]> {
   bits<96> Inst = {0b0, offset{22-0}, src0{7-0}, flags{2-1}, 0b0000001, cache{2-0}, cache{4-3}, 0b00, src2{6-0}, 0b0,
                    dst0, 0b110001, 0b0000, opcode{7-0}, 0b0000000, src3{6-0}};
+}
+
+//===--- Images and exports ---------------------------------------------------------------------------------------===//
+// Both always move all four channels.
+
+def Mimg : Layout<[Gcn1], ImageSpace, [Register, Absent, Register, Absent, Source, Source]> {
+  bits<64> Inst = {0b000000, src3{6-2}, src2{6-2}, dst0, src0{7-0}, 0b111100, cache{1}, opcode{6-0}, 0b000, offset{1},
+                   cache{0}, offset{0}, 0b1111, 0b00000000};
+}
+def Export : Layout<[Gcn1], ExportSpace, [Absent, Absent, Register, Register, Register, Register]> {
+  bits<64> Inst = {src3, src2{7-0}, src1{7-0}, src0{7-0}, 0b111110, 0b0000000000000, offset{7-6}, 0b0, offset{5-0},
+                   0b1111};
 }

@@ -1,4 +1,4 @@
-// AMD's GCN, CDNA and RDNA instruction sets, as far as compute kernels use them.
+// AMD's GCN, CDNA and RDNA instruction sets, as far as kernels and shaders use them.
 
 include "Target.td"
 include "Encoding.td"
@@ -11,4 +11,5 @@ include "Scalar.td"
 include "Vector.td"
 include "Matrix.td"
 include "Memory.td"
+include "Graphics.td"
 include "Hazards.td"

@@ -54,7 +54,8 @@ def Agpr : OperandInfo<AgprKind, B32>;
 
 // `Control` is branches, waits and the like. `Flat` may reach LDS or scratch as well as global memory.
 class Unit<string name> : Named<name>;
-foreach name = ["Scalar", "Control", "Vector", "ScalarMemory", "Lds", "Flat", "Global", "Scratch", "Buffer"] in
+foreach name = ["Scalar", "Control", "Vector", "ScalarMemory", "Lds", "Flat", "Global", "Scratch", "Buffer", "Image",
+                "Export"] in
   def name # Unit : Unit<name>;
 def : Enumeration<"Unit">;
 

@@ -61,8 +61,7 @@ impl InFlight {
         for job in inst.counters(processor) {
             let older = self.loads.iter_mut().filter(|load| load.job == job);
             older.for_each(|load| load.younger = load.younger.saturating_add(1));
-            let data = Registers { first: inst.src[1], count: inst.opcode.info().src[1].dwords };
-            if let Some(registers) = if job == Counter::Export { Some(data) } else { inst.writes(processor).next() } {
+            for registers in inst.held_by(job, processor) {
                 self.loads.push(Load { registers, job, younger: 0 });
                 self.mark(registers);
             }

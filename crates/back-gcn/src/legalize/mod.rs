@@ -4,6 +4,7 @@ mod directed;
 mod generic;
 mod indirect;
 mod printf;
+mod shader;
 mod southern_islands;
 mod threads;
 
@@ -60,6 +61,8 @@ pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> (Vec<Legal<'a>
                 (schedule, body) = (Schedule::new(&new), Cow::Owned(new));
             }
         };
+        run(&shader::project_cubes);
+        run(&shader::gather_outputs);
         run(&|source| expand::expand(source, printer.as_ref()?));
         run(&|source| generic::choose_spaces(source, spaces.as_deref()?));
         run(&|source| expand::expand(source, options));

@@ -44,6 +44,8 @@ pub struct Entry {
     /// A function's parameters, and where it stores results that are too many for registers.
     pub params: Vec<Source>,
     pub result_address: Word,
+    /// The lanes that a pixel shader starts with, before others are turned on to fill their quads.
+    pub covered: Option<Place>,
     /// For each slot, its offset from the frame's base if that is fixed.
     pub slot_offsets: Vec<Option<u32>>,
 }
@@ -55,10 +57,16 @@ impl Lowering<'_> {
         if legal.makes_calls() {
             inputs.hand_on(self.plan.handed_on);
         }
-        inputs.block_ids[0] |= legal.is_kernel();
+        inputs.block_ids[0] |= legal.is_kernel() && self.stage.is_none();
+        inputs.dispatch_packet |= self.stage.is_some();
         let reaches_scratch = inputs.private_aperture || legal.makes_calls();
         self.interface = Interface { inputs, reaches_scratch, ..Interface::default() };
-        if legal.is_kernel() {
+        if let Some(stage) = self.stage {
+            self.check_shader()?;
+            self.interface.argument_align = 8;
+            self.take_launch_registers();
+            self.take_shader_inputs(stage);
+        } else if legal.is_kernel() {
             self.interface.lay_out_arguments(signature, self.plan.prints);
             self.take_launch_registers();
         } else {
@@ -249,10 +257,15 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether parameters are in memory.
+    fn has_arguments(&self) -> bool {
+        self.code.is_kernel && self.stage.is_none()
+    }
+
     /// The bytes of the arguments that hold a value, if any do.
     fn argument_bytes(&self, value: Value) -> Option<Range<u32>> {
         let (offset, size) = match Launched::of(self.body, value)? {
-            Launched::Param(index) if self.code.is_kernel && self.body.ty(value) != Type::ParamPtr => {
+            Launched::Param(index) if self.has_arguments() && self.body.ty(value) != Type::ParamPtr => {
                 (self.interface.arguments[index].offset, self.body.ty(value).bytes())
             }
             Launched::Hidden(index) => {
@@ -326,7 +339,7 @@ impl Lowering<'_> {
             Launched::Block(0) if has_architected_ids => Source::word(Word::Fixed(Operand::ttmp(9))),
             Launched::Block(axis) if has_architected_ids => self.half_of(Word::Fixed(Operand::ttmp(7)), axis == 2),
             Launched::Block(axis) => Source::word(self.entry.block_ids[axis]),
-            Launched::Param(index) if self.code.is_kernel => {
+            Launched::Param(index) if self.has_arguments() => {
                 Source::word(Word::Constant(self.interface.arguments[index].offset))
             }
             Launched::Param(index) => self.passed_value(self.entry.params[index], self.body.ty(value)),

@@ -10,12 +10,13 @@ mod intrinsics;
 mod memory;
 mod operands;
 mod order;
+mod shader;
 mod source;
 
 use smallvec::SmallVec;
 use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
 use warpsmith_codegen::tables::{Input, Operation};
-use warpsmith_ir::{Block, Body, Module, Op, Schedule, Type, Value};
+use warpsmith_ir::{Block, Body, Module, Op, Schedule, Stage, Type, Value};
 use warpsmith_isa_gcn::{Feature, Flags, Opcode, Operand, Processor};
 
 use self::control::Condition;
@@ -48,6 +49,7 @@ pub fn lower(
         uniformity: &uniformity,
         selection: &selection,
         processor,
+        stage: legal.function.attributes.stage,
         code: Code::new(processor, legal),
         sources: vec![Source::NONE; body.value_count()],
         kept: Vec::new(),
@@ -81,6 +83,7 @@ struct Lowering<'a> {
     uniformity: &'a Uniformity,
     selection: &'a Selection,
     processor: Processor,
+    stage: Option<Stage>,
     code: Code,
     /// Where each value is.
     sources: Vec<Source>,
@@ -175,6 +178,7 @@ impl Lowering<'_> {
             Hook::ReadTime => self.read_time(self.body.ty(root)),
             Hook::CallFunction => self.call(root).map(|()| Source::NONE)?,
             Hook::InlineAssembly => self.inline_assembly(root).map(|()| Source::NONE).ok_or(Unsupported(root))?,
+            Hook::ReadTexture => self.read_texture(root).map(|()| Source::NONE).ok_or(Unsupported(root))?,
             Hook::SharedAperture => self.entry.shared_aperture,
             Hook::PrivateAperture => self.entry.private_aperture,
             Hook::Arguments => self.entry.arguments,
@@ -198,6 +202,7 @@ impl Lowering<'_> {
                 }
             }
             Hook::Drain => self.drain(),
+            Hook::ReturnResults if self.stage.is_some() => self.export_outputs(root),
             Hook::ReturnResults => self.return_results(root),
             // The runtime's trap handler takes 2 to mean that the kernel has failed, and 3 to stop in a debugger.
             Hook::Trap => self.code.push(Opcode::STrap, &[], &[]).inst.offset = 2,

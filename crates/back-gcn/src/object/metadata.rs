@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use rmp::encode::{self, ByteBuf};
-use warpsmith_ir::Type;
-use warpsmith_isa_gcn::{Descriptor, Feature};
+use warpsmith_ir::{Stage, Type};
+use warpsmith_isa_gcn::{Descriptor, Feature, graphics};
 
 use super::CodeObject;
 use crate::kernel::Kernel;
@@ -93,6 +93,8 @@ impl CodeObject<'_> {
         entries.extend(has(Feature::Agprs).then_some((".agpr_count", Number(0))));
         let shape = function.attributes.block_shape;
         entries.extend(shape.map(|shape| (".reqd_workgroup_size", Node::List(shape.map(Number).into()))));
+        let stage_name = |stage| if stage == Stage::Pixel { graphics::PIXEL_STAGE } else { graphics::VERTEX_STAGE };
+        entries.extend(function.attributes.stage.map(|stage| (graphics::STAGE_KEY, text(stage_name(stage)))));
         Node::Map(entries)
     }
 }

@@ -19,7 +19,7 @@ mod split;
 mod textures;
 
 pub use data::{Data, Segment, Symbol};
-pub use textures::TextureTarget;
+pub use textures::{TextureTarget, project_onto_cube};
 use warpsmith_base::Diagnostic;
 use warpsmith_ir::{Body, Function, Mode, Module, Op, Schedule, SpecialRegister, Type, Value};
 use warpsmith_opt::{Level, Machine, Rewrite, Source, rewrite};

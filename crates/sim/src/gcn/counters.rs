@@ -103,9 +103,7 @@ impl Counters {
             if queue == LDS && !matches!(info.access, Access::Load | Access::None) {
                 self.lds_write = (number, site);
             }
-            let data = Registers { first: inst.src[1], count: info.src[1].dwords };
-            let used = if queue == EXPORT { Some(data) } else { inst.writes(processor).next() };
-            for register in used.into_iter().flat_map(Registers::numbers) {
+            for register in inst.held_by(job, processor).flat_map(Registers::numbers) {
                 let is_idle = self.blocking(register, None).is_none();
                 let busy = &mut self.registers[register];
                 busy.halves = halves(inst) | if is_idle { 0 } else { busy.halves };

@@ -1,6 +1,7 @@
 //! Reads what a code object's MessagePack note says of each kernel.
 
 use rmpv::Value;
+use warpsmith_isa_gcn::graphics::STAGE_KEY;
 use warpsmith_launch::Signature;
 
 pub struct Kernel {
@@ -11,6 +12,8 @@ pub struct Kernel {
     pub kernarg_bytes: u32,
     pub most_threads: u32,
     pub required_threads: Option<Vec<u32>>,
+    /// Which kind of shader it is, if it is one.
+    pub stage: Option<String>,
 }
 
 pub struct Parameter {
@@ -67,6 +70,7 @@ pub fn parse(mut note: &[u8]) -> Result<(Vec<Kernel>, Vec<String>), String> {
             symbol: text(map, ".symbol")?,
             parameters: list(map, ".args").iter().map(parameter).collect::<Result<_, String>>()?,
             kernarg_bytes: number(map, ".kernarg_segment_size")?,
+            stage: text(map, STAGE_KEY).ok(),
             most_threads: number(map, ".max_flat_workgroup_size")?,
             required_threads: map[".reqd_workgroup_size"]
                 .as_array()

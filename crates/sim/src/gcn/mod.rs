@@ -17,6 +17,7 @@ mod operations;
 mod printing;
 mod program;
 mod scalar;
+mod shader;
 mod vector;
 mod wave;
 
@@ -79,12 +80,11 @@ impl Module {
     /// An error means that it could not start. A kernel that starts and then faults says so in its report.
     pub fn run(&self, launch: &mut Launch, options: &Options) -> Result<Report, Error> {
         let kernel = &self.object.kernels[launch.choose_kernel(&self.kernels())?];
-        let program =
-            Program::new(self, kernel, launch).map_err(|cause| Error::new(format!("{}: {cause}", self.name)))?;
-        if let Err((site, hazard)) = self.code.check_hazards(&self.object, &program.reachable) {
-            let (name, description) = (hazard.name(), hazard.description());
-            return Err(Error::new(format!("{description} (hazard {name})\n  at {}", self.describe(site))));
+        if let Some(stage) = &kernel.stage {
+            return Err(Error::new(format!("{}: '{}' is a {stage} shader, and not a kernel", self.name, kernel.name)));
         }
+        let program = self.program(kernel, launch)?;
+        self.check_hazards(&program)?;
 
         let mut options = options.clone();
         if program.depends_on_block_order {
@@ -103,6 +103,17 @@ impl Module {
             buffer.bytes = program.global.storage(address).to_bytes();
         }
         Ok(report)
+    }
+
+    fn program(&self, kernel: &Kernel, launch: &Launch) -> Result<Program<'_>, Error> {
+        Program::new(self, kernel, launch).map_err(|cause| Error::new(format!("{}: {cause}", self.name)))
+    }
+
+    fn check_hazards(&self, program: &Program) -> Result<(), Error> {
+        self.code.check_hazards(&self.object, &program.reachable).map_err(|(site, hazard)| {
+            let (name, description) = (hazard.name(), hazard.description());
+            Error::new(format!("{description} (hazard {name})\n  at {}", self.describe(site)))
+        })
     }
 
     /// Where an instruction is, and its text.

@@ -270,6 +270,7 @@ fn integer(stem: &str, opcode: Opcode) -> Option<Function> {
         "and" => each!(i64, |a, b| a & b),
         "or" => each!(i64, |a, b| a | b),
         "xor" => each!(i64, |a, b| a ^ b),
+        "wqm" => each!(u64, |a| ((a | a >> 1 | a >> 2 | a >> 3) & 0x1111_1111_1111_1111) * 15),
         "not" => each!(i64, |a| !a),
         "nand" => each!(i64, |a, b| !(a & b)),
         "nor" => each!(i64, |a, b| !(a | b)),

@@ -5,6 +5,7 @@ use warpsmith_isa_gcn::{Element, Feature, Inst, Opcode, Operand, Trait, Unit, Us
 use super::block::Group;
 use super::counters::{Counters, Reached};
 use super::program::{PRIVATE_APERTURE, Prepared, Program, SCRATCH_BASE, SHARED_APERTURE};
+use super::shader::Shading;
 use super::vector::Workspace;
 use super::{Step, fault};
 use crate::grid::coordinates;
@@ -56,6 +57,7 @@ pub struct Wave<'p> {
     pub scratch: Vec<u8>,
     pub counters: Counters,
     pub workspace: Option<Box<Workspace>>,
+    pub shading: Option<Box<Shading<'p>>>,
 }
 
 /// The positions of the bits that are set.
@@ -89,6 +91,7 @@ impl<'p> Wave<'p> {
             scratch: Vec::new(),
             counters: Counters::new(program.processor),
             workspace: None,
+            shading: None,
         }
     }
 
@@ -279,7 +282,11 @@ impl<'p> Wave<'p> {
             }
             _ => {
                 let mut reached = Reached::default();
-                self.access(inst, group, &mut reached)?;
+                match info.unit {
+                    Unit::Image => self.read_image(inst)?,
+                    Unit::Export => self.export(inst)?,
+                    _ => self.access(inst, group, &mut reached)?,
+                }
                 self.counters.issue(inst, self.site, reached);
                 Ok(())
             }

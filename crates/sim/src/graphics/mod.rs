@@ -58,6 +58,22 @@ pub trait Shader: Sync {
     fn run(&self, resources: &Resources, inputs: &[Registers]) -> Result<Vec<Registers>, Error>;
 }
 
+/// Of a file's shaders of one stage, the one called `name`, or the only one.
+pub(crate) fn choose_shader<'a, T>(
+    file: &str,
+    stage: &str,
+    name: Option<&str>,
+    shaders: impl Iterator<Item = (&'a str, T)>,
+) -> Result<T, Error> {
+    let mut wanted = shaders.filter(|(own, _)| name.is_none_or(|name| name == *own));
+    let named = name.map_or(String::new(), |name| format!(" called '{name}'"));
+    match (wanted.next(), wanted.next()) {
+        (Some((_, shader)), None) => Ok(shader),
+        (None, _) => Err(Error::new(format!("{file} has no {stage} shader{named}"))),
+        _ => Err(Error::new(format!("{file} has more than one {stage} shader: name the one to run"))),
+    }
+}
+
 /// For a lane: how a value changes across its quad, along x and along y. All four lanes get the same.
 pub fn gradients(lane: usize, value: impl Fn(usize) -> f32) -> [f32; 2] {
     let first = lane & !3;

@@ -14,7 +14,7 @@ use warpsmith_isa_r600::abi::Role;
 use warpsmith_isa_r600::{Control, Processor};
 use warpsmith_launch::Launch;
 
-use crate::graphics::{Registers, Resources, Shader};
+use crate::graphics::{Registers, Resources, Shader, choose_shader};
 use crate::lockstep::{Group, Stop, Wave as _};
 use crate::{Error, Options, Report};
 use object::{Function, Object};
@@ -62,21 +62,17 @@ impl Module {
 
     /// The pixel shader called `name`, or the only one.
     pub fn pixel_shader(&self, name: Option<&str>) -> Result<impl Shader, Error> {
-        self.shader(Role::PixelShader, "pixel shader", name)
+        self.shader(Role::PixelShader, "pixel", name)
     }
 
     pub fn vertex_shader(&self, name: Option<&str>) -> Result<impl Shader, Error> {
-        self.shader(Role::VertexShader, "vertex shader", name)
+        self.shader(Role::VertexShader, "vertex", name)
     }
 
-    fn shader(&self, role: Role, kind: &str, name: Option<&str>) -> Result<LoadedShader<'_>, Error> {
-        let is_wanted = |it: &&Function| it.config.role == role && name.is_none_or(|name| name == it.name);
-        let named = name.map_or(String::new(), |name| format!(" called '{name}'"));
-        match self.object.functions.iter().filter(is_wanted).collect::<Vec<_>>()[..] {
-            [function] => self.check_function(function).map(|()| LoadedShader { module: self, function }),
-            [] => Err(Error::new(format!("{} has no {kind}{named}", self.name))),
-            _ => Err(Error::new(format!("{} has more than one {kind}: name the one to run", self.name))),
-        }
+    fn shader(&self, role: Role, stage: &str, name: Option<&str>) -> Result<LoadedShader<'_>, Error> {
+        let shaders = self.object.functions.iter().filter(|function| function.config.role == role);
+        let function = choose_shader(&self.name, stage, name, shaders.map(|function| (&*function.name, function)))?;
+        self.check_function(function).map(|()| LoadedShader { module: self, function })
     }
 
     /// Where an instruction is, and its text. `part` is a bundle or fetch of its clause.
