@@ -24,8 +24,8 @@ impl Family {
     fn default_layout(self) -> &'static str {
         match self {
             Family::Nvptx => "p6:32:32-i64:64-i128:128-i256:256",
-            Family::Amdgcn => "p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5",
-            Family::R600 => "p:32:32-i64:64-A5",
+            Family::Amdgcn => "p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64",
+            Family::R600 => "p:32:32-i64:64",
         }
     }
 }
@@ -39,7 +39,7 @@ pub struct DataLayout {
     pub family: Family,
     /// What it is being compiled for.
     pub target: Family,
-    pub stack_space: u32,
+    stack_space: u32,
     is_stated: bool,
     pointers: Vec<(u32, Entry)>,
     integers: Vec<Entry>,
@@ -119,6 +119,11 @@ impl DataLayout {
         Ok(if self.is_stated { DataLayout { family, ..self.clone() } } else { DataLayout::new(family, self.target) })
     }
 
+    /// The address space of an `alloca` that leaves it to the data layout.
+    pub fn stated_stack_space(&self) -> u32 {
+        self.stack_space
+    }
+
     /// A pointer's bits in memory, and its alignment in bytes.
     pub fn pointer(&self, space: u32) -> (u32, u32) {
         let (bits, align) = find(&self.pointers, space).unwrap_or(self.pointers[0].1);
@@ -128,6 +133,12 @@ impl DataLayout {
     pub fn integer_alignment(&self, bits: u32) -> u32 {
         let next = self.integers.iter().find(|entry| entry.0 >= bits).or(self.integers.last());
         next.map_or(1, |entry| entry.1 / 8)
+    }
+
+    /// Where a module states no layout, `llvm-as` takes no integer to be aligned to over four bytes. Text and its bitcode
+    /// should mean the same.
+    pub fn most_implied_of_integers(&self) -> u32 {
+        if self.is_stated { u32::MAX } else { 4 }
     }
 
     pub fn float_alignment(&self, bits: u32) -> u32 {

@@ -3,6 +3,7 @@
 //! `text` and `bitcode` each read one input into a `Unit`, whose instructions `typing` checks as they are added.
 //! `translate` then links the units, and translates what their exported symbols reach.
 
+mod bitcode;
 mod layout;
 pub mod limits;
 mod text;
@@ -14,6 +15,7 @@ mod unit;
 use warpsmith_base::{Diagnostic, Diagnostics, SourceMap, Span, Text};
 use warpsmith_ir::{FloatRules, Module, Signature};
 
+pub use bitcode::is_bitcode;
 use layout::DataLayout;
 pub use layout::Family;
 use unit::Unit;
@@ -55,11 +57,6 @@ impl Options<'_> {
     }
 }
 
-/// Whether some bytes start as bitcode does, bare or in its wrapper.
-pub fn is_bitcode(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
-}
-
 /// Links some inputs into one module. Gives `None` if there is an error, which is in `diagnostics`.
 pub fn compile(
     inputs: &[Input],
@@ -89,7 +86,7 @@ fn read<'a>(input: &Input<'a>, options: &Options, sources: &mut SourceMap) -> Re
             let file = sources.add(Text::copy_of(input.name), text.clone());
             text::parse(text, sources.start(file), options)
         }
-        Contents::Bitcode(_) => Err(error(Span::NONE, format!("{} is bitcode, which is not read yet", input.name))),
+        Contents::Bitcode(bytes) => bitcode::read(input.name, bytes, options, sources),
     }
 }
 

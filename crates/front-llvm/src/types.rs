@@ -93,6 +93,8 @@ pub struct TypeData {
     /// The distance between neighbours in an array.
     pub size: u64,
     pub align: u32,
+    /// What an access that states no alignment may rely on.
+    pub implied_align: u32,
     /// Of a scalar or vector: the bits that it takes in memory.
     pub bits: u32,
     /// How many of our values hold one of this type.
@@ -260,6 +262,7 @@ impl Types {
             is_sized: false,
             size: 0,
             align: 1,
+            implied_align: 1,
             bits: 0,
             parts: 0,
             part: Type::Void,
@@ -271,10 +274,13 @@ impl Types {
         let scalar = |bits: u32, align: u32, part: Option<Type>| {
             let (size, parts) = (bits.div_ceil(8).next_multiple_of(align).into(), bits.div_ceil(64));
             let (parts, part) = part.map_or((parts, container(bits)), |part| (1, part));
-            TypeData { is_sized: true, size, align, bits, parts, part, ..empty.clone() }
+            TypeData { is_sized: true, size, align, implied_align: align, bits, parts, part, ..empty.clone() }
         };
         let data = match kind {
-            Kind::Int(bits @ 1..=limits::INTEGER_BITS) => scalar(bits, self.layout.integer_alignment(bits), None),
+            Kind::Int(bits @ 1..=limits::INTEGER_BITS) => {
+                let data = scalar(bits, self.layout.integer_alignment(bits), None);
+                TypeData { implied_align: data.align.min(self.layout.most_implied_of_integers()), ..data }
+            }
             Kind::Int(_) => return Err(format!("an integer must have 1 to {} bits", limits::INTEGER_BITS)),
             Kind::Float(ty) => scalar(ty.bits(), self.layout.float_alignment(ty.bits()), Some(ty)),
             Kind::LongFloat(bits) => scalar(bits, self.layout.float_alignment(bits), None),
@@ -294,9 +300,17 @@ impl Types {
                 TypeData { parts: self[lane].parts * lanes, lane, lanes, ..whole }
             }
             Kind::Array(element, count) => {
-                let &TypeData { is_sized, size, align, parts, depth, .. } = &self[element];
+                let &TypeData { is_sized, size, align, implied_align, parts, depth, .. } = &self[element];
                 let parts = count.saturating_mul(parts.into()).min(u32::MAX.into()) as u32;
-                TypeData { is_sized, size: size.saturating_mul(count), align, parts, depth: depth + 1, ..empty }
+                TypeData {
+                    is_sized,
+                    size: size.saturating_mul(count),
+                    align,
+                    implied_align,
+                    parts,
+                    depth: depth + 1,
+                    ..empty
+                }
             }
             Kind::Struct { fields, is_packed } => self.describe_struct(empty, &self[fields], is_packed),
             _ => empty,
@@ -319,6 +333,7 @@ impl Types {
             (data.size, data.align) = (offset + field.size, data.align.max(align));
             (data.parts, data.depth) = (data.parts.saturating_add(field.parts), data.depth.max(field.depth + 1));
             data.is_sized &= field.is_sized;
+            data.implied_align = data.implied_align.max(align.min(field.implied_align));
         }
         data.size = data.size.next_multiple_of(data.align.into());
         data

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use warpsmith_base::Span;
 use warpsmith_ir::{Mode, Op};
 
+use crate::bitcode::Reader;
 use crate::layout::DataLayout;
 use crate::types::{TypeId, Types};
 
@@ -250,7 +251,6 @@ pub struct ParamAttributes {
     pub stack_align: u32,
     pub no_alias: bool,
     pub sign_extends: bool,
-    pub in_register: bool,
 }
 
 /// The attributes of a result and then of each parameter. Those past the end have none.
@@ -402,6 +402,8 @@ pub struct Unit<'a> {
     pub named_nodes: Vec<(Cow<'a, str>, Vec<u32>)>,
     /// `module asm`, a line each.
     pub assembly: Vec<(Span, String)>,
+    /// For bitcode: what reads its bodies.
+    pub reader: Option<Box<Reader<'a>>>,
 }
 
 impl Index<Run> for Unit<'_> {
@@ -428,15 +430,27 @@ impl<'a> Unit<'a> {
             nodes: Vec::new(),
             named_nodes: Vec::new(),
             assembly: Vec::new(),
+            reader: None,
         }
     }
 
-    /// A defined function's body, which can be taken once.
+    /// A defined function's body, which can be taken once. The metadata of the body before it may then be gone.
     pub fn take_body(&mut self, symbol: u32) -> crate::Result<Body> {
-        let Definition::Function(function) = &mut self.symbols[symbol as usize].definition else {
-            unreachable!("it is a function")
-        };
-        Ok(function.body.take().expect("it has a body"))
+        if let Some(mut reader) = self.reader.take() {
+            let body = reader.body(self, symbol);
+            self.reader = Some(reader);
+            return body;
+        }
+        match &mut self.symbols[symbol as usize].definition {
+            Definition::Function(function) => Ok(function.body.take().expect("it has a body")),
+            _ => unreachable!("it is a function"),
+        }
+    }
+
+    /// Reads the bodies that have not been taken, to find their faults.
+    pub fn check_remaining_bodies(&mut self) -> crate::Result<()> {
+        let Some(mut reader) = self.reader.take() else { return Ok(()) };
+        reader.unread_bodies().into_iter().try_for_each(|symbol| reader.body(self, symbol).map(drop))
     }
 
     pub fn set_triple(&mut self, triple: &str) -> Result<(), String> {

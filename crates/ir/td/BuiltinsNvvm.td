@@ -133,6 +133,7 @@ defm : NvvmSingle<"div.approx", fdiv, [APPROX]>;
 defm : NvvmSingle<"div.full", fdiv, [FULL_RANGE], "">;
 def : NvvmUniform<"rsqrt.approx.ftz.d", Double, rsqrt, [FTZ]>;
 def : NvvmUniform<"rcp.approx.ftz.d", Double, rcp, [APPROX, FTZ]>;
+def : NvvmUniform<"tanh.approx.f32", Float, tanh>;
 
 def : NvvmBuiltin<"h2f", Float, [HalfBits], fconvert>;
 defm : NvvmFlushing<"f2h.rn", "", HalfBits, [Float], fconvert, []>;

@@ -45,7 +45,6 @@ impl<'a> Parser<'a> {
                 "byref" => attributes.by_reference = Some(self.attribute_type(pointee)?),
                 "noalias" => attributes.no_alias = true,
                 "signext" => attributes.sign_extends = true,
-                "inreg" => attributes.in_register = true,
                 _ => drop(self.cursor.skip_parentheses()?),
             }
         }

@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         self.cursor.expect(b'(')?;
         let space = match self.cursor.peek() {
             b'"' => match self.cursor.raw_string()? {
-                "A" => self.unit.types.layout().stack_space,
+                "A" => self.unit.types.layout().stated_stack_space(),
                 "G" => 1,
                 _ => 0,
             },

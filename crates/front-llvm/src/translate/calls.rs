@@ -1,6 +1,6 @@
 //! Calls, and the receiving of parameters and giving of results.
 
-use warpsmith_ir::{FunctionId, Intrinsic, Layout, Mode, Op, Type, Value};
+use warpsmith_ir::{FunctionId, Intrinsic, Layout, Linkage, Mode, Op, Type, Value};
 
 use super::convention::{Convention, Passing, Role, Way};
 use super::integers::Int;
@@ -10,6 +10,13 @@ use super::{Parts, Translator, one};
 use crate::types::TypeId;
 use crate::unit::{AttributeList, ConstantKind, Instruction, Operand};
 use crate::{Family, Result};
+
+/// Whether a value that is passed as one type can be taken as another.
+fn adapts(from: Type, to: Type) -> bool {
+    from.bits() == to.bits()
+        || (from.is_pointer() && to.is_pointer())
+        || [from, to].iter().all(|ty| ty.is_int() && ty.bits() <= 32)
+}
 
 impl Translator<'_, '_> {
     fn send(&mut self, passing: &Passing, parts: &[Value]) -> Result<Parts> {
@@ -124,48 +131,50 @@ impl Translator<'_, '_> {
             values.push(self.pack_further_arguments(arguments, convention.params.len(), own_list)?);
         }
         let (address, wanted) = (self.pointer(callee)?, &convention.signature.results);
-        let results = match self.out[address].op {
+        let direct = match self.out[address].op {
             Op::FunctionAddress => self.call_directly(FunctionId(self.out[address].immediate()), &values, wanted)?,
-            _ => {
-                let address = self.fit(address, Type::Ptr);
-                let groupings = &mut self.linker.module.indirect_groupings;
-                groupings.push(convention.grouping);
-                self.out.call_grouped(address, groupings.len() as u32, &values, wanted)
-            }
+            _ => None,
         };
+        let results = direct.unwrap_or_else(|| {
+            let (address, groupings) = (self.fit(address, Type::Ptr), &mut self.linker.module.indirect_groupings);
+            groupings.push(convention.grouping);
+            self.out.call_grouped(address, groupings.len() as u32, &values, wanted)
+        });
         self.receive(&convention.result, &results)
     }
 
     /// A callee in another input or in the library may have types that differ in ways that do not matter.
-    fn call_directly(&mut self, callee: FunctionId, arguments: &[Value], wanted: &[Type]) -> Result<Parts> {
+    /// With any others, LLVM leaves it to the call to go wrong, if it is ever made: then this gives `None`.
+    fn call_directly(&mut self, callee: FunctionId, arguments: &[Value], wanted: &[Type]) -> Result<Option<Parts>> {
         let function = &self.linker.module.functions[callee];
         if function.attributes.is_kernel {
             return self.fail("a kernel cannot be called as a function");
         }
         let params: Vec<Type> = function.signature.params.iter().map(|param| param.ty).collect();
         let given = function.signature.results.clone();
-        let results = self.adapt(arguments, &params).map(|arguments| self.out.call(callee, &arguments, &given));
-        match results
-            .and_then(|results| if wanted.is_empty() { Some(Parts::new()) } else { self.adapt(&results, wanted) })
+        let fits = arguments.len() == params.len()
+            && arguments.iter().zip(&params).all(|(&value, &to)| adapts(self.out.ty(value), to));
+        if !fits
+            || (!wanted.is_empty() && given.len() != wanted.len())
+            || given.iter().zip(wanted).any(|(&from, &to)| !adapts(from, to))
         {
-            Some(results) => Ok(results),
-            None => {
-                let name = self.linker.module.functions[callee].name.escape_debug();
-                self.fail(format!("this call does not match the type of `{name}`"))
+            if function.linkage == Linkage::Library {
+                return self.fail(format!("this call does not match the type of the library's `{}`", function.name));
             }
+            return Ok(None);
         }
+        let arguments = self.adapt(arguments, &params);
+        let results = self.out.call(callee, &arguments, &given);
+        Ok(Some(self.adapt(&results, wanted)))
     }
 
-    fn adapt(&mut self, values: &[Value], types: &[Type]) -> Option<Parts> {
+    fn adapt(&mut self, values: &[Value], types: &[Type]) -> Parts {
         let adapt = |(&value, &to): (&Value, &Type)| match self.out.ty(value) {
-            from if from.is_pointer() && to.is_pointer() => Some(self.fit(value, to)),
-            from if from.bits() == to.bits() => Some(self.out.bitcast(value, to)),
-            from if from.is_int() && to.is_int() && from.bits().max(to.bits()) <= 32 => {
-                Some(self.out.zero_extend(value, to))
-            }
-            _ => None,
+            from if from.is_pointer() && to.is_pointer() => self.fit(value, to),
+            from if from.bits() == to.bits() => self.out.bitcast(value, to),
+            _ => self.out.zero_extend(value, to),
         };
-        values.iter().zip(types).map(adapt).collect::<Option<Parts>>().filter(|_| values.len() == types.len())
+        values.iter().zip(types).map(adapt).collect()
     }
 
     /// The alignment that a value has among a variadic function's further arguments.

@@ -27,7 +27,10 @@ pub fn translate<'a>(
     body: &Body,
     positions: &[Span],
 ) -> Result<()> {
-    let (unit, function) = (&units[place.unit], &mut linker.module.functions[id]);
+    let (unit, attributes) = (&units[place.unit], linker.attributes_of(units, place));
+    let function = &mut linker.module.functions[id];
+    // Bitcode keeps some attributes with the body.
+    function.attributes = attributes;
     function.span = positions.iter().copied().find(|&position| position != Span::NONE).unwrap_or(function.span);
     let (out, convention) = (Builder::new(function), Convention::of_symbol(unit, place.symbol, &function.attributes)?);
     let mut translator = Translator::new(units, linker, place, out);

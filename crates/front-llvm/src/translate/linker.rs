@@ -218,6 +218,10 @@ impl<'a> Linker<'a> {
         Ok(target)
     }
 
+    pub fn attributes_of(&self, units: &[Unit], place: Place) -> ir::Attributes {
+        self.annotations[place.unit].function_attributes(&units[place.unit], place.symbol)
+    }
+
     fn declare_function(
         &mut self,
         units: &[Unit],
@@ -226,7 +230,7 @@ impl<'a> Linker<'a> {
         linkage: ir::Linkage,
     ) -> Result<FunctionId> {
         let (unit, symbol) = (&units[place.unit], place.of(units));
-        let attributes = self.annotations[place.unit].function_attributes(unit, place.symbol);
+        let attributes = self.attributes_of(units, place);
         let Convention { signature, grouping, .. } = Convention::of_symbol(unit, place.symbol, &attributes)?;
         // A variadic function takes its further arguments in memory, which is just how the driver's takes them.
         let is_printf = !symbol.is_defined() && matches!(&*name, "printf" | "vprintf") && signature.params.len() == 2;

@@ -112,7 +112,7 @@ impl Translator<'_, '_> {
 
     /// The address and the mode of a load or store of a value of type `ty`.
     pub(super) fn access(&mut self, pointer: Operand, ty: TypeId, instruction: &Instruction) -> Result<(Value, Mode)> {
-        let align = if instruction.align == 0 { self.types[ty].align } else { instruction.align };
+        let align = if instruction.align == 0 { self.types[ty].implied_align } else { instruction.align };
         let is_constant =
             self.types[self.type_of(pointer)].kind == Kind::Pointer(4) && self.types.layout().family != Family::Nvptx;
         let is_fixed =

@@ -55,6 +55,9 @@ pub fn link<'a>(
             }
         }
     }
+    for (unit, _) in units.iter_mut().zip(inputs).filter(|(_, input)| !input.is_library) {
+        unit.check_remaining_bodies()?;
+    }
     Ok(linker.module)
 }
 

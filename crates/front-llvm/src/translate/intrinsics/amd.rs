@@ -1,11 +1,13 @@
 //! The `llvm.amdgcn.*` and `llvm.r600.*` intrinsics that mean the same on any target.
 
-use warpsmith_ir::{Mode, Op, SpecialRegister, Type, Value};
+use warpsmith_ir::{Intrinsic, Mode, Op, SpecialRegister, Type, Value};
 
 use super::{Call, Known};
+use crate::translate::bits::Bits;
+use crate::translate::integers::Int;
 use crate::translate::{Parts, Translator, one};
-use crate::types::TypeId;
-use crate::unit::{ORDERINGS, Update};
+use crate::types::{TypeId, container};
+use crate::unit::{FLOAT_CONDITIONS, INT_CONDITIONS, ORDERINGS, UPDATES, Update, named};
 use crate::{Family, Result};
 
 /// The thread's number, the block's number, the block's size and the grid's size along an axis.
@@ -77,6 +79,7 @@ impl Translator<'_, '_> {
                 _ => return Ok(None),
             },
             [name @ ("icmp" | "fcmp"), ..] => self.compare_across_wave(call, *name == "fcmp"),
+            ["wave", "reduce", name, ..] => return self.reduce_across_wave(call, name),
             // They only steer AMD's scheduler.
             ["sched" | "iglp", ..] if self.linker.options.target != Family::Amdgcn => Ok(Parts::new()),
             _ => return Ok(None),
@@ -109,9 +112,43 @@ impl Translator<'_, '_> {
         self.atomic_update(update, call.arguments[0], call.arguments[1], mode)
     }
 
+    fn ballot(&mut self, holds: Value, mask: Type) -> Value {
+        let ballot = if mask == Type::I32 { Intrinsic::AmdgcnBallotW32 } else { Intrinsic::AmdgcnBallotW64 };
+        self.out.call_intrinsic(ballot, &[holds])[0]
+    }
+
+    /// Combines the active lanes' integers, which are fetched one at a time.
+    fn reduce_across_wave(&mut self, call: &Call, name: &str) -> Known {
+        let Some(Update::Int(op)) = named(&UPDATES, name) else { return Ok(None) };
+        let (_, _, own) = (self.takes(call, "=w")?, self.takes(call, "iw")?, self.integer(call.arguments[0])?);
+        let [least, most] = self.bounds(own.bits, matches!(op, Op::SMin | Op::SMax));
+        let mut state = if matches!(op, Op::And | Op::SMin | Op::UMin) { most } else { least }.words;
+        let (mut bits, always) = (Bits::default(), self.out.boolean(true));
+        bits.push_int(&own);
+        state.push(self.ballot(always, container(self.linker.options.wave_lanes)));
+        let mut state = self.repeat(&state, |t, state| {
+            let (&left, total) = state.split_last().expect("the mask is last");
+            let (reversed, mut fetched) = (t.out.unary(Op::BitReverse, Mode::NONE, left), Bits::default());
+            let lane = t.out.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &[reversed]);
+            for start in (0..own.bits).step_by(32) {
+                let word = bits.take_scalar(&mut t.out, start, Type::I32);
+                fetched.push(t.out.call_intrinsic(Intrinsic::AmdgcnReadlane, &[word, lane])[0], 32);
+            }
+            let (fetched, less) =
+                (fetched.take_int(&mut t.out, 0, own.bits), t.out.binary_constant(Op::Sub, Mode::NONE, left, 1));
+            let (mut next, left) = (
+                t.combine(op, &Int::new(total, own.bits), &fetched).words,
+                t.out.binary(Op::And, Mode::NONE, left, less),
+            );
+            next.push(left);
+            Ok((next, t.out.is_non_zero(left)))
+        })?;
+        state.pop();
+        Ok(Some(state))
+    }
+
     /// The mask of the lanes in which a comparison holds. The third argument is its condition, by the bitcode's numbers.
     fn compare_across_wave(&mut self, call: &Call, is_float: bool) -> Result<Parts> {
-        use crate::unit::{FLOAT_CONDITIONS, INT_CONDITIONS};
         let number =
             self.takes(call, if is_float { "?^w" } else { "i^w" }).and_then(|()| self.immediate(call, 2))? as usize;
         let condition =
@@ -129,10 +166,6 @@ impl Translator<'_, '_> {
                 self.compare(condition, &a, &b)
             }
         };
-        let ballots = warpsmith_ir::Intrinsic::by_llvm_name("llvm.amdgcn.ballot");
-        match ballots.iter().find(|ballot| ballot.info().results[0].element == self.types[call.result].part) {
-            Some(&ballot) => Ok(one(self.out.call_intrinsic(ballot, &[holds])[0])),
-            None => self.misuse(call),
-        }
+        Ok(one(self.ballot(holds, if call.result == TypeId::I32 { Type::I32 } else { Type::I64 })))
     }
 }

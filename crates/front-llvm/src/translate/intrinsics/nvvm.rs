@@ -161,6 +161,9 @@ impl Translator<'_, '_> {
                 let (magnitude, zero) = (t.out.unary(Op::FAbs, Mode::NONE, x[0]), t.out.float(Type::F32, 0.0));
                 Ok(one(t.out.binary(Op::FAdd, Mode::FTZ, magnitude, zero)))
             }),
+            ["fabs" | "ex2", .., pair @ ("v2f16" | "v2bf16")] if words[..2] != ["fabs", *pair] => {
+                self.listed_intrinsic(call, &call.name.replace(pair, &format!("{}x2", &pair[2..])))
+            }
             ["fabs", suffix, ..] if *suffix != "ftz" => return self.float_intrinsic(call, &["fabs"]),
             _ => return Ok(None),
         }
