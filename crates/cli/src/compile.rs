@@ -14,8 +14,8 @@ pub struct Arguments {
     /// Source files. `-` is standard input. Several files of LLVM IR with one `-o` are linked
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where to write; `-` is standard output. The default is the file's stem with `.ptx`, `.hsaco` or `.s`, in the
-    /// current folder, or standard output for IR and preprocessed text
+    /// Where to write; `-` is standard output. The default is the file's stem with `.ptx`, `.hsaco`, `.o`, `.il` or
+    /// `.s`, in the current folder, or standard output for IR and preprocessed text
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
@@ -57,8 +57,10 @@ fn default_output(file: &Path, options: &Options) -> PathBuf {
         (Emit::Object | Emit::Assembly, Some(name)) if !is_standard_stream(file) => {
             Path::new(name).with_extension(match (options.target(), options.emit()) {
                 (Target::Ptx(_), _) => "ptx",
-                (Target::Gcn(_), Emit::Assembly) => "s",
+                (_, Emit::Assembly) => "s",
                 (Target::Gcn(_), _) => "hsaco",
+                (Target::R600(_), _) => "o",
+                (Target::Amdil, _) => "il",
             })
         }
         _ => PathBuf::from("-"),

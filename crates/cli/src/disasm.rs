@@ -1,24 +1,24 @@
-//! `warpsmith disasm`: prints an AMD code object as assembly text.
+//! `warpsmith disasm`: prints code for an AMD target as assembly text.
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use warpsmith::launch::Error;
-use warpsmith::sim::gcn::Module;
+use warpsmith::sim::Binary;
 
 use crate::Outcome;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// An AMD code object (.hsaco, .o)
+    /// An AMD code object (.hsaco, .o), an R600 ELF file (.o), or AMD IL tokens (.il)
     file: PathBuf,
 }
 
-pub fn read(file: &Path) -> Result<Module, Error> {
+pub fn read(file: &Path) -> Result<Binary, Error> {
     let name = file.display().to_string();
     let bytes = std::fs::read(file).map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
-    Module::parse(&name, &bytes)
+    Binary::parse(&name, &bytes)
 }
 
 pub fn main(arguments: &Arguments) -> Outcome {

@@ -4,6 +4,7 @@ mod compile;
 mod disasm;
 mod output;
 mod run;
+mod shade;
 mod tablegen;
 mod targets;
 
@@ -30,7 +31,10 @@ enum Command {
     /// Run a kernel from a source or a compiled file, on the CPU with checks or on a GPU
     #[command(after_help = warpsmith::option_help())]
     Run(run::Arguments),
-    /// Print an AMD code object as assembly text
+    /// Run a pixel shader over an image on the CPU, and write a PNG file
+    #[command(after_help = warpsmith::option_help())]
+    Shade(shade::Arguments),
+    /// Print code for an AMD target as assembly text
     Disasm(disasm::Arguments),
     /// List the processors and their features
     Targets,
@@ -50,7 +54,8 @@ fn refuse_command_line(cause: impl std::fmt::Display) -> ! {
 fn main() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     // The compiler's options have their own parser, which the libraries share. The rest are this command's.
-    let takes_options = arguments.get(1).is_some_and(|command| command == "compile" || command == "run");
+    let takes_options =
+        arguments.get(1).is_some_and(|command| command == "compile" || command == "run" || command == "shade");
     let mixed = if takes_options { arguments.split_off(2) } else { Vec::new() };
     let mixed = mixed.iter().map(|argument| {
         argument.to_str().unwrap_or_else(|| refuse_command_line(format!("{} is not valid UTF-8", argument.display())))
@@ -63,6 +68,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Compile(arguments) => compile::main(&arguments, &options),
         Command::Run(arguments) => run::main(&arguments, &options),
+        Command::Shade(arguments) => shade::main(&arguments, &options),
         Command::Disasm(arguments) => disasm::main(&arguments),
         Command::Targets => targets::main(),
         Command::Tablegen { args } => return tablegen::main(args),

@@ -1,18 +1,18 @@
 //! `warpsmith run`: launches a kernel, checks the result, and saves it.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use warpsmith::launch::{Error, Launch, Statistics, cuda};
-use warpsmith::sim::{self, gcn, ptx};
-use warpsmith::{Emit, Options, Processor, Program, Target};
+use warpsmith::sim::{self, Binary, ptx};
+use warpsmith::{Compiled, Emit, Options, Processor, Program, Target};
 
 use crate::{Outcome, compile, disasm, refuse_command_line};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A source file, a PTX file, or an AMD code object (.hsaco, .o)
+    /// A source file, a PTX file, or code for an AMD target (.hsaco, .o, .il)
     file: PathBuf,
     /// The launch file: the grid, buffers, arguments and expected results
     #[arg(long, value_name = "FILE")]
@@ -37,24 +37,49 @@ enum Device {
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let (file, name) = (&arguments.file, arguments.file.display().to_string());
-    let extension = file.extension().and_then(|extension| extension.to_str()).filter(|_| !options.names_language());
-    let compile = || {
-        let is_text = matches!(options.target(), Target::Ptx(_)) && options.emit() == Emit::Assembly;
-        if options.emit() != Emit::Object && !is_text {
-            refuse_command_line("`run` cannot run what this `--emit` gives");
-        }
-        compile::compile(file, options).inspect(|compiled| eprint!("{}", compiled.log))
-    };
-    match (options.target(), extension) {
+    match (options.target(), compiled_extension(file, options)) {
         (Target::Ptx(processor), Some("ptx")) => run_ptx(arguments, processor, &name, Program::read(file)?.text())?,
-        (Target::Gcn(_), Some("hsaco" | "o")) => run_code_object(arguments, options, &disasm::read(file)?)?,
-        (_, Some("ptx" | "hsaco" | "o")) => {
-            return Err(Error::new(format!("{name} is not code for this target")).into());
+        (Target::Ptx(_), Some(_)) => return Err(Error::new(format!("{name} is not code for this target")).into()),
+        (Target::Ptx(processor), None) => {
+            run_ptx(arguments, processor, &format!("{name} (as PTX)"), &compile_to_run(file, options)?.text)?
         }
-        (Target::Ptx(processor), _) => run_ptx(arguments, processor, &format!("{name} (as PTX)"), &compile()?.text)?,
-        (Target::Gcn(_), _) => run_code_object(arguments, options, &gcn::Module::parse(&name, &compile()?.object)?)?,
+        _ if matches!(arguments.device, Device::Gpu) => refuse_command_line("`--device gpu` takes only NVIDIA targets"),
+        _ => {
+            let (binary, mut launch) = (load_binary(file, options)?, Launch::read(&arguments.launch)?);
+            let statistics = show(binary.run(&mut launch, &limits(arguments))?)?;
+            finish(arguments, &launch, statistics)?
+        }
     }
     Ok(())
+}
+
+/// The extension of a file that is not source.
+fn compiled_extension<'a>(file: &'a Path, options: &Options) -> Option<&'a str> {
+    let extension = file.extension()?.to_str().filter(|_| !options.names_language());
+    extension.filter(|extension| ["ptx", "hsaco", "o", "il"].contains(extension))
+}
+
+fn compile_to_run(file: &Path, options: &Options) -> Outcome<Compiled> {
+    let is_text = matches!(options.target(), Target::Ptx(_)) && options.emit() == Emit::Assembly;
+    if options.emit() != Emit::Object && !is_text {
+        refuse_command_line("what this `--emit` gives cannot be run");
+    }
+    compile::compile(file, options).inspect(|compiled| eprint!("{}", compiled.log))
+}
+
+/// Reads code for the options' target, which is one of AMD's, or compiles it.
+pub fn load_binary(file: &Path, options: &Options) -> Outcome<Binary> {
+    let name = file.display().to_string();
+    let binary = match (options.target(), compiled_extension(file, options)) {
+        (Target::Ptx(_), _) => refuse_command_line("NVIDIA's targets have no shaders"),
+        (_, Some("ptx")) => return Err(Error::new(format!("{name} is not code for this target")).into()),
+        (_, Some(_)) => disasm::read(file)?,
+        (_, None) => Binary::parse(&name, &compile_to_run(file, options)?.object)?,
+    };
+    if binary.target() != options.target().name() {
+        return Err(Error::new(format!("{name} is code for {}, and not for this target", binary.target())).into());
+    }
+    Ok(binary)
 }
 
 /// Runs the PTX `text`, which messages call `name`.
@@ -65,19 +90,6 @@ fn run_ptx(arguments: &Arguments, processor: Processor, name: &str, text: &str) 
         Device::Gpu => cuda::run(text, &module.kernels(), &mut launch).map(|()| Statistics::default())?,
         Device::Cpu => show(module.run(processor, &mut launch, &limits(arguments))?)?,
     };
-    finish(arguments, &launch, statistics)
-}
-
-fn run_code_object(arguments: &Arguments, options: &Options, module: &gcn::Module) -> Result<(), Error> {
-    if let Device::Gpu = arguments.device {
-        refuse_command_line("`--device gpu` takes only NVIDIA targets");
-    }
-    if options.target() != Target::Gcn(module.processor()) {
-        let (file, processor) = (arguments.file.display(), module.processor().name());
-        return Err(Error::new(format!("{file} is code for {processor}, and not for this target")));
-    }
-    let mut launch = Launch::read(&arguments.launch)?;
-    let statistics = show(module.run(&mut launch, &limits(arguments))?)?;
     finish(arguments, &launch, statistics)
 }
 

@@ -17,6 +17,15 @@ pub fn main() -> Outcome {
             Target::Gcn(processor) => {
                 format!("  {:9} An AMD code object, with waves of {}\n", processor.name(), processor.wave_size())
             }
+            Target::R600(processor) => {
+                let (family, products) = (processor.generation().name(), processor.products());
+                format!(
+                    "  {:9} {family} code for the {products}, with waves of {}\n",
+                    target.name(),
+                    processor.wave_size()
+                )
+            }
+            Target::Amdil => format!("  {:9} AMD IL, as tokens or as text\n", target.name()),
         };
     }
     text += "\nFeatures of PTX targets, for --features:\n";

@@ -2,6 +2,7 @@
 
 use warpsmith_launch::Launch;
 
+use crate::graphics::Shader;
 use crate::{Error, Options, Report, amdil, gcn, r600};
 
 pub enum Binary {
@@ -35,6 +36,23 @@ impl Binary {
             Binary::Gcn(module) => module.disassemble(),
             Binary::R600(module) => module.disassemble(),
             Binary::Amdil(module) => module.disassemble(),
+        }
+    }
+
+    /// The pixel shader called `name`, or the only one.
+    pub fn pixel_shader(&self, name: Option<&str>) -> Result<Box<dyn Shader + '_>, Error> {
+        match self {
+            Binary::Gcn(module) => Ok(Box::new(module.pixel_shader(name)?)),
+            Binary::R600(module) => Ok(Box::new(module.pixel_shader(name)?)),
+            _ => Err(Error::new(format!("{} has no shaders", self.target()))),
+        }
+    }
+
+    pub fn vertex_shader(&self, name: Option<&str>) -> Result<Box<dyn Shader + '_>, Error> {
+        match self {
+            Binary::Gcn(module) => Ok(Box::new(module.vertex_shader(name)?)),
+            Binary::R600(module) => Ok(Box::new(module.vertex_shader(name)?)),
+            _ => Err(Error::new(format!("{} has no shaders", self.target()))),
         }
     }
 

@@ -41,6 +41,10 @@ pub fn compile(
     }
     let mut compiled = Compiled { lowered_names, ..Compiled::default() };
     optimize(&mut module, options, options.optimizer(), &mut compiled.log);
+    let has_no_calls = matches!(options.backend, Backend::R600(_) | Backend::Amdil);
+    if has_no_calls && warpsmith_opt::emulate_calls(&mut module, &options.optimizer()) {
+        optimize(&mut module, options, options.optimizer(), &mut compiled.log);
+    }
     match &options.backend {
         _ if options.emit == Emit::Ir => compiled.text = text::print(&module),
         Backend::Ptx(target) => {
@@ -58,6 +62,23 @@ pub fn compile(
             }
             if options.reports_resources {
                 compiled.log.extend(object.resources().map(|(name, resources)| format!("{name}: {resources}\n")));
+            }
+        }
+        &Backend::R600(processor) => {
+            let object = warpsmith_back_r600::compile(&module, processor, diagnostics)?;
+            match options.emit {
+                Emit::Assembly => compiled.text = object.to_assembly(),
+                _ => compiled.object = object.to_elf(),
+            }
+            if options.reports_resources {
+                compiled.log.extend(object.resources().map(|(name, resources)| format!("{name}: {resources}\n")));
+            }
+        }
+        Backend::Amdil => {
+            let stream = warpsmith_back_amdil::compile(&module, diagnostics)?;
+            match options.emit {
+                Emit::Assembly => compiled.text = stream.to_text(),
+                _ => compiled.object = stream.to_bytes(),
             }
         }
     }

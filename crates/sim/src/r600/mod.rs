@@ -61,11 +61,11 @@ impl Module {
     }
 
     /// The pixel shader called `name`, or the only one.
-    pub fn pixel_shader(&self, name: Option<&str>) -> Result<impl Shader, Error> {
+    pub fn pixel_shader(&self, name: Option<&str>) -> Result<impl Shader + use<'_>, Error> {
         self.shader(Role::PixelShader, "pixel", name)
     }
 
-    pub fn vertex_shader(&self, name: Option<&str>) -> Result<impl Shader, Error> {
+    pub fn vertex_shader(&self, name: Option<&str>) -> Result<impl Shader + use<'_>, Error> {
         self.shader(Role::VertexShader, "vertex", name)
     }
 

@@ -1,7 +1,9 @@
 //! The targets, and what the rest of the compiler needs to know of each family.
 
+use warpsmith_back_amdil as amdil;
 use warpsmith_back_gcn as gcn;
 use warpsmith_back_ptx as ptx;
+use warpsmith_back_r600 as r600;
 use warpsmith_front_cxx::{Device, Family};
 use warpsmith_ir::Type;
 use warpsmith_isa_ptx::Feature;
@@ -17,12 +19,26 @@ pub enum Target {
     Ptx(ptx::Processor),
     /// An AMD GPU, which takes a code object.
     Gcn(gcn::Processor),
+    /// One of AMD's VLIW GPUs, which takes an ELF file of its own kind.
+    R600(r600::Processor),
+    /// AMD's intermediate language.
+    Amdil,
 }
 
 impl Target {
+    pub fn name(self) -> &'static str {
+        match self {
+            Target::Ptx(processor) => processor.name(),
+            Target::Gcn(processor) => processor.name(),
+            Target::R600(processor) => processor.name(),
+            Target::Amdil => amdil::NAME,
+        }
+    }
+
     pub fn all() -> impl Iterator<Item = Target> {
         let amd = gcn::Processor::ALL.into_iter();
-        ptx::Processor::ALL.into_iter().map(Target::Ptx).chain(amd.map(Target::Gcn))
+        let older = r600::Processor::ALL.into_iter().map(Target::R600).chain([Target::Amdil]);
+        ptx::Processor::ALL.into_iter().map(Target::Ptx).chain(amd.map(Target::Gcn)).chain(older)
     }
 }
 
@@ -31,6 +47,8 @@ impl Target {
 pub enum Backend {
     Ptx(ptx::Target),
     Gcn(gcn::Processor),
+    R600(r600::Processor),
+    Amdil,
 }
 
 impl Backend {
@@ -40,6 +58,8 @@ impl Backend {
         let processor = parts.next().and_then(gcn::Processor::parse);
         match processor.filter(|_| parts.all(|part| ["xnack+", "xnack-", "sramecc+", "sramecc-"].contains(&part))) {
             Some(processor) => Ok(Backend::Gcn(processor)),
+            None if let Some(processor) = r600::Processor::from_name(name) => Ok(Backend::R600(processor)),
+            None if name == amdil::NAME => Ok(Backend::Amdil),
             None if name.starts_with("gfx") => {
                 Err(format!("`{name}` is not a known processor: see `warpsmith targets`"))
             }
@@ -52,7 +72,7 @@ impl Backend {
             Backend::Ptx(target) => {
                 ptx::Target::parse(target.name(), features).map(Backend::Ptx).map_err(|cause| cause.to_string())
             }
-            Backend::Gcn(processor) => Err(format!("{} has no features to add or remove", processor.name())),
+            _ => Err(format!("{} has no features to add or remove", self.target().name())),
         }
     }
 
@@ -60,6 +80,8 @@ impl Backend {
         match self {
             Backend::Ptx(target) => Target::Ptx(target.processor()),
             Backend::Gcn(processor) => Target::Gcn(*processor),
+            Backend::R600(processor) => Target::R600(*processor),
+            Backend::Amdil => Target::Amdil,
         }
     }
 
@@ -72,7 +94,7 @@ impl Backend {
     pub fn cuda_arch(&self) -> (u32, bool) {
         match self.target() {
             Target::Ptx(processor) => (10 * processor.capability(), processor.name().ends_with('a')),
-            Target::Gcn(_) => (CUDA_ARCH_ON_AMD, false),
+            _ => (CUDA_ARCH_ON_AMD, false),
         }
     }
 
@@ -86,6 +108,14 @@ impl Backend {
                 wave_lanes: processor.wave_size(),
                 ..Device::default()
             },
+            target @ (Target::R600(_) | Target::Amdil) => Device {
+                family: Family::TeraScale,
+                name: target.name(),
+                wave_lanes: if let Target::R600(processor) = target { processor.wave_size() } else { 64 },
+                has_doubles: false,
+                has_halves: false,
+                has_wide_atomics: false,
+            },
         }
     }
 
@@ -93,6 +123,8 @@ impl Backend {
         let features = match self {
             Backend::Ptx(target) => target.features(),
             &Backend::Gcn(processor) => return gcn::machine(processor),
+            Backend::R600(_) => return r600::MACHINE,
+            Backend::Amdil => return amdil::MACHINE,
         };
         // Where a type is computed by way of f32, fusing would change how it rounds to no gain.
         let fused_types: &[Type] = match () {

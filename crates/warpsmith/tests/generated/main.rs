@@ -38,7 +38,7 @@ fn simulate(source: &str, seed: u64, arguments: [&str; 2]) -> Result<Vec<u8>, Bo
         Target::Ptx(processor) => {
             sim::ptx::Module::parse("generated.ptx", &compiled.text)?.run(processor, &mut launch, &limits)
         }
-        Target::Gcn(_) => sim::gcn::Module::parse("generated.hsaco", &compiled.object)?.run(&mut launch, &limits),
+        _ => sim::Binary::parse("generated", &compiled.object)?.run(&mut launch, &limits),
     };
     report?.fault.map_or(Ok(()), Err)?;
     Ok(launch.buffers.swap_remove(1).bytes)

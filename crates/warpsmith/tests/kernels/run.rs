@@ -24,7 +24,7 @@ pub fn run(directive: &str, compiled: &Compiled, target: Target) -> Result<Strin
                 return launch.check().map(|_| String::new());
             }
             Target::Ptx(processor) => ptx()?.run(processor, &mut launch, &limits)?,
-            Target::Gcn(_) => sim::gcn::Module::parse("kernel.hsaco", &compiled.object)?.run(&mut launch, &limits)?,
+            _ => sim::Binary::parse("kernel", &compiled.object)?.run(&mut launch, &limits)?,
         };
         let printed = report.fault.map_or(Ok(report.printed), Err)?;
         launch.check().map(|_| printed)

@@ -62,13 +62,7 @@ fn run_on(target: &str, program: &Program, count: usize, arrays: [Vec<u8>; 2], o
             cuda::run(&compiled.text, &ptx().kernels(), &mut launch).err()
         }
         Target::Ptx(processor) => ptx().run(processor, &mut launch, &limits).unwrap().fault,
-        Target::Gcn(_) => {
-            sim::gcn::Module::parse("evaluate.hsaco", &compiled.object)
-                .unwrap()
-                .run(&mut launch, &limits)
-                .unwrap()
-                .fault
-        }
+        _ => sim::Binary::parse("evaluate", &compiled.object).unwrap().run(&mut launch, &limits).unwrap().fault,
     };
     assert_eq!(fault, None, "on {target}:\n{}", program.text());
     launch.buffers.swap_remove(2).bytes
