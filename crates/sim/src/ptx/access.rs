@@ -33,6 +33,8 @@ impl Address {
     }
 }
 
+pub type Combiner = Box<dyn Fn(u64, u64, u64) -> u64 + Sync>;
+
 pub fn effect(run: impl Fn(&mut Context) -> Result<(), Fault> + Sync + 'static) -> Action {
     Action::Effect(Box::new(run))
 }
@@ -160,8 +162,8 @@ impl Decoder<'_, '_, '_, '_> {
 
     /// The operand at `index`, for accesses of `size` bytes.
     pub fn address(&mut self, index: usize, mut space: Space, size: usize) -> Parsed<Address> {
-        let Operand::Address(base, offset) = self.operands[index].clone() else {
-            unreachable!("the operands were checked against the form")
+        let Some(Operand::Address(base, offset)) = self.operands.get(index).cloned() else {
+            return self.fail(format!("operand {} of '{}' must be an address in brackets", index + 1, self.spelling));
         };
         let named = match *base {
             Operand::Frame { .. } => Some(Space::Local),
@@ -215,9 +217,13 @@ impl Decoder<'_, '_, '_, '_> {
     }
 
     /// The new value of an atomic or a warp reduction, from the old one and the operands.
-    pub fn combiner(&self) -> Box<dyn Fn(u64, u64, u64) -> u64 + Sync> {
+    pub fn combiner(&self) -> Combiner {
+        self.combiner_of(self.ty())
+    }
+
+    pub fn combiner_of(&self, ty: DataType) -> Combiner {
         use Modifier::*;
-        let (ty, int) = (self.ty(), Integer::of(self.ty()));
+        let int = Integer::of(ty);
         if ty.kind() == TypeKind::Floating {
             let mut float = self.float(ty);
             // The hardware that adds to global memory flushes denormals.

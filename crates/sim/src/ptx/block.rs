@@ -4,13 +4,12 @@ use warpsmith_base::{Diagnostic, Span};
 
 use super::Source;
 use super::context::{BlockState, Fault, FaultDetail};
-use super::program::{LANES, Mask, Program};
+use super::program::{BARRIERS, GROUP_WARPS, LANES, Mask, Program};
 use super::warp::{Arrival, Stop, Warp};
 use crate::Error;
 use crate::grid::{self, Progress, describe_coordinates};
 use crate::shared::SharedMemory;
 
-const BARRIERS: usize = 16;
 /// After this many turns in which warps spin, the block lets others run.
 const SPINNING_ROUNDS: u32 = 64;
 
@@ -30,14 +29,14 @@ pub struct Block<'p> {
     source: &'p Source,
     state: BlockState,
     warps: Vec<Warp<'p>>,
-    barriers: [Gathering; BARRIERS],
+    barriers: Vec<Gathering>,
 }
 
 impl grid::Block for Block<'_> {
     fn start(&mut self, index: u64) {
         (self.state.index, self.state.clock) = (index, 0);
         self.state.shared.reset();
-        self.barriers = Default::default();
+        self.barriers.fill(Gathering::default());
         self.warps.iter_mut().for_each(|warp| warp.start(index));
     }
 
@@ -56,7 +55,8 @@ impl<'p> Block<'p> {
         let shared = SharedMemory::new(&program.shared, threads, LANES);
         let state = BlockState { index: 0, shared, printed: String::new(), budget: 0, clock: 0 };
         let warps = (0..threads.div_ceil(LANES)).map(|index| Warp::new(program, index)).collect();
-        Block { program, source, state, warps, barriers: Default::default() }
+        let barriers = vec![Gathering::default(); BARRIERS + threads.div_ceil(GROUP_WARPS * LANES)];
+        Block { program, source, state, warps, barriers }
     }
 
     fn run(&mut self) -> Result<Progress, Error> {
@@ -85,7 +85,7 @@ impl<'p> Block<'p> {
                     *passed_barrier |= !arrival.barrier.waits && self.try_to_pass(arrival.number);
                 }
                 stop => {
-                    (0..BARRIERS).for_each(|number| *passed_barrier |= self.try_to_pass(number));
+                    (0..self.barriers.len()).for_each(|number| *passed_barrier |= self.try_to_pass(number));
                     return Ok(matches!(stop, Stop::Spinning));
                 }
             }
@@ -94,7 +94,8 @@ impl<'p> Block<'p> {
 
     fn arrive(&mut self, warp: usize, arrival: &Arrival) -> Result<(), Fault> {
         let lane = arrival.mask.trailing_zeros() as usize;
-        let Some(gathering) = self.barriers.get_mut(arrival.number) else {
+        let exists = arrival.number < BARRIERS || arrival.barrier.is_of_group;
+        let Some(gathering) = self.barriers.get_mut(arrival.number).filter(|_| exists) else {
             return Err(Fault::new(lane, format!("uses barrier {}, of {BARRIERS}", arrival.number)));
         };
         if arrival.barrier.is_aligned && arrival.threads.is_none() {

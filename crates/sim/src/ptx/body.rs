@@ -5,7 +5,7 @@ use warpsmith_isa_ptx::{Mnemonic, Opcode, SpecialRegister};
 
 use super::context::STACK_BYTES;
 use super::declaration::{self, Space, Variable};
-use super::decode::Decoder;
+use super::decode::{Decoder, is_decoded};
 use super::lexer::{Constant, Cursor, Kind, NESTING, Token};
 use super::link::{Linker, Symbol, parameter_offsets};
 use super::program::{Action, Function, Instruction, Mask, Preset, Register, Site, Slot};
@@ -36,7 +36,7 @@ pub enum Operand {
     Sink,
     /// `{a, b}`, or `a|b`.
     Vector(Vec<Operand>),
-    /// `(a, b)`
+    /// `(a, b)`, or a tensor map and its coordinates: `[map, {x, y}]`.
     List(Vec<Operand>),
     /// `[base + offset]`
     Address(Box<Operand>, i64),
@@ -318,7 +318,7 @@ impl<'a> Body<'_, '_, 'a> {
             return problem(offset, cause);
         }
         self.add_site(offset)?;
-        if opcode.form.open && opcode.mnemonic != Mnemonic::Call {
+        if opcode.form.open && !is_decoded(&opcode) {
             // Its operands may have a syntax of their own.
             while !matches!(cursor.advance().text, ";" | "") {}
             self.push(control::not_simulated(&spelling), guard, 1);
@@ -342,7 +342,12 @@ impl<'a> Body<'_, '_, 'a> {
         if cursor.eat("[") {
             let base = self.value(cursor)?;
             let offset = if matches!(cursor.peek().text, "+" | "-") { cursor.integer()? } else { 0 };
-            return cursor.expect("]").map(|()| Operand::Address(Box::new(base), offset));
+            let mut address = Operand::Address(Box::new(base), offset);
+            if cursor.eat(",") {
+                cursor.expect("{")?;
+                address = Operand::List(vec![address, Operand::Vector(cursor.list("}", |cursor| self.value(cursor))?)]);
+            }
+            return cursor.expect("]").map(|()| address);
         }
         let value = self.value(cursor)?;
         Ok(if cursor.eat("|") { Operand::Vector(vec![value, self.value(cursor)?]) } else { value })

@@ -92,6 +92,7 @@ impl Decoder<'_, '_, '_, '_> {
             number: self.source(first, DataType::U32)?,
             threads: (first + 1 < end).then(|| self.source(first + 1, DataType::U32)).transpose()?,
             is_aligned: self.opcode.mnemonic == Mnemonic::Bar || self.has(Modifier::Aligned),
+            is_of_group: false,
             waits: !self.has(Modifier::Arrive),
             reduction,
         }))

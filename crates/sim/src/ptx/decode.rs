@@ -71,6 +71,12 @@ pub fn for_each_lane(operation: impl Fn(&mut [Row], usize) + Sync + 'static) -> 
     Action::Compute(Box::new(move |rows, mask| lanes(mask).for_each(|lane| operation(rows, lane))))
 }
 
+/// Whether an instruction whose form does not list its operands is simulated.
+pub fn is_decoded(opcode: &Opcode) -> bool {
+    use Mnemonic::*;
+    matches!(opcode.mnemonic, Call | Cp | Mbarrier | Tensormap | Wgmma | Fence | Prefetch | Createpolicy)
+}
+
 impl Decoder<'_, '_, '_, '_> {
     pub fn action(mut self) -> Parsed<Action> {
         use Mnemonic::*;
@@ -81,6 +87,10 @@ impl Decoder<'_, '_, '_, '_> {
             Bar if self.has(Modifier::Warp) => self.collective(),
             Bar | Barrier => self.barrier(),
             Shfl | Vote | Match | Redux | Elect | Activemask => self.collective(),
+            Cp if self.says("bulk") => self.bulk(),
+            Mbarrier | Cp if self.says("mbarrier") => self.mbarrier(),
+            Tensormap => self.tensor_map(),
+            Wgmma => self.warp_group(),
             Ld | Ldu | St | Atom | Red | Cp | Cvta | Isspacep | Membar | Fence => self.access(),
             Mma | Wmma | Ldmatrix | Stmatrix | Movmatrix => self.matrix(),
             Mov | Selp | Slct | Cvt => self.conversion(),
@@ -126,6 +136,16 @@ impl Decoder<'_, '_, '_, '_> {
 
     pub fn has(&self, modifier: Modifier) -> bool {
         self.opcode.has(modifier)
+    }
+
+    /// Like `has`, for any word of the spelling. An open form does not list all that it takes.
+    pub fn says(&self, word: &str) -> bool {
+        self.spelling.split('.').any(|each| each == word)
+    }
+
+    /// The operand at `index`, if there is one and it is an integer.
+    pub fn immediate(&self, index: usize) -> Option<i64> {
+        if let Operand::Constant(Constant::Integer(value)) = *self.operands.get(index)? { Some(value) } else { None }
     }
 
     /// The first of `choices` that the instruction has.
@@ -221,7 +241,7 @@ impl Decoder<'_, '_, '_, '_> {
     }
 
     /// Adds a step before the instruction, which fills a new row.
-    fn prepare(&mut self, action: impl FnOnce(Register) -> Action) -> Register {
+    pub fn prepare(&mut self, action: impl FnOnce(Register) -> Action) -> Register {
         let row = self.body.new_row();
         self.body.push(action(row), None, 0);
         row

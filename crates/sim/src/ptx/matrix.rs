@@ -12,14 +12,14 @@ use crate::memory::Direction;
 use crate::shared::Access;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub enum Role {
     A,
     B,
     Accumulator,
 }
 
 /// A matrix in registers. `B` is kept transposed, so that both factors have `k` columns.
-struct Matrix {
+pub struct Matrix {
     element: DataType,
     registers: Vec<Register>,
     columns: usize,
@@ -56,12 +56,32 @@ impl Matrix {
         }
     }
 
-    /// Every element type, and every sum of integer products, fits in an `f64`.
-    fn values(&self, rows: &[Row]) -> Vec<f64> {
-        let (is_float, codes) = (self.element.kind() == TypeKind::Floating, self.get(rows).into_iter());
-        let (float, int) = (Float::of(self.element), Integer::of(self.element));
-        codes.map(|code| if is_float { float.read(code, 0) } else { int.extend(code) as i64 as f64 }).collect()
+    pub fn values(&self, rows: &[Row]) -> Vec<f64> {
+        values_of(self.element, self.get(rows))
     }
+}
+
+/// Every element type, and every sum of integer products, fits in an `f64`.
+pub fn values_of(element: DataType, codes: Vec<u64>) -> Vec<f64> {
+    let (is_float, float, int) = (element.kind() == TypeKind::Floating, Float::of(element), Integer::of(element));
+    codes.into_iter().map(|code| if is_float { float.read(code, 0) } else { int.extend(code) as i64 as f64 }).collect()
+}
+
+/// Sets `d` to `a * b + c`, where `b` is transposed.
+pub fn multiply_add(rows: &mut [Row], d: &Matrix, [a, b, c]: [&[f64]; 3], saturates: bool) {
+    let (float, int, depth) = (Float::of(d.element), Integer::of(d.element), b.len() / d.columns);
+    d.set(rows, |position| {
+        let terms = a[position / d.columns * depth..][..depth].iter().zip(&b[position % d.columns * depth..]);
+        let sum = match d.element {
+            DataType::F64 => terms.fold(c[position], |sum, (a, b)| a.mul_add(*b, sum)),
+            _ => terms.fold(c[position], |sum, (a, b)| a * b + sum),
+        };
+        match d.element {
+            DataType::S32 if saturates => int.saturate(sum as i128),
+            DataType::S32 => sum as i64 as u64,
+            _ => float.round(sum),
+        }
+    });
 }
 
 /// Where `mma` keeps an element. Four lanes share a row, each with `run` neighbours; then come the rows eight
@@ -71,7 +91,7 @@ fn mma_position(lane: usize, index: usize, run: usize, [rows, columns]: [usize; 
     (lane / 4 + group % bands * 8) * columns + group / bands * 4 * run + lane % 4 * run + index % run
 }
 
-fn whole_warp(run: impl Fn(&mut Context) -> Result<(), Fault> + Sync + 'static) -> Action {
+pub fn whole_warp(run: impl Fn(&mut Context) -> Result<(), Fault> + Sync + 'static) -> Action {
     let effect = Box::new(move |context: &mut Context| match context.mask {
         Mask::MAX => run(context),
         mask => Err(Fault::new(mask.trailing_zeros() as usize, "runs a matrix instruction without its whole warp")),
@@ -99,13 +119,18 @@ impl Decoder<'_, '_, '_, '_> {
         }
     }
 
-    /// The rows and columns of the matrix in `role`, from a modifier such as `m16n8k8`.
+    /// The numbers of a modifier such as `m16n8k8`.
+    pub fn shape(&self) -> Option<[usize; 3]> {
+        self.spelling.split('.').find_map(|word| {
+            let numbers =
+                word.strip_prefix('m')?.split(['n', 'k']).map(|number| number.parse::<u16>().ok().map(usize::from));
+            numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+        })
+    }
+
+    /// The rows and columns of the matrix in `role`.
     fn extents(&self, role: Role) -> [usize; 2] {
-        let shape = self.opcode.modifiers.iter().find_map(|modifier| {
-            let numbers = modifier.name().strip_prefix('m')?.split(['n', 'k']).map(|number| number.parse().ok());
-            <[usize; 3]>::try_from(numbers.collect::<Option<Vec<_>>>()?).ok()
-        });
-        let [m, n, k] = shape.expect("every form of a matrix product has a shape");
+        let [m, n, k] = self.shape().expect("every form of a matrix product has a shape");
         match role {
             Role::A => [m, k],
             Role::B => [n, k],
@@ -114,8 +139,8 @@ impl Decoder<'_, '_, '_, '_> {
     }
 
     /// The matrix in operand `index`, which is the result if that is 0.
-    fn fragment(&mut self, index: usize, role: Role, element: DataType) -> Parsed<Matrix> {
-        let (extents, per_register) = (self.extents(role), Matrix::per_register(element));
+    pub fn fragment(&mut self, index: usize, role: Role, element: DataType, extents: [usize; 2]) -> Parsed<Matrix> {
+        let per_register = Matrix::per_register(element);
         let (size, is_wmma) = (extents[0] * extents[1], self.opcode.mnemonic == Mnemonic::Wmma);
         // The f16 factors of `wmma` always take eight registers, and so hold each element more than once.
         let per_lane = if is_wmma && element == DataType::F16 && role != Role::Accumulator { 16 } else { size / LANES };
@@ -132,23 +157,13 @@ impl Decoder<'_, '_, '_, '_> {
             [d, .., c] => [d, DataType::F16, DataType::F16, c],
             _ => unreachable!("every form of a matrix product has two or four types"),
         };
-        let (a, b) = (self.fragment(1, Role::A, types[1])?, self.fragment(2, Role::B, types[2])?);
-        let (c, d) = (self.fragment(3, Role::Accumulator, types[3])?, self.fragment(0, Role::Accumulator, types[0])?);
-        let (float, int, saturates) = (Float::of(d.element), Integer::of(d.element), self.has(Modifier::Satfinite));
+        let mut fragment = |index: usize, role: Role| self.fragment(index, role, types[index], self.extents(role));
+        let (a, b) = (fragment(1, Role::A)?, fragment(2, Role::B)?);
+        let (c, d) = (fragment(3, Role::Accumulator)?, fragment(0, Role::Accumulator)?);
+        let saturates = self.has(Modifier::Satfinite);
         Ok(whole_warp(move |context| {
-            let (depth, [a, b, c]) = (a.columns, [&a, &b, &c].map(|matrix| matrix.values(context.rows)));
-            d.set(context.rows, |position| {
-                let terms = a[position / d.columns * depth..][..depth].iter().zip(&b[position % d.columns * depth..]);
-                let sum = match d.element {
-                    DataType::F64 => terms.fold(c[position], |sum, (a, b)| a.mul_add(*b, sum)),
-                    _ => terms.fold(c[position], |sum, (a, b)| a * b + sum),
-                };
-                match d.element {
-                    DataType::S32 if saturates => int.saturate(sum as i128),
-                    DataType::S32 => sum as i64 as u64,
-                    _ => float.round(sum),
-                }
-            });
+            let [a, b, c] = [&a, &b, &c].map(|matrix| matrix.values(context.rows));
+            multiply_add(context.rows, &d, [&a, &b, &c], saturates);
             Ok(())
         }))
     }
@@ -157,7 +172,7 @@ impl Decoder<'_, '_, '_, '_> {
     fn move_fragment(&mut self, direction: Direction) -> Parsed<Action> {
         let role = self.choose(&[(Modifier::A, Role::A), (Modifier::B, Role::B)]).unwrap_or(Role::Accumulator);
         let (size, is_load) = (self.ty().bits() as usize / 8, direction == Direction::Read);
-        let matrix = self.fragment(usize::from(!is_load), role, self.ty())?;
+        let matrix = self.fragment(usize::from(!is_load), role, self.ty(), self.extents(role))?;
         let address = self.address(usize::from(is_load), self.space(), size)?;
         let ([rows, columns], by_rows) = (self.extents(role), self.has(Modifier::Row) != (role == Role::B));
         let stride = match self.optional_source(2, DataType::U32)? {
@@ -216,7 +231,7 @@ impl Decoder<'_, '_, '_, '_> {
 }
 
 /// The warp moves a matrix as one, so no lane's part of that races with another lane.
-fn synchronize_warp(context: &mut Context) {
+pub fn synchronize_warp(context: &mut Context) {
     context.block.shared.warp_sync((0..LANES).map(|lane| context.warp.thread(lane)));
 }
 

@@ -7,6 +7,7 @@ mod access;
 mod arithmetic;
 mod block;
 mod body;
+mod bulk;
 mod collective;
 mod context;
 mod control;
@@ -18,9 +19,11 @@ mod integer;
 mod lexer;
 mod link;
 mod matrix;
+mod mbarrier;
 mod program;
 mod system;
 mod warp;
+mod wgmma;
 
 use std::num::NonZeroUsize;
 

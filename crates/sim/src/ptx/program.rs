@@ -11,6 +11,9 @@ use crate::memory::{GlobalMemory, Storage};
 use crate::shared::SharedLayout;
 
 pub const LANES: usize = 32;
+/// Those that a program can name. Each group of warps has one more, after these.
+pub const BARRIERS: usize = 16;
+pub const GROUP_WARPS: usize = 4;
 
 /// One register of a warp. Only as many low bits count as the instruction that reads it asks for.
 pub type Row = [u64; LANES];
@@ -84,6 +87,8 @@ pub struct Barrier {
     pub threads: Option<Register>,
     /// Whether every thread must arrive by the same instruction.
     pub is_aligned: bool,
+    /// Whether it is that of a group of warps.
+    pub is_of_group: bool,
     pub waits: bool,
     pub reduction: Option<Reduction>,
 }
