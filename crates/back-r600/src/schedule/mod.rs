@@ -129,6 +129,7 @@ impl<'a> Scheduler<'a> {
     fn run(&mut self, insts: &'a [Inst], histories: &mut [History]) {
         (self.insts, self.nodes, self.is_done) = (insts, graph::build(insts, histories), vec![false; insts.len()]);
         (self.oldest, self.admitted, self.left) = (0, 0, insts.len());
+        self.ready.clear();
         while self.left > 0 {
             self.admit();
             if !self.bundle() && !self.controls() {
