@@ -2,6 +2,7 @@
 
 mod compile;
 mod disasm;
+mod llc;
 mod output;
 mod run;
 mod shade;
@@ -38,6 +39,12 @@ enum Command {
     Disasm(disasm::Arguments),
     /// List the processors and their features
     Targets,
+    /// Compile LLVM IR, with the options of llc. A link to this program that is named `llc` does the same
+    #[command(disable_help_flag = true)]
+    Llc {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
     /// Evaluate a TableGen description, with the options of llvm-tblgen
     #[command(disable_help_flag = true)]
     Tablegen {
@@ -53,6 +60,9 @@ fn refuse_command_line(cause: impl std::fmt::Display) -> ! {
 
 fn main() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if arguments.first().is_some_and(|program| llc::is_own_name(program)) {
+        arguments.insert(1, "llc".into());
+    }
     // The compiler's options have their own parser, which the libraries share. The rest are this command's.
     let takes_options =
         arguments.get(1).is_some_and(|command| command == "compile" || command == "run" || command == "shade");
@@ -71,6 +81,7 @@ fn main() -> ExitCode {
         Command::Shade(arguments) => shade::main(&arguments, &options),
         Command::Disasm(arguments) => disasm::main(&arguments),
         Command::Targets => targets::main(),
+        Command::Llc { args } => llc::main(args),
         Command::Tablegen { args } => return tablegen::main(args),
     };
     outcome.map_or_else(

@@ -1,4 +1,5 @@
 //! Tests of the `warpsmith` command.
 
 mod compile;
+mod llvm;
 mod tablegen;

@@ -230,7 +230,10 @@ pub static SPELLINGS: &[Spelling] = &[
             set_contraction(
                 options,
                 choose(value, &[("fast", true), ("fast-honor-pragmas", true), ("on", true), ("off", false)])?,
-            )
+            )?;
+            // Only these two override the flags of LLVM IR.
+            options.contracts.take_if(|_| !matches!(value, "fast" | "off"));
+            Ok(())
         },
     ),
     option(&["--restrict", "-restrict"], Argument::None, "Every kernel's pointers are __restrict__", |options, _| {

@@ -50,10 +50,11 @@ fn sources_in(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The text of each `// key: text` comment, with its line number.
+/// The text of each `// key: text` comment, or `; key: text` in LLVM IR, with its line number.
 fn directives<'a>(source: &'a str, key: &str) -> Vec<(usize, &'a str)> {
-    let marker = format!("// {key}: ");
-    (1..).zip(source.lines()).filter_map(|(number, line)| Some((number, line.split_once(&marker)?.1.trim()))).collect()
+    let markers = ["//", ";"].map(|start| format!("{start} {key}: "));
+    let text = |line: &'a str| markers.iter().find_map(|marker| Some(line.split_once(marker)?.1.trim()));
+    (1..).zip(source.lines()).filter_map(|(number, line)| Some((number, text(line)?))).collect()
 }
 
 fn check(path: &Path) -> Result<(), Failed> {
