@@ -1,7 +1,7 @@
 //! Words the error for an instruction that a target has no code for.
 
 use warpsmith_base::{Diagnostic, Span};
-use warpsmith_ir::{Body, Function, FunctionId, Module, Op, SpecialRegister, Type, Value};
+use warpsmith_ir::{Body, Field, Function, FunctionId, Mode, Module, Op, SpecialRegister, Type, Value};
 
 /// `body` is `function`'s, or a copy of it.
 pub fn unsupported(module: &Module, function: &Function, body: &Body, value: Value, target: &str) -> Diagnostic {
@@ -29,6 +29,9 @@ fn describe(module: &Module, body: &Body, value: Value) -> String {
         Op::Atomic | Op::CompareSwap if inst.ty.bits() == 64 => "an atomic of 64 bits".to_owned(),
         op if inst.ty == Type::F64 || body.operands(value).iter().any(|&operand| body.ty(operand) == Type::F64) => {
             format!("the operation `{}` on a `double`", op.info().name)
+        }
+        op if inst.ty.is_float() && inst.mode.get(Field::ROUNDING) != Mode::NEAREST => {
+            format!("the operation `{}` with directed rounding", op.info().name)
         }
         op => format!("this form of the operation `{}`", op.info().name),
     }

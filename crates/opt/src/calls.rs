@@ -53,6 +53,14 @@ pub fn emulate_calls(module: &mut Module, options: &Options) -> bool {
     let defined = || {
         module.functions.iter().zip(&schedules).filter_map(|((id, it), schedule)| Some((id, it, schedule.as_ref()?)))
     };
+    let is_needed = |(_, function, schedule): (FunctionId, &Function, &Schedule)| {
+        let is_address = |value: Value| function.body[value].op == Op::FunctionAddress && schedule.use_count(value) > 0;
+        function.body.values().any(is_address)
+            || schedule.all_insts().iter().any(|&value| is_call(module, &function.body, value))
+    };
+    if !has_pointers && !defined().any(is_needed) {
+        return false;
+    }
     let needs_company = |op: Op| op.info().is_convergent && !matches!(op, Op::Call | Op::CallIndirect | Op::Asm);
     let callees: Vec<_> = defined().filter(|each| is_callee(each.1)).collect();
     if callees

@@ -61,8 +61,8 @@ fn run_on_host(compiler: &str, source: &str, seed: u64) -> Vec<u8> {
     Command::new(binary).output().unwrap().stdout
 }
 
-/// Each program goes to one RDNA and one CDNA processor, which take turns, as their levels do.
-fn settings(seed: u64) -> [[&'static str; 2]; 5] {
+/// Each program goes to an RDNA, a CDNA and two older targets, which take turns, as their levels do.
+fn settings(seed: u64) -> [[&'static str; 2]; 7] {
     let pick = |choices: &[&'static str], period: u64| choices[(seed / period) as usize % choices.len()];
     [
         ["-arch=sm_90", "-O0"],
@@ -70,6 +70,8 @@ fn settings(seed: u64) -> [[&'static str; 2]; 5] {
         ["-arch=sm_50", "-O2"],
         [pick(&["-arch=gfx1100", "-arch=gfx1200", "-arch=gfx1030"], 1), pick(&["-O3", "-O0", "-O1"], 3)],
         [pick(&["-arch=gfx942", "-arch=gfx90a", "-arch=gfx600"], 1), pick(&["-O1", "-O3", "-O0"], 2)],
+        [pick(&["-arch=cypress", "-arch=cayman", "-arch=cedar", "-arch=redwood"], 1), pick(&["-O3", "-O0", "-O1"], 1)],
+        ["-arch=amdil", pick(&["-O3", "-O0"], 1)],
     ]
 }
 

@@ -13,6 +13,11 @@ use warpsmith::{Language, Options, Program};
 const DEFAULT_TARGETS: &str = "sm_50 sm_90";
 /// One of each generation. Files go to these as well as to their own targets.
 const AMD_TARGETS: [&str; 6] = ["gfx600", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
+/// One with five slots and one with four, one that has no fused multiply-add and a faulty stack, and the IL.
+const OLDER_TARGETS: [&str; 4] = ["cypress", "cayman", "redwood", "amdil"];
+/// What errors call the things that those lack. A file that needs one is not run there.
+const OLDER_LACK: [&str; 7] =
+    ["a `double`", "directed rounding", "of 64 bits", "`printf`", "`malloc`", "_amdgcn_", "variables in global memory"];
 const LEVELS: [&str; 2] = ["-O0", "-O3"];
 
 fn main() -> std::process::ExitCode {
@@ -71,6 +76,7 @@ fn check(path: &Path) -> Result<(), Failed> {
     let last_target = targets.split_whitespace().last();
     let is_for_amd = directives(source, "not-amd").is_empty() && !targets.contains("gfx") && !run::is_on_gpu();
     let all_targets = targets.split_whitespace().chain(AMD_TARGETS.into_iter().filter(|_| is_for_amd));
+    let all_targets = all_targets.chain(OLDER_TARGETS.into_iter().filter(|_| is_for_amd));
     for (target, level) in all_targets.flat_map(|target| LEVELS.map(|level| (target, level))) {
         let own = directives(source, "options").into_iter().flat_map(|(_, options)| options.split_whitespace());
         let own = own.chain(includes.iter().map(String::as_str));
@@ -84,6 +90,11 @@ fn check(path: &Path) -> Result<(), Failed> {
 fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<(), String> {
     let (source, result) = (program.text(), program.compile(options));
     let log = result.as_ref().map_or_else(|error| &error.log, |compiled| &compiled.log);
+    let is_older = OLDER_TARGETS.contains(&options.target().name());
+    let lacks = |line: &str| line.contains("error: ") && OLDER_LACK.iter().any(|lack| line.contains(lack));
+    if is_older && log.lines().any(lacks) {
+        return Ok(());
+    }
     for severity in ["error", "warning"] {
         check_diagnostics(program, severity, log)?;
     }
