@@ -10,7 +10,7 @@ mod threads;
 
 use std::borrow::Cow;
 
-use warpsmith_codegen::expand::{self, Expander, Expansion, Target, conversions, float, integer};
+use warpsmith_codegen::expand::{self, Expander, Expansion, Target, conversions, float, integer, warps};
 use warpsmith_ir::{Body, Inst, Intrinsic, Module, Op, Schedule, Value};
 use warpsmith_isa_gcn::Feature;
 use warpsmith_opt::{Level, Source};
@@ -33,13 +33,13 @@ impl Target for Options {
 
     fn may_change_pooled(&self, inst: &Inst) -> bool {
         let reduces = || threads::wave_reduction(Intrinsic::ALL[inst.immediate() as usize]).is_some();
-        threads::is_shuffle(inst.op) || inst.op == Op::WaveIntrinsic && reduces()
+        warps::is_shuffle(inst.op) || inst.op == Op::WaveIntrinsic && reduces()
     }
 
     fn expand_pooled(&self, ex: &mut Expander, source: Source, value: Value, operands: &[Value]) -> Option<Value> {
         Some(match source.body.intrinsic(value) {
             Some(intrinsic) => threads::reduce_wave(ex, threads::wave_reduction(intrinsic)?, operands[0]),
-            None => threads::shuffle(ex, source.body[value].op, operands[1], operands[2], operands[3]),
+            None => warps::shuffle(ex, source.body[value].op, operands[1], operands[2], operands[3]),
         })
     }
 }

@@ -8,9 +8,10 @@ pub mod float;
 mod inline_ptx;
 pub mod integer;
 pub mod threads;
+pub mod warps;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Body, Builder, FunctionId, GlobalId, Inst, Mode, Op, Type, Value};
+use warpsmith_ir::{Body, Builder, FunctionId, GlobalId, Inst, Mode, Op, SpecialRegister, Type, Value};
 use warpsmith_opt::{Copier, Rewrite, Source, rewrite};
 
 /// Takes the instruction, with its operands in its place, and gives its value.
@@ -28,6 +29,18 @@ pub trait Target {
     /// Gives the value of an instruction of the source, from the copies of its operands. `None` leaves it as it is.
     fn expand_pooled(&self, _: &mut Expander, _: Source, _: Value, _operands: &[Value]) -> Option<Value> {
         None
+    }
+
+    /// The word that a lane of the same warp has.
+    fn read_lane(&self, ex: &mut Expander, value: Value, lane: Value) -> Value {
+        let [all, last] = [-1, warps::LAST_LANE].map(|constant| ex.out.int(Type::I32, constant));
+        ex.out.emit(Op::ShuffleIndex, Type::I32, Mode::NONE, &[all, value, lane, last])
+    }
+
+    /// A bit for each lane of the warp that is active and has the condition.
+    fn ballot(&self, ex: &mut Expander, condition: Value) -> Value {
+        let all = ex.out.int(Type::I32, -1);
+        ex.out.emit(Op::Ballot, Type::I32, Mode::NONE, &[all, condition])
     }
 }
 
@@ -98,6 +111,18 @@ impl Expander<'_> {
 
     pub fn emit(&mut self, op: Op, ty: Type, mode: Mode, operands: &[Value]) -> Value {
         self.add_inst(Inst::new(op, ty, mode, operands))
+    }
+
+    pub fn special(&mut self, register: SpecialRegister) -> Value {
+        let read = self.out.special(register);
+        let inst = self.out[read];
+        self.target.expansion(self.out, &inst).map_or(read, |expand| expand(self, inst))
+    }
+
+    /// The address of shared memory of the back end's own: `spare_global`, or one of the numbers after it.
+    pub fn spare_memory(&mut self, number: u32) -> Value {
+        let address = Inst::new(Op::GlobalAddress, Type::SharedPtr, Mode::NONE, &[]);
+        self.out.add_inst(address.with_bits(2 << 32 | u64::from(self.spare_global.0 + number)))
     }
 
     /// An operation with no mode, of its first operand's type.

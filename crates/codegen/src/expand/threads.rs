@@ -25,9 +25,7 @@ pub fn combine(ex: &mut Expander, mode: Mode, old: Value, value: Value) -> Value
 
 /// Counts in a word of shared memory. The first barrier lets the last such count be read before it is cleared.
 pub fn counting_barrier(ex: &mut Expander, Inst { op, args: [condition, ..], .. }: Inst) -> Value {
-    let address = Inst::new(Op::GlobalAddress, Type::SharedPtr, Mode::NONE, &[])
-        .with_bits(2 << 32 | u64::from(ex.spare_global.0));
-    let (word, zero) = (ex.out.add_inst(address), ex.out.int(Type::I32, 0));
+    let (word, zero) = (ex.spare_memory(0), ex.out.int(Type::I32, 0));
     let counted = if op == Op::BarrierAll { ex.out.not(condition) } else { condition };
     let step = ex.out.zero_extend(counted, Type::I32);
     ex.emit(Op::Barrier, Type::Void, Mode::NONE, &[zero]);

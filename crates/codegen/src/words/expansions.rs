@@ -3,8 +3,8 @@
 use warpsmith_ir::{Body, Field, Inst, Mode, Op, SpecialRegister, Type, Value};
 use warpsmith_opt::Source;
 
-use super::{Abilities, floats, textures};
-use crate::expand::{Expander, Expansion, Target, conversions, float, integer, operand_type, threads};
+use super::{Abilities, floats, lanes, textures};
+use crate::expand::{Expander, Expansion, Target, conversions, float, integer, operand_type, threads, warps};
 
 const WORD: f64 = 4294967296.0;
 
@@ -24,7 +24,7 @@ impl Target for Abilities {
             (UDiv | URem, I64) => divide_wide,
             (BytePermute, _) => integer::permute,
             (Dot4, _) => dot_product,
-            (Special, _) if inst.immediate() == SpecialRegister::Lane as u32 => lane,
+            (Special, _) if inst.immediate() == SpecialRegister::Lane as u32 => lanes::lane,
             (BarrierCount | BarrierAll | BarrierAny, _) => threads::counting_barrier,
             (Atomic, _) if ty.bytes() < 4 || adds_floats => threads::atomic_by_retrying,
             (CompareSwap, _) if ty.bytes() < 4 => threads::atomic_by_retrying,
@@ -48,29 +48,28 @@ impl Target for Abilities {
             (FDiv, F32) => floats::divide_roughly,
             (Sqrt, F32) if is_exact => floats::square_root,
             (Tanh, F32) => float::tanh,
-            _ => return integer::expansion(body, inst, from),
+            _ => return integer::expansion(body, inst, from).or_else(|| warps::expansion(inst)),
         })
     }
 
     fn may_change_pooled(&self, inst: &Inst) -> bool {
-        inst.op.is_intrinsic()
+        inst.op.is_intrinsic() || warps::is_shuffle(inst.op)
     }
 
     fn expand_pooled(&self, ex: &mut Expander, source: Source, value: Value, operands: &[Value]) -> Option<Value> {
-        textures::project_onto_cube(ex, source.body.intrinsic(value)?, operands)
+        match source.body.intrinsic(value) {
+            Some(intrinsic) => textures::project_onto_cube(ex, intrinsic, operands),
+            None => Some(warps::shuffle(ex, source.body[value].op, operands[1], operands[2], operands[3])),
+        }
     }
-}
 
-/// A warp is 32 threads in a row.
-fn lane(ex: &mut Expander, _: Inst) -> Value {
-    use SpecialRegister::*;
-    let mut index = ex.out.special(ThreadZ);
-    for (size, thread) in [(BlockSizeY, ThreadY), (BlockSizeX, ThreadX)] {
-        let (size, thread) = (ex.out.special(size), ex.out.special(thread));
-        let rows = ex.op(Op::Mul, &[index, size]);
-        index = ex.op(Op::Add, &[rows, thread]);
+    fn read_lane(&self, ex: &mut Expander, value: Value, lane: Value) -> Value {
+        lanes::read_lane(ex, value, lane)
     }
-    ex.with_int(Op::And, index, 31)
+
+    fn ballot(&self, ex: &mut Expander, condition: Value) -> Value {
+        lanes::ballot(ex, condition)
+    }
 }
 
 fn dot_product(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {

@@ -14,6 +14,7 @@ mod accesses;
 mod data;
 mod expansions;
 mod floats;
+mod lanes;
 mod operations;
 mod split;
 mod textures;

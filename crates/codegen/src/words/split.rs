@@ -92,7 +92,8 @@ impl Splitter<'_> {
                             continue;
                         }
                         Some(global) => (&mut shared, global.size, global.align),
-                        None => (&mut shared, 4, 4),
+                        None if inst.immediate() as usize == module.globals.len() => (&mut shared, 4, 4),
+                        None => (&mut shared, super::lanes::EXCHANGE_BYTES, 4),
                     }
                 }
                 _ => continue,
