@@ -100,6 +100,9 @@ pub struct FunctionWriter<'w, 'a> {
 
 /// Says what an instruction is, for a message.
 fn describe(body: &Body, value: Value) -> String {
+    if let Some(intrinsic) = body.intrinsic(value) {
+        return format!("this call of `{}`", intrinsic.source_name());
+    }
     let (inst, info) = (&body[value], body[value].op.info());
     let modes = info.modes.iter().filter(|(_, field, mode)| mode.0 != 0 && inst.mode.get(*field) == *mode);
     let mut name = modes.fold(info.name.to_owned(), |name, (mode, _, _)| name + "." + mode);

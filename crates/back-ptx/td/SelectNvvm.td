@@ -82,7 +82,9 @@ class Bulk<NvvmBulk callee, string opcode, string operands, int count, string be
     : Spelled<callee, before # opcode
                       # Respelled<callee.Options, [["cast", "cast::cluster"], ["hint", "L2::cache_hint"]]>.Text # " "
                       # !foldl(operands, !range(count, !size(callee.Params)), text, index, text # ", #" # index)>;
-defvar Counted = ".mbarrier::complete_tx::bytes";
+class Counted<string opcode> {
+  string Opcode = opcode # ".mbarrier::complete_tx::bytes";
+}
 
 foreach callee = !instances<NvvmBulk>("bulk") in {
   defvar kind = callee.Kind;
@@ -91,15 +93,16 @@ foreach callee = !instances<NvvmBulk>("bulk") in {
   else if !eq(kind, "shared.cta.to.global") then
     def : Bulk<callee, "cp.async.bulk.global.shared::cta.bulk_group", "[#0], [#1], #2", 3>;
   else if !eq(kind, "global.to.shared.cta") then
-    def : Bulk<callee, "cp.async.bulk.shared::cluster.global" # Counted, "[#0], [#2], #3, [#1]", 4>;
+    def : Bulk<callee, Counted<"cp.async.bulk.shared::cluster.global">.Opcode, "[#0], [#2], #3, [#1]", 4>;
   else
-    def : Bulk<callee, "cp.async.bulk.shared::cluster." # !if(!match(kind, "^global"), "global", "shared::cta") # Counted,
+    def : Bulk<callee,
+               Counted<"cp.async.bulk.shared::cluster." # !if(!match(kind, "^global"), "global", "shared::cta")>.Opcode,
                "[%d0], [#2], #3, [#1]", 4, InCluster>;
 }
 foreach callee = !instances<NvvmTensor>() in {
   defvar kind = callee.Kind;
   defvar tensor = ".tensor." # callee.Rank # "d";
-  defvar inward = "cp.async.bulk" # tensor # ".shared::cluster.global.tile" # Counted;
+  defvar inward = Counted<"cp.async.bulk" # tensor # ".shared::cluster.global.tile">.Opcode;
   if !eq(kind, "prefetch") then
     def : Bulk<callee, "cp.async.bulk.prefetch" # tensor # ".L2.global.tile", "[#0, {#1}]", 2>;
   else if !eq(kind, "g2s") then
@@ -110,6 +113,9 @@ foreach callee = !instances<NvvmTensor>() in {
     def : Bulk<callee, !if(!eq(kind, "s2g"), "cp", "cp.reduce") # ".async.bulk" # tensor # ".global.shared::cta"
                        # Respelled<kind, [["s2g", ""], ["reduce", ""]]>.Text # ".tile.bulk_group", "[#1, {#2}], [#0]", 3>;
 }
+
+foreach callee = !instances<NvvmMapField>() in
+  def : Spelled<callee, "tensormap.replace.tile." # callee.Field # ".b1024.b" # callee.Bits>;
 
 //===--- Arithmetic -----------------------------------------------------------------------------------------------===//
 

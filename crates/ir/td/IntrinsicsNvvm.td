@@ -202,6 +202,20 @@ foreach hint = ["", ".hint"] in {
   }
 }
 
+// Sets a field of a tensor map. An index comes before the value of a field that each dimension has.
+class NvvmMapField<string name, list<Passed> params>
+    : Nvvm<intrinsic, "tensormap.replace." # name, [], [GenericPointer] # params> {
+  string Field = !subst(".", "_", name);
+  int Bits = params[!sub(!size(params), 1)].Element.Size;
+}
+def "nvvm.map.address" : NvvmMapField<"global.address", [OneI64]>;
+def "nvvm.map.rank" : NvvmMapField<"rank", [OneI32]>;
+def "nvvm.map.stride" : NvvmMapField<"global.stride", [ConstantI32, OneI64]>;
+foreach name = ["box.dim", "global.dim", "element.stride"] in
+  def "nvvm.map." # name : NvvmMapField<name, [ConstantI32, OneI32]>;
+foreach name = ["elemtype", "interleave.layout", "swizzle.mode", "fill.mode"] in
+  def "nvvm.map." # name : NvvmMapField<name, [ConstantI32]>;
+
 //===--- Integers ---===//
 
 foreach name = ["fns", "prmt.f4e", "prmt.b4e"] in

@@ -119,6 +119,8 @@ foreach mnemonic = ["st", "red"] in
   def : OpenForm<mnemonic, ["async"], [SM90, PTX81]>;
 def : OpenForm<"tensormap", [], [SM90, PTX83]>;
 
+foreach operation = ["arrive", "arrive_drop", "test_wait", "try_wait"] in
+  def : OpenForm<"mbarrier", [operation, "relaxed"], [SM90, PTX86]>;
 foreach operation = ["expect_tx", "complete_tx", "try_wait", "cluster", "shared::cluster", "release", "acquire"] in
   def : OpenForm<"mbarrier", [operation], [SM90, PTX80]>;
 def : OpenForm<"mbarrier", ["parity"], [SM80, PTX71]>;

@@ -68,8 +68,8 @@ pub fn values_of(element: DataType, codes: Vec<u64>) -> Vec<f64> {
 }
 
 /// Sets `d` to `a * b + c`, where `b` is transposed.
-pub fn multiply_add(rows: &mut [Row], d: &Matrix, [a, b, c]: [&[f64]; 3], saturates: bool) {
-    let (float, int, depth) = (Float::of(d.element), Integer::of(d.element), b.len() / d.columns);
+pub fn multiply_add(rows: &mut [Row], d: &Matrix, [a, b, c]: [&[f64]; 3], depth: usize, saturates: bool) {
+    let (float, int) = (Float::of(d.element), Integer::of(d.element));
     d.set(rows, |position| {
         let terms = a[position / d.columns * depth..][..depth].iter().zip(&b[position % d.columns * depth..]);
         let sum = match d.element {
@@ -162,8 +162,8 @@ impl Decoder<'_, '_, '_, '_> {
         let (c, d) = (fragment(3, Role::Accumulator)?, fragment(0, Role::Accumulator)?);
         let saturates = self.has(Modifier::Satfinite);
         Ok(whole_warp(move |context| {
-            let [a, b, c] = [&a, &b, &c].map(|matrix| matrix.values(context.rows));
-            multiply_add(context.rows, &d, [&a, &b, &c], saturates);
+            let (depth, [a, b, c]) = (a.columns, [&a, &b, &c].map(|matrix| matrix.values(context.rows)));
+            multiply_add(context.rows, &d, [&a, &b, &c], depth, saturates);
             Ok(())
         }))
     }

@@ -124,7 +124,7 @@ impl Decoder<'_, '_, '_, '_> {
             synchronize_warp(context);
             let c =
                 if context.rows[adds][0] & 1 == 1 { d.values(context.rows) } else { vec![0.0; WARP_ROWS * columns] };
-            multiply_add(context.rows, &d, [&a, &b, &c], saturates);
+            multiply_add(context.rows, &d, [&a, &b, &c], depth, saturates);
             Ok(())
         }))
     }
