@@ -50,5 +50,9 @@ pub fn emit(
     sources: &SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<String> {
+    if let Some(shader) = module.functions.values().find(|function| function.attributes.stage.is_some()) {
+        diagnostics.error(shader.span, "shaders are not supported on NVIDIA's targets");
+        return None;
+    }
     module::ModuleWriter::new(module, target, options.line_info.then_some(sources), diagnostics).write()
 }

@@ -8,26 +8,26 @@ use tempfile::TempDir;
 
 const KERNEL: &str = "// Caf\u{e9}.\n#define ONE \\\n  1\nextern \"C\" __global__ void k(int *p) {\n\t*p = ONE;\n}\n";
 
-struct Outcome {
-    status: i32,
-    out: String,
-    log: String,
+pub struct Outcome {
+    pub status: i32,
+    pub out: String,
+    pub log: String,
 }
 
-fn warpsmith(folder: &Path, arguments: &str) -> Outcome {
+pub fn warpsmith(folder: &Path, arguments: &str) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
     let done = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
     let [out, log] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { status: done.status.code().unwrap(), out, log }
 }
 
-fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+pub fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     folder
 }
 
-fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 

@@ -2,4 +2,5 @@
 
 mod compile;
 mod llvm;
+mod shade;
 mod tablegen;

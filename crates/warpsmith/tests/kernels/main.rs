@@ -74,7 +74,9 @@ fn check(path: &Path) -> Result<(), Failed> {
     let folders = if directives(source, "needs").is_empty() { Vec::new() } else { include_folders() };
     let includes: Vec<_> = folders.iter().map(|folder| format!("-I{}", folder.display())).collect();
     let last_target = targets.split_whitespace().last();
-    let is_for_amd = directives(source, "not-amd").is_empty() && !targets.contains("gfx") && !run::is_on_gpu();
+    let is_for_amd = directives(source, "not-amd").is_empty()
+        && targets.split(' ').all(|target| target.starts_with("sm_"))
+        && !run::is_on_gpu();
     let all_targets = targets.split_whitespace().chain(AMD_TARGETS.into_iter().filter(|_| is_for_amd));
     let all_targets = all_targets.chain(OLDER_TARGETS.into_iter().filter(|_| is_for_amd));
     for (target, level) in all_targets.flat_map(|target| LEVELS.map(|level| (target, level))) {
@@ -90,7 +92,7 @@ fn check(path: &Path) -> Result<(), Failed> {
 fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<(), String> {
     let (source, result) = (program.text(), program.compile(options));
     let log = result.as_ref().map_or_else(|error| &error.log, |compiled| &compiled.log);
-    let is_older = OLDER_TARGETS.contains(&options.target().name());
+    let is_older = OLDER_TARGETS.contains(&options.target().name()) && directives(source, "error").is_empty();
     let lacks = |line: &str| line.contains("error: ") && OLDER_LACK.iter().any(|lack| line.contains(lack));
     if is_older && log.lines().any(lacks) {
         return Ok(());

@@ -6,6 +6,7 @@ mod declarations;
 mod functions;
 mod narrow_floats;
 mod opencl;
+mod words;
 
 use warpsmith::launch::{Argument, Buffer, Element, Launch, cuda};
 use warpsmith::{Options, Program, Target, sim};
