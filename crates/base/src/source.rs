@@ -121,6 +121,10 @@ impl SourceMap {
         &self.files[file.0 as usize].name
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.files.iter().map(|file| &file.name)
+    }
+
     pub fn rename(&mut self, file: FileId, name: Text) {
         self.files[file.0 as usize].name = name;
     }

@@ -1,13 +1,18 @@
-//! hipRTC's functions. They take what NVRTC's do, and give the same status codes.
+//! hipRTC's functions.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 
-use crate::program::Interface;
-use crate::{Compilation, Status, compilation, status, texts};
+use warpsmith::{Language, Options};
+
+use crate::compilation::{Compilation, Status, compilation, program_functions};
+use crate::ffi::{exports, name_of, put_each, texts};
+
+/// What hipRTC itself has given since ROCm 4.
+const VERSION: [c_int; 2] = [9, 0];
 
 #[unsafe(no_mangle)]
 pub extern "C" fn hiprtcGetErrorString(result: c_int) -> *const c_char {
-    const NAMES: [&CStr; 12] = [
+    const NAMES: &[&CStr] = &[
         c"HIPRTC_SUCCESS",
         c"HIPRTC_ERROR_OUT_OF_MEMORY",
         c"HIPRTC_ERROR_PROGRAM_CREATION_FAILURE",
@@ -21,74 +26,58 @@ pub extern "C" fn hiprtcGetErrorString(result: c_int) -> *const c_char {
         c"HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID",
         c"HIPRTC_ERROR_INTERNAL_ERROR",
     ];
-    usize::try_from(result).ok().and_then(|index| NAMES.get(index)).unwrap_or(&c"HIPRTC_ERROR unknown").as_ptr()
+    let other = if result == Status::Linking as c_int { c"HIPRTC_ERROR_LINKING" } else { c"HIPRTC_ERROR unknown" };
+    name_of(result, NAMES, other)
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcCompileProgram(
-    program: *mut Compilation,
-    count: c_int,
-    options: *const *const c_char,
-) -> Status {
-    // SAFETY: by the crate's contract.
-    status(|| unsafe { compilation(program)?.compile(&texts(count, options)?, Interface::Hiprtc) })
+/// hipRTC's own defaults are the language HIP and the GPU at hand, which we cannot ask for.
+fn prepare(options: &mut Options) -> Result<(), String> {
+    options.set_default_language(Language::Hip);
+    options.names_target().then_some(()).ok_or("name the processor, as in `--offload-arch=gfx1100`".into())
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcCreateProgram(
-    program: *mut *mut Compilation,
-    source: *const c_char,
-    name: *const c_char,
-    header_count: c_int,
-    headers: *const *const c_char,
-    header_names: *const *const c_char,
-) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcCreateProgram(program, source, name, header_count, headers, header_names) }
+program_functions! {
+    hiprtcCreateProgram, hiprtcDestroyProgram, hiprtcAddNameExpression, hiprtcGetLoweredName;
+    Code: hiprtcGetCodeSize, hiprtcGetCode;
+    Log: hiprtcGetProgramLogSize, hiprtcGetProgramLog;
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcDestroyProgram(program: *mut *mut Compilation) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcDestroyProgram(program) }
-}
+exports! {
+    fn hiprtcVersion(major: *mut c_int, minor: *mut c_int) {
+        put_each(VERSION, [major, minor]).ok_or(Status::InvalidInput)
+    }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcAddNameExpression(program: *mut Compilation, expression: *const c_char) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcAddNameExpression(program, expression) }
-}
+    fn hiprtcCompileProgram(program: *mut Compilation, count: c_int, options: *const *const c_char) {
+        compilation(program)?.compile(texts(count, options), prepare)
+    }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcGetLoweredName(
-    program: *mut Compilation,
-    expression: *const c_char,
-    name: *mut *const c_char,
-) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcGetLoweredName(program, expression, name) }
-}
+    // We make no LLVM bitcode, and so have nothing to link. Clients that name these must still load.
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcGetCodeSize(program: *mut Compilation, size: *mut usize) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcGetPTXSize(program, size) }
-}
+    fn hiprtcGetBitcodeSize(_program: *mut Compilation, _size: *mut usize) {
+        Err(Status::InvalidProgram)
+    }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcGetCode(program: *mut Compilation, code: *mut c_char) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcGetPTX(program, code) }
-}
+    fn hiprtcGetBitcode(_program: *mut Compilation, _bitcode: *mut c_char) {
+        Err(Status::InvalidProgram)
+    }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcGetProgramLogSize(program: *mut Compilation, size: *mut usize) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcGetProgramLogSize(program, size) }
-}
+    fn hiprtcLinkCreate(_count: c_uint, _options: *mut c_void, _values: *mut c_void, _state: *mut c_void) {
+        Err(Status::Linking)
+    }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hiprtcGetProgramLog(program: *mut Compilation, log: *mut c_char) -> Status {
-    // SAFETY: by the crate's contract.
-    unsafe { crate::nvrtcGetProgramLog(program, log) }
+    fn hiprtcLinkAddData(_state: *mut c_void) {
+        Err(Status::InvalidInput)
+    }
+
+    fn hiprtcLinkAddFile(_state: *mut c_void) {
+        Err(Status::InvalidInput)
+    }
+
+    fn hiprtcLinkComplete(_state: *mut c_void) {
+        Err(Status::InvalidInput)
+    }
+
+    fn hiprtcLinkDestroy(_state: *mut c_void) {
+        Err(Status::InvalidInput)
+    }
 }

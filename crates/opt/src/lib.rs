@@ -21,5 +21,5 @@ mod table;
 
 pub use calls::emulate_calls;
 pub use copier::{Copier, Rewrite, Source, rewrite};
-pub use link::import;
+pub use link::{import, link};
 pub use pipeline::{Level, Machine, Observer, Options, optimize};

@@ -50,8 +50,8 @@ struct Worker {
 }
 
 impl Worker {
-    fn run<B: Block>(queue: &Queue, full_budget: u64, new_block: &impl Fn() -> B) -> Worker {
-        let (mut worker, mut budget) = (Worker::default(), full_budget);
+    fn run<B: Block>(queue: &Queue, options: &Options, new_block: &impl Fn() -> B) -> Worker {
+        let (mut worker, mut budget) = (Worker::default(), options.instruction_budget);
         let (mut resident, mut spare) = (VecDeque::new(), None);
         loop {
             if resident.len() < RESIDENT_BLOCKS {
@@ -70,7 +70,12 @@ impl Worker {
                 worker.printed.push((index, printed));
             }
             match progress {
-                Ok(Progress::Finished) => (spare, budget) = (Some(block), full_budget),
+                Ok(Progress::Finished) => {
+                    (spare, budget) = (Some(block), options.instruction_budget);
+                    if let Some(count) = &options.finished_blocks {
+                        count.fetch_add(1, Relaxed);
+                    }
+                }
                 // What it waits for may never come.
                 Ok(Progress::Waiting) if queue.faulted.load(Relaxed) != u64::MAX => return worker,
                 Ok(Progress::Waiting) => resident.push_back((index, block)),
@@ -87,7 +92,7 @@ impl Worker {
 pub fn run<B: Block>(extents: [u32; 3], options: &Options, new_block: impl Fn() -> B + Sync) -> Report {
     let blocks = extents.iter().map(|&extent| u64::from(extent)).product();
     let queue = Queue { blocks, next: AtomicU64::new(0), faulted: AtomicU64::new(u64::MAX) };
-    let work = || Worker::run(&queue, options.instruction_budget, &new_block);
+    let work = || Worker::run(&queue, options, &new_block);
     let workers = std::thread::scope(|scope| {
         let others: Vec<_> = (1..blocks.min(options.threads.get() as u64)).map(|_| scope.spawn(work)).collect();
         let mut workers = vec![work()];

@@ -19,6 +19,8 @@ mod shared;
 mod small_memory;
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 pub use binary::Binary;
 pub use warpsmith_launch::Error;
@@ -29,6 +31,8 @@ pub struct Options {
     pub instruction_budget: u64,
     /// Host threads to spread the blocks over.
     pub threads: NonZeroUsize,
+    /// Counts the blocks that have finished, for another thread to read.
+    pub finished_blocks: Option<Arc<AtomicU64>>,
 }
 
 impl Options {
@@ -38,7 +42,7 @@ impl Options {
 impl Default for Options {
     fn default() -> Options {
         let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Options { instruction_budget: Options::DEFAULT_INSTRUCTION_BUDGET, threads }
+        Options { instruction_budget: Options::DEFAULT_INSTRUCTION_BUDGET, threads, finished_blocks: None }
     }
 }
 

@@ -1,4 +1,5 @@
-//! A GPU kernel compiler that takes microseconds: CUDA C++ in, PTX or AMD code objects out, and a simulator to run it on the CPU.
+//! A GPU kernel compiler that takes microseconds. CUDA C++, HIP, OpenCL C or LLVM IR goes in, and PTX or code for AMD's
+//! GPUs comes out. A simulator runs it on the CPU.
 //!
 //! ```
 //! use warpsmith::launch::{Argument, Buffer, Element, Launch};
@@ -18,20 +19,40 @@
 //!     buffers: vec![Buffer::new("p", Element::U8, vec![1, 2, 3])],
 //!     arguments: vec![Argument::buffer(0, 0)],
 //! };
-//! let module = warpsmith::sim::ptx::Module::parse("twice.ptx", &compiled.text)?;
-//! let report = module.run(warpsmith::Processor::Sm90, &mut launch, &Default::default())?;
+//! let report = options.target().simulate("twice.ptx", compiled.bytes(), &mut launch, &Default::default())?;
 //! assert_eq!((report.fault, &launch.buffers[0].bytes[..]), (None, &[2, 4, 6][..]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! CUDA C++, HIP and OpenCL C to PTX are always there. These are on by default:
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `llvm` | LLVM IR as input |
+//! | `gcn` | AMD's GCN, CDNA and RDNA processors |
+//! | `r600` | The R600 family |
+//! | `amdil` | AMD IL |
+//! | `sim` | The modules `launch` and `sim`, and [`Target::simulate`] |
 
+#![warn(missing_docs)]
+
+mod backend;
 mod library;
+#[cfg(feature = "llvm")]
 mod llvm;
+mod modules;
 mod options;
 mod pipeline;
 mod program;
+#[cfg(feature = "sim")]
+mod simulate;
+mod watch;
 
-pub use options::{Emit, Language, OptionError, Options, Target, option_help};
+pub use backend::Target;
+pub use options::{Emit, Language, OptionError, Options, option_help, option_names};
 pub use program::{Compiled, Error, ErrorKind, Program};
 pub use warpsmith_isa_ptx::{Feature, Processor};
-pub use warpsmith_launch as launch;
-pub use warpsmith_sim as sim;
+#[cfg(feature = "sim")]
+pub use {warpsmith_launch as launch, warpsmith_sim as sim};

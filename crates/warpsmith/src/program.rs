@@ -6,10 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::{fmt, path};
 
+use rustc_hash::FxHashSet;
 use warpsmith_base::{Diagnostics, SourceMap, Text, limits};
 use warpsmith_preprocess::Files;
 
-use crate::{Options, pipeline};
+use crate::{Options, modules, pipeline};
+
+/// A compile moves to a stack of its own if the caller's has less room than this. Recursions grow it further.
+const STACK_NEEDED: usize = if cfg!(debug_assertions) { 1 << 20 } else { 448 << 10 };
+const NEW_STACK: usize = 8 << 20;
 
 /// One source file. Its `#include`s find the headers added here first, and then files on disk.
 #[derive(Clone, Debug)]
@@ -28,6 +33,7 @@ pub(crate) struct Linked {
     pub is_library: bool,
 }
 
+/// What a compile gives.
 #[derive(Clone, Debug, Default)]
 pub struct Compiled {
     /// PTX, or whatever other text the options ask to emit.
@@ -38,6 +44,8 @@ pub struct Compiled {
     pub log: String,
     /// The symbol for each of the options' name expressions, in order.
     pub lowered_names: Vec<String>,
+    /// The files on disk that were read, after [`Options::list_dependencies`].
+    pub dependencies: Vec<String>,
 }
 
 impl Compiled {
@@ -47,6 +55,7 @@ impl Compiled {
     }
 }
 
+/// Whose fault an error is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -56,8 +65,10 @@ pub enum ErrorKind {
     Internal,
 }
 
+/// Why a compile failed.
 #[derive(Clone, Debug)]
 pub struct Error {
+    /// Whose fault it is.
     pub kind: ErrorKind,
     /// Every diagnostic, with its file, line, column and source line.
     pub log: String,
@@ -80,12 +91,14 @@ impl Program {
 
     /// LLVM bitcode, which is known by its first bytes, or else any text.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Program {
+        #[cfg(feature = "llvm")]
         if warpsmith_front_llvm::is_bitcode(bytes) {
             return Program { bitcode: Some(bytes.into()), ..Program::new(name, "") };
         }
         Program::new(name, &String::from_utf8_lossy(bytes))
     }
 
+    /// Reads a file, as [`Program::from_bytes`] takes it.
     pub fn read(path: impl AsRef<path::Path>) -> Result<Program, Error> {
         Program::load(path.as_ref()).map_err(|cause| Error { kind: ErrorKind::Input, log: format!("error: {cause}\n") })
     }
@@ -96,7 +109,20 @@ impl Program {
         Ok(Program::from_bytes(&name, &bytes))
     }
 
-    /// Adds more LLVM IR, text or bitcode, to this program's. They are compiled as one module.
+    /// Adds more LLVM IR to this program's, or another module to this one. They are compiled as one.
+    ///
+    /// ```
+    /// # use warpsmith::{Options, Program};
+    /// let module = |name, source| {
+    ///     let options = Options::parse(["--target=sm_90", "--emit=module"]).unwrap();
+    ///     Program::new(name, source).compile(&options).map(|compiled| Program::new(name, &compiled.text))
+    /// };
+    /// let mut program = module("a.cu", "__device__ int seven(); __global__ void put(int *p) { *p = seven(); }")?;
+    /// program.link(module("b.cu", "__device__ int seven() { return 7; }")?);
+    /// let ptx = program.compile(&Options::parse(["--target=sm_90"])?)?.text;
+    /// assert!(!ptx.contains("call"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn link(&mut self, program: Program) {
         self.linked.push(Linked { program, is_library: false });
     }
@@ -107,14 +133,35 @@ impl Program {
         self.linked.push(Linked { program, is_library: true });
     }
 
+    /// Adds this program and all that is linked to it. All that is linked to a library is part of the library.
+    pub(crate) fn gather<'a>(&'a self, is_library: bool, inputs: &mut Vec<(&'a Program, bool)>) {
+        inputs.push((self, is_library));
+        self.linked.iter().for_each(|linked| linked.program.gather(is_library || linked.is_library, inputs));
+    }
+
+    /// Whether this is what [`Emit::Module`](crate::Emit::Module) gives.
+    pub fn is_module(&self) -> bool {
+        self.text.starts_with(modules::MARK)
+    }
+
+    /// The name and contents of the source, of its added headers, and of all that is linked to it.
+    pub fn files(&self) -> Vec<(&str, &[u8])> {
+        let own = (&*self.name, self.bitcode.as_deref().unwrap_or(self.text.as_bytes()));
+        let headers = self.headers.iter().map(|(name, text)| (&**name, text.as_bytes()));
+        [own].into_iter().chain(headers).chain(self.linked.iter().flat_map(|linked| linked.program.files())).collect()
+    }
+
+    /// What diagnostics call it.
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// The source, which is empty for bitcode.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// Gives the text of what `#include` calls `name`.
     pub fn add_header(&mut self, name: &str, text: &str) {
         self.headers.push((name.trim_start_matches("./").to_owned(), Text::of_file(text)));
     }
@@ -122,12 +169,16 @@ impl Program {
     /// The result depends on the source, its headers and the options alone. Any number of threads may call this.
     pub fn compile(&self, options: &Options) -> Result<Compiled, Error> {
         let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| pipeline::compile(self, options, &mut sources, &mut diagnostics)));
+        let work = || pipeline::compile(self, options, &mut sources, &mut diagnostics);
+        let outcome = catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(STACK_NEEDED, NEW_STACK, work)));
         let shown = diagnostics.iter().filter(|diagnostic| options.shows(diagnostic.severity));
         let mut log: String = shown.map(|diagnostic| diagnostic.render(&sources)).collect();
         match outcome {
-            Ok(Some(compiled)) => Ok(Compiled { log: log + &compiled.log, ..compiled }),
+            Ok(Some(compiled)) => {
+                let dependencies =
+                    if options.lists_dependencies { self.dependencies(options, &sources) } else { vec![] };
+                Ok(Compiled { log: log + &compiled.log, dependencies, ..compiled })
+            }
             Ok(None) => Err(Error { kind: ErrorKind::Input, log }),
             Err(panic) => {
                 let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
@@ -135,6 +186,16 @@ impl Program {
                 Err(Error { kind: ErrorKind::Internal, log })
             }
         }
+    }
+
+    fn dependencies(&self, options: &Options, sources: &SourceMap) -> Vec<String> {
+        let mut inputs = Vec::new();
+        self.gather(false, &mut inputs);
+        let names = (inputs.iter().map(|(input, _)| &*input.name))
+            .chain(options.linked_files.iter().map(|(path, _)| &**path))
+            .chain(sources.names().map(|name| &**name).filter(|name| self.header(name).is_none()));
+        let mut seen = FxHashSet::default();
+        names.filter(|name| seen.insert(*name) && path::Path::new(name).is_file()).map(str::to_owned).collect()
     }
 
     fn header(&self, name: &str) -> Option<&Text> {

@@ -4,12 +4,16 @@ use std::path::Path;
 
 use warpsmith_front_cxx::Dialect;
 
+/// What a program is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
+    /// CUDA C++.
     #[default]
     Cuda,
+    /// HIP.
     Hip,
+    /// OpenCL C.
     OpenCl,
     /// LLVM IR, as text or bitcode.
     Llvm,

@@ -2,10 +2,10 @@
 
 mod language;
 mod table;
-mod target;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use warpsmith_base::Severity;
 use warpsmith_front_cxx as front;
@@ -14,10 +14,9 @@ use warpsmith_isa_ptx::Processor;
 use warpsmith_opt::Level;
 
 pub use self::language::Language;
-pub use self::table::option_help;
 use self::table::{Argument, SPELLINGS, Spelling};
-pub(crate) use self::target::Backend;
-pub use self::target::Target;
+pub use self::table::{option_help, option_names};
+use crate::backend::{self, Backend, Target};
 
 /// What a compile gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,27 +24,37 @@ pub enum Emit {
     /// The form that the target's driver loads.
     #[default]
     Object,
+    /// Assembly text.
     Assembly,
+    /// The optimised IR, as text.
     Ir,
+    /// The source after the preprocessor.
     Preprocessed,
+    /// A module, to be linked with others by this release: see [`Program::link`](crate::Program::link).
+    Module,
+    /// Only the front end runs.
+    Nothing,
 }
 
 /// Made by [`Options::parse`], from the spellings that NVRTC and clang take. [`option_help`] lists them.
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub(crate) backend: Backend,
+    pub(crate) backend: Arc<dyn Backend>,
     pub(crate) front: front::Options,
     pub(crate) emit: Emit,
     pub(crate) line_info: bool,
     pub(crate) reports_resources: bool,
     pub(crate) verifies: bool,
     pub(crate) prints_passes: bool,
+    pub(crate) times_passes: bool,
+    pub(crate) lists_dependencies: bool,
     /// What an option said of fusing multiplies and adds. Without one, LLVM IR follows its own flags.
     pub(crate) contracts: Option<bool>,
     /// Further LLVM IR, each file with whether it is a library.
     pub(crate) linked_files: Vec<(String, bool)>,
     level: Level,
     names_target: bool,
+    names_virtual_target: bool,
     language: Option<Language>,
     default_language: Language,
     features: Vec<String>,
@@ -54,6 +63,7 @@ pub struct Options {
     max_registers: Option<u32>,
 }
 
+/// Says which option is wrong, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OptionError(String);
 
@@ -80,13 +90,16 @@ impl Options {
         arguments: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(Options, Vec<String>), OptionError> {
         let mut options = Options {
-            backend: Backend::Ptx(Options::DEFAULT_PROCESSOR.into()),
+            backend: Target::Ptx(Options::DEFAULT_PROCESSOR).backend(),
             front: front::Options::default(),
             emit: Emit::default(),
             line_info: false,
             reports_resources: false,
             verifies: false,
             prints_passes: false,
+            times_passes: false,
+            lists_dependencies: false,
+            names_virtual_target: false,
             contracts: None,
             linked_files: Vec::new(),
             level: Level::default(),
@@ -125,12 +138,29 @@ impl Options {
         Ok(())
     }
 
+    /// The target, which is `sm_75` unless an option names another.
     pub fn target(&self) -> Target {
         self.backend.target()
     }
 
+    /// What a compile gives.
     pub fn emit(&self) -> Emit {
         self.emit
+    }
+
+    /// Does what `--emit` does.
+    pub fn set_emit(&mut self, emit: Emit) {
+        self.emit = emit;
+    }
+
+    /// Asks for [`Compiled::dependencies`](crate::Compiled::dependencies).
+    pub fn list_dependencies(&mut self) {
+        self.lists_dependencies = true;
+    }
+
+    /// Whether the target was named as `compute_NN`, or not at all.
+    pub fn names_virtual_target(&self) -> bool {
+        self.names_virtual_target || !self.names_target
     }
 
     /// Whether an option chose the target.
@@ -159,6 +189,9 @@ impl Options {
         if language != Language::Cuda {
             front.to_mut().dialect = language.dialect();
         }
+        if self.emit == Emit::Module {
+            front.to_mut().relocatable = true;
+        }
         if language == Language::OpenCl {
             front.to_mut().default_execution_space = front::ExecutionSpace::Device;
         }
@@ -170,6 +203,7 @@ impl Options {
         self.front.name_expressions.push(expression.to_owned());
     }
 
+    /// The templates that are asked for, in order.
     pub fn name_expressions(&self) -> &[String] {
         &self.front.name_expressions
     }
@@ -248,7 +282,7 @@ mod tests {
             ("--ftz=maybe", "option `--ftz=maybe`: expected true or false"),
             ("--std", "option `--std`: it needs a value"),
             ("-O7", "option `-O7`: expected 0, 1, 2 or 3"),
-            ("-dlto", "option `-dlto`: warpsmith emits PTX only"),
+            ("-optix-ir", "option `-optix-ir`: warpsmith makes no OptiX IR"),
         ] {
             assert_eq!(Options::parse([argument]).unwrap_err().to_string(), cause);
         }

@@ -3,7 +3,7 @@
 use warpsmith_front_cxx::{ExecutionSpace, FloatOptions, MacroOption, Standard};
 use warpsmith_opt::Level;
 
-use super::{Backend, Emit, Language, Options};
+use super::{Emit, Language, Options, backend};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -65,8 +65,8 @@ fn one_line(value: &str) -> Result<String, String> {
 }
 
 fn set_target(options: &mut Options, name: &str) -> Outcome {
-    options.names_target = true;
-    set(&mut options.backend, Backend::parse(name)?)
+    (options.names_target, options.names_virtual_target) = (true, name.starts_with("compute_"));
+    set(&mut options.backend, backend::parse(name)?)
 }
 
 fn set_level(options: &mut Options, level: &str) -> Outcome {
@@ -99,8 +99,13 @@ fn set_contraction(options: &mut Options, contracts: bool) -> Outcome {
 }
 
 fn set_emit(options: &mut Options, form: &str) -> Outcome {
-    let forms =
-        [("asm", Emit::Assembly), ("object", Emit::Object), ("ir", Emit::Ir), ("preprocessed", Emit::Preprocessed)];
+    let forms = [
+        ("asm", Emit::Assembly),
+        ("object", Emit::Object),
+        ("ir", Emit::Ir),
+        ("preprocessed", Emit::Preprocessed),
+        ("module", Emit::Module),
+    ];
     set(&mut options.emit, choose(form, &forms)?)
 }
 
@@ -127,7 +132,7 @@ pub static SPELLINGS: &[Spelling] = &[
     }),
     option(
         &["--emit"],
-        Argument::Value("asm|object|ir|preprocessed"),
+        Argument::Value("asm|object|ir|preprocessed|module"),
         "What to write; the default is loadable",
         set_emit,
     ),
@@ -137,7 +142,7 @@ pub static SPELLINGS: &[Spelling] = &[
         "The language, whatever the file's extension",
         |options, language| set(&mut options.language, Some(choose(language, Language::NAMES)?)),
     ),
-    option(&["--link"], Argument::Value("FILE"), "Link this LLVM IR to the input's", |options, file| {
+    option(&["--link"], Argument::Value("FILE"), "Link this LLVM IR or module to the input", |options, file| {
         add(&mut options.linked_files, (file.to_owned(), false))
     }),
     option(
@@ -271,12 +276,21 @@ pub static SPELLINGS: &[Spelling] = &[
     option(&["--print-passes"], Argument::None, "Log the IR after each pass", |options, _| {
         set(&mut options.prints_passes, true)
     }),
+    option(&["--time-passes"], Argument::None, "Log the time that each step takes", |options, _| {
+        set(&mut options.times_passes, true)
+    }),
     option(
-        &["--dlink-time-opt", "-dlto", "--gen-opt-lto", "-gen-opt-lto", "--optix-ir", "-optix-ir"],
+        &["--dlink-time-opt", "-dlto", "--gen-opt-lto", "-gen-opt-lto", "-gen-lto"],
         Argument::None,
-        "Refused",
-        |_, _| Err("warpsmith emits PTX only".to_owned()),
+        "The same as --emit module",
+        |options, _| set(&mut options.emit, Emit::Module),
     ),
+    option(&["-E"], Argument::None, "The same as --emit preprocessed", |options, _| {
+        set(&mut options.emit, Emit::Preprocessed)
+    }),
+    option(&["--optix-ir", "-optix-ir"], Argument::None, "Refused", |_, _| {
+        Err("warpsmith makes no OptiX IR".to_owned())
+    }),
     option(FLAGS_WITH_NO_EFFECT, Argument::None, IGNORED, |_, _| Ok(())),
     option(VALUES_WITH_NO_EFFECT, Argument::Value("VALUE"), IGNORED, |_, _| Ok(())),
     option(&["-W"], Argument::Joined("WARNING"), IGNORED, |_, _| Ok(())),
@@ -293,6 +307,7 @@ const FLAGS_WITH_NO_EFFECT: &[&str] = &[
     "-cl-uniform-work-group-size", "-cl-no-subgroup-ifp", "-cl-fp32-correctly-rounded-divide-sqrt",
     "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics", "-mno-cumode", "-fno-gpu-flush-denormals-to-zero",
     "-fhip-fp32-correctly-rounded-divide-sqrt", "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions", "-fPIC",
+    "-c",
 ];
 
 #[rustfmt::skip]
@@ -304,6 +319,12 @@ const VALUES_WITH_NO_EFFECT: &[&str] = &[
     "--modify-stack-limit", "-modify-stack-limit", "--frandom-seed", "-frandom-seed", "--pch-dir", "-pch-dir",
     "-Xclang", "-mtriple", "--hip-version", "-mllvm", "--rocm-path", "--hip-path",
 ];
+
+/// The first spelling of each option that has an effect, with whether it takes a value, and its help.
+pub fn option_names() -> impl Iterator<Item = (&'static str, bool, &'static str)> {
+    let effective = SPELLINGS.iter().filter(|spelling| spelling.help != IGNORED);
+    effective.map(|spelling| (spelling.names[0], spelling.argument.is_needed(), spelling.help))
+}
 
 /// A description of every option, for a terminal.
 pub fn option_help() -> String {

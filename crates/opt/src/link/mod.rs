@@ -1,10 +1,14 @@
 //! Moves functions and variables between modules, and drops those that nothing reaches.
 
+mod merge;
+
 use cranelift_entity::{EntitySet, PrimaryMap};
 use warpsmith_base::Span;
 use warpsmith_ir::{
     Body, Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Schedule, Signature, Target, Value,
 };
+
+pub use self::merge::link;
 
 /// Gives each of `module`'s `Library` declarations its definition in `library`, with all that the library holds.
 /// What `module` has imported already under the same name is shared.

@@ -3,7 +3,9 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::{null, null_mut};
 
-use warpsmith_capi::*;
+use crate::compilation::{Compilation, Status};
+use crate::hiprtc::*;
+use crate::nvrtc::*;
 
 type Size = unsafe extern "C" fn(*mut Compilation, *mut usize) -> Status;
 type Get = unsafe extern "C" fn(*mut Compilation, *mut c_char) -> Status;

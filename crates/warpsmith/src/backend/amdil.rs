@@ -1,0 +1,39 @@
+//! AMD's intermediate language.
+
+use warpsmith_back_amdil as amdil;
+use warpsmith_front_cxx::Device;
+use warpsmith_ir::Module;
+use warpsmith_opt::Machine;
+
+use super::{Backend, Calls, Emission, Target, terascale_device};
+use crate::Emit;
+
+#[derive(Debug)]
+pub struct Amdil;
+
+impl Backend for Amdil {
+    fn target(&self) -> Target {
+        Target::Amdil
+    }
+
+    fn device(&self) -> Device {
+        terascale_device(amdil::NAME, 64)
+    }
+
+    fn machine(&self) -> Machine {
+        amdil::MACHINE
+    }
+
+    fn calls(&self) -> Calls {
+        Calls::Emulated
+    }
+
+    fn emit(&self, module: &Module, emission: Emission) -> Option<()> {
+        let stream = amdil::compile(module, emission.diagnostics)?;
+        match emission.options.emit {
+            Emit::Assembly => emission.compiled.text = stream.to_text(),
+            _ => emission.compiled.object = stream.to_bytes(),
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,74 @@
+//! Modules: unoptimised IR as text, under a line that names the release and the target. They serve as LTO IR.
+//!
+//! Linking gives a whole program, so functions need no vendor's calling convention, and a module records none.
+
+use warpsmith_base::{Diagnostics, SourceMap, Span, Text};
+use warpsmith_ir::{Linkage, Module, text};
+
+use crate::{Options, Program, Target, backend};
+
+pub const MARK: &str = "; warpsmith module ";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// What NVIDIA's driver defines.
+const DRIVER_FUNCTIONS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
+
+pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<String> {
+    if let Some((span, _)) = module.assembly.first() {
+        diagnostics.error(*span, "a module cannot hold assembly that is outside any function");
+        return None;
+    }
+    Some(format!("{MARK}{VERSION} {}\n{}", options.target().name(), text::print(module)))
+}
+
+/// Each input comes with whether it is a library. `None` if an error has been reported.
+pub fn link(
+    inputs: &[(&Program, bool)],
+    options: &Options,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
+    let mut whole = Module::default();
+    for &(input, is_library) in inputs {
+        let file = sources.add(Text::copy_of(&input.name), input.text.clone());
+        let start = sources.start(file);
+        check_first_line(&input.text, options).map_err(|cause| diagnostics.error(start, cause)).ok()?;
+        // The C interfaces count a text's terminator.
+        let module = text::parse(input.text.trim_end_matches('\0'), start);
+        let linked = module.and_then(|module| warpsmith_opt::link(&mut whole, module, is_library));
+        linked.map_err(|fault| diagnostics.push(fault)).ok()?;
+    }
+    if options.emit != crate::Emit::Module {
+        let functions = whole.functions.values_mut().filter(|function| !function.attributes.is_kernel);
+        for function in functions.filter(|function| function.linkage.is_exported()) {
+            function.linkage = Linkage::Internal;
+        }
+    }
+    Some(whole)
+}
+
+fn check_first_line(text: &str, options: &Options) -> Result<(), String> {
+    let line = text[MARK.len()..].lines().next().unwrap_or_default();
+    let (version, name) = line.split_once(' ').unwrap_or((line, ""));
+    if version != VERSION {
+        return Err(format!("this module is from warpsmith {version}: compile it again with {VERSION}"));
+    }
+    let is_ptx = |target| matches!(target, Target::Ptx(_));
+    let (own, wanted) = (backend::parse(name)?.target(), options.target());
+    if own == wanted || is_ptx(own) && is_ptx(wanted) {
+        return Ok(());
+    }
+    Err(format!("this module is for {name}, and cannot be linked for {}", wanted.name()))
+}
+
+/// Reports what an optimised program still uses, and no module defines.
+pub fn require_definitions(module: &Module, diagnostics: &mut Diagnostics) -> Option<()> {
+    let functions = module.functions.values().filter(|function| !DRIVER_FUNCTIONS.contains(&&*function.name));
+    let variables = module.globals.values().filter(|global| global.space != warpsmith_ir::Type::SharedPtr);
+    let symbols = (functions.map(|function| (function.linkage, &function.name, function.span)))
+        .chain(variables.map(|global| (global.linkage, &global.name, global.span)));
+    let missing: Vec<(_, _, Span)> = symbols.filter(|symbol| symbol.0 == Linkage::External).collect();
+    for (_, name, span) in &missing {
+        diagnostics.error(*span, format!("no module defines `{name}`"));
+    }
+    missing.is_empty().then_some(())
+}
