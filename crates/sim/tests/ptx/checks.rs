@@ -83,7 +83,7 @@ fn runaway_kernels_stop() {
     kernel(1, "call %out, ();").fails_with(&["not a function"]);
     let declarations = ".file 1 \"user.cu\"";
     Kernel { declarations, ..kernel(1, ".loc 1 7 2\ntrap;") }.fails_with(&["traps", "comes from user.cu:7"]);
-    kernel(1, "mbarrier.inval.b64 [%out];").fails_with(&["'mbarrier.inval.b64', which is not simulated"]);
+    kernel(1, "barrier.cluster.arrive;").fails_with(&["'barrier.cluster.arrive', which is not simulated"]);
 }
 
 #[test]

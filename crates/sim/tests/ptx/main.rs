@@ -1,5 +1,6 @@
 //! The PTX simulator, on small kernels.
 
+mod asynchronous;
 mod checks;
 mod control;
 mod instructions;
@@ -36,6 +37,10 @@ impl Kernel<'_> {
     }
 
     fn launch_text(&self, text: &str) -> Result<(Vec<u32>, Report), String> {
+        self.launch_on(Processor::Sm90, text)
+    }
+
+    fn launch_on(&self, processor: Processor, text: &str) -> Result<(Vec<u32>, Report), String> {
         let mut launch = Launch {
             kernel: None,
             grid: [self.blocks, 1, 1],
@@ -46,8 +51,7 @@ impl Kernel<'_> {
             arguments: vec![Argument::buffer(0, 0)],
         };
         let options = Options { instruction_budget: 1_000_000, ..Options::default() };
-        let run =
-            ptx::Module::parse("test.ptx", text).and_then(|module| module.run(Processor::Sm90, &mut launch, &options));
+        let run = ptx::Module::parse("test.ptx", text).and_then(|module| module.run(processor, &mut launch, &options));
         let report = run.map_err(|error| error.to_string())?;
         let words = launch.buffers[0].bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         report.fault.clone().map_or(Ok((words, report)), |fault| Err(fault.to_string()))
