@@ -3,96 +3,106 @@
 //! `WARPSMITH_SEEDS=FIRST..END` chooses other programs. `WARPSMITH_HOST_CXX=g++` adds the host as a judge.
 
 mod generator;
+mod judges;
+mod reducer;
 
-use std::process::Command;
-use std::{env, fs};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Mutex;
+use std::{env, fs, thread};
 
-use generator::{INPUT_WORDS, THREADS, WORDS_PER_THREAD, generate};
-use warpsmith::launch::{Argument, Buffer, Element, Launch};
-use warpsmith::{Options, Program, Target, sim};
+use generator::{Generated, PRELUDE, generate, is_portable};
+use judges::{Setting, run_on_host, simulate};
 
-const OUTPUT_BYTES: usize = 4 * THREADS * WORDS_PER_THREAD;
+/// So many programs go to the host's compiler at once.
+const BATCH: u64 = 50;
+/// Failures after these are saved as they are.
+const MOST_REDUCED: usize = 8;
+/// The judge where the host is none.
+const PLAINEST: Setting = Setting { target: "sm_90", level: "-O0" };
 
-fn input_words(seed: u64) -> Vec<u32> {
+/// Each program goes to PTX, to RDNA and to one of four other kinds in turn, and then to any processor at any level.
+fn settings(seed: u64) -> Vec<Setting> {
+    let in_turn = ["cypress", "gfx942", "amdil", "gfx600"][seed as usize % 4];
+    let both_levels = |target| ["-O0", "-O3"].map(|level| Setting { target, level });
+    let mut settings: Vec<Setting> = ["sm_90", "gfx1100", in_turn].into_iter().flat_map(both_levels).collect();
+    let others = match is_portable(seed) {
+        true => ["cayman", "redwood", "cedar", "gfx600"],
+        false => ["sm_50", "gfx90a", "gfx1030", "gfx1200"],
+    };
     let mut rng = fastrand::Rng::with_seed(seed);
-    (0..INPUT_WORDS).map(|_| rng.u32(..) >> [0, 0, 16, 28][rng.usize(..4)]).collect()
+    let level = rng.choice(["-O0", "-O1", "-O2", "-O3"]).unwrap();
+    settings.push(Setting { target: rng.choice(others).unwrap(), level });
+    settings
 }
 
-fn simulate(source: &str, seed: u64, arguments: [&str; 2]) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    // This makes AMD targets spill.
-    let few_registers = seed.is_multiple_of(5).then_some("--maxrregcount=24");
-    let options = Options::parse(arguments.into_iter().chain(["--verify-ir"]).chain(few_registers))?;
-    let compiled = Program::new("generated.cu", source).compile(&options)?;
-    let input = input_words(seed).into_iter().flat_map(u32::to_le_bytes).collect();
-    let mut launch = Launch {
-        kernel: None,
-        grid: [1; 3],
-        block: [THREADS as u32, 1, 1],
-        dimensions: 1,
-        shared_bytes: 0,
-        buffers: vec![Buffer::new("in", Element::U32, input), Buffer::new("out", Element::U32, vec![0; OUTPUT_BYTES])],
-        arguments: vec![Argument::buffer(0, 0), Argument::buffer(1, 0)],
-    };
-    let limits = sim::Options::default();
-    let report = match options.target() {
-        Target::Ptx(processor) => {
-            sim::ptx::Module::parse("generated.ptx", &compiled.text)?.run(processor, &mut launch, &limits)
+#[derive(Default)]
+struct Run {
+    host: Option<String>,
+    /// How many programs have passed with each setting.
+    passes: Mutex<BTreeMap<Setting, usize>>,
+    failures: Mutex<Vec<String>>,
+}
+
+impl Run {
+    fn check_batch(&self, seeds: Range<u64>) {
+        let programs: Vec<Generated> = seeds.clone().map(|seed| generate(seed, &BTreeSet::new())).collect();
+        let programs: Vec<(u64, &Generated)> = seeds.zip(&programs).collect();
+        let mut on_host = self.host.iter().flat_map(|command| run_on_host(command, &programs));
+        for &(seed, program) in &programs {
+            let mut expected = on_host.next();
+            for setting in settings(seed) {
+                let cause = match simulate(program, seed, setting) {
+                    Ok(output) if *expected.get_or_insert_with(|| output.clone()) == output => {
+                        *self.passes.lock().unwrap().entry(setting).or_default() += 1;
+                        continue;
+                    }
+                    Ok(_) => "it gives other values".to_owned(),
+                    Err(error) => error,
+                };
+                self.report(seed, program, setting, &cause);
+                break;
+            }
         }
-        _ => sim::Binary::parse("generated", &compiled.object)?.run(&mut launch, &limits),
-    };
-    report?.fault.map_or(Ok(()), Err)?;
-    Ok(launch.buffers.swap_remove(1).bytes)
-}
+    }
 
-/// Threads share nothing, so the host runs them one after another.
-fn run_on_host(compiler: &str, source: &str, seed: u64) -> Vec<u8> {
-    let words = format!("{:?}", input_words(seed)).replace(['[', ']'], "");
-    let program = format!(
-        "#define __global__\n#define __device__\n#define __noinline__\n#define __shared__ static\n\
-         struct {{ unsigned x; }} threadIdx;\n{source}\n\
-         extern \"C\" long write(int, const void *, unsigned long);\n\
-         alignas(16) unsigned in[] = {{{words}}}, out[{OUTPUT_BYTES} / 4];\n\
-         int main() {{ for (; threadIdx.x < {THREADS}; threadIdx.x++) generated(in, out); write(1, out, sizeof out); }}"
-    );
-    let folder = tempfile::tempdir().unwrap();
-    let (file, binary) = (folder.path().join("host.cpp"), folder.path().join("host"));
-    fs::write(&file, program).unwrap();
-    assert!(Command::new(compiler).args(["-w", "-o"]).args([&binary, &file]).status().unwrap().success());
-    Command::new(binary).output().unwrap().stdout
-}
-
-/// Each program goes to an RDNA, a CDNA and two older targets, which take turns, as their levels do.
-fn settings(seed: u64) -> [[&'static str; 2]; 7] {
-    let pick = |choices: &[&'static str], period: u64| choices[(seed / period) as usize % choices.len()];
-    [
-        ["-arch=sm_90", "-O0"],
-        ["-arch=sm_90", "-O3"],
-        ["-arch=sm_50", "-O2"],
-        [pick(&["-arch=gfx1100", "-arch=gfx1200", "-arch=gfx1030"], 1), pick(&["-O3", "-O0", "-O1"], 3)],
-        [pick(&["-arch=gfx942", "-arch=gfx90a", "-arch=gfx600"], 1), pick(&["-O1", "-O3", "-O0"], 2)],
-        [pick(&["-arch=cypress", "-arch=cayman", "-arch=cedar", "-arch=redwood"], 1), pick(&["-O3", "-O0", "-O1"], 1)],
-        ["-arch=amdil", pick(&["-O3", "-O0"], 1)],
-    ]
+    fn report(&self, seed: u64, program: &Generated, setting: Setting, cause: &str) {
+        let is_error = simulate(program, seed, setting).is_err();
+        let expected = |program: &Generated| match &self.host {
+            Some(command) if setting == PLAINEST => run_on_host(command, &[(seed, program)]).pop(),
+            _ => simulate(program, seed, PLAINEST).ok(),
+        };
+        let fails = |program: &Generated| match simulate(program, seed, setting) {
+            Ok(output) => !is_error && Some(output) != expected(program),
+            Err(_) => is_error,
+        };
+        let is_early = self.failures.lock().unwrap().len() < MOST_REDUCED;
+        let reduced = is_early.then(|| reducer::reduce(seed, fails));
+        let path = format!("{}/generated_{seed}.cu", env!("CARGO_TARGET_TMPDIR"));
+        fs::write(&path, format!("{PRELUDE}{}", reduced.as_ref().unwrap_or(program).text)).unwrap();
+        let failure = format!("{path} {setting} {}: {cause}", program.options.join(" "));
+        println!("{failure}");
+        self.failures.lock().unwrap().push(failure);
+    }
 }
 
 #[test]
 fn generated_kernels_agree() {
     let seeds = env::var("WARPSMITH_SEEDS").unwrap_or("0..40".to_owned());
     let (first, end) = seeds.split_once("..").expect("WARPSMITH_SEEDS is FIRST..END");
-    let mut faults = Vec::new();
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
-        let source = generate(seed);
-        let mut expected = env::var("WARPSMITH_HOST_CXX").ok().map(|compiler| run_on_host(&compiler, &source, seed));
-        let fault = settings(seed).into_iter().find_map(|options| match simulate(&source, seed, options) {
-            Ok(output) if *expected.get_or_insert_with(|| output.clone()) == output => None,
-            Ok(_) => Some(format!("{options:?} gives other values")),
-            Err(error) => Some(format!("{options:?}: {error}")),
-        });
-        if let Some(fault) = fault {
-            let path = format!("{}/generated_{seed}.cu", env!("CARGO_TARGET_TMPDIR"));
-            fs::write(&path, source).unwrap();
-            faults.push(format!("{path}: {fault}"));
+    let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
+    let run = Run { host: env::var("WARPSMITH_HOST_CXX").ok(), ..Run::default() };
+    let batch = if run.host.is_some() { BATCH } else { 1 };
+    let starts = Mutex::new((first..end).step_by(batch as usize));
+    let next_batch = || starts.lock().unwrap().next().map(|start| start..end.min(start + batch));
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| std::iter::from_fn(next_batch).for_each(|seeds| run.check_batch(seeds)));
         }
+    });
+    for (setting, count) in run.passes.into_inner().unwrap() {
+        println!("{count} agree with {setting}");
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let failures = run.failures.into_inner().unwrap();
+    assert!(failures.is_empty(), "{} programs fail:\n{}", failures.len(), failures.join("\n"));
 }
