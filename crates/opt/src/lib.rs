@@ -18,6 +18,7 @@ mod pipeline;
 mod reducible;
 mod scalars;
 mod table;
+mod threading;
 
 pub use calls::emulate_calls;
 pub use copier::{Copier, Rewrite, Source, rewrite};

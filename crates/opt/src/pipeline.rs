@@ -4,7 +4,7 @@ use warpsmith_ir::{Body, Function, FunctionId, Module, Schedule, Type};
 
 use crate::copier::{self, Source};
 use crate::inline::Inliner;
-use crate::{arithmetic, expand, flatten, link, loops, memory, reducible, scalars};
+use crate::{arithmetic, expand, flatten, link, loops, memory, reducible, scalars, threading};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
@@ -79,6 +79,10 @@ impl Runner<'_> {
             if level == Level::O0 || !(self.replace_scalars() || has_inlined) {
                 break;
             }
+        }
+        // Before unrolling, which must see each counter step by itself.
+        if level >= Level::O2 {
+            self.run("thread_branches", threading::thread_branches);
         }
         // Unrolling makes indices constant, and scalar replacement can then make more counts constant.
         for _ in 0..DISCOVERY_ROUNDS {

@@ -62,6 +62,25 @@ impl Builder {
         })
     }
 
+    /// Like [`Builder::phi`], but f64 values that are all exactly f32 are chosen between as f32, and then widened.
+    /// Languages whose literals are all f64 widen much that is narrowed again.
+    pub fn narrowest_phi(&mut self, values: &[Value]) -> Value {
+        let is_widened = |value: Value| {
+            let inst = &self[value];
+            (inst.op, inst.ty, inst.mode) == (Op::FConvert, Type::F64, Mode::NONE) && self.ty(inst.args[0]) == Type::F32
+        };
+        let is_exact = |value: Value| self.float_constant(value).is_some_and(|wide| f64::from(wide as f32) == wide);
+        if !values.iter().any(|&value| is_widened(value))
+            || !values.iter().all(|&value| is_widened(value) || is_exact(value))
+        {
+            return self.phi(values);
+        }
+        let narrow: Vec<Value> =
+            values.iter().map(|&value| self.convert(Op::FConvert, Mode::NONE, value, Type::F32)).collect();
+        let chosen = self.phi(&narrow);
+        self.convert(Op::FConvert, Mode::NONE, chosen, Type::F64)
+    }
+
     /// Widening is exact, so a conversion can start from the value before it.
     fn simplify_float_conversion(&mut self, inst: &Inst) -> Option<Value> {
         let wide = inst.args[0];

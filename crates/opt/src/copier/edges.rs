@@ -159,8 +159,9 @@ impl Copier<'_, '_> {
             self.connect(edge, block);
         }
         self.out.seal_and_switch_to(block);
-        let merged =
-            |index: usize| self.out.phi(&edges.iter().map(|edge| edge.arguments[index]).collect::<Arguments>());
+        let merged = |index: usize| {
+            self.out.narrowest_phi(&edges.iter().map(|edge| edge.arguments[index]).collect::<Arguments>())
+        };
         Some((0..count).map(merged).collect())
     }
 

@@ -113,6 +113,14 @@ impl Copier<'_, '_> {
         }
     }
 
+    /// Makes the latest copy of a value one of several. Later uses see whichever control came by.
+    pub fn add_copy(&mut self, value: Value) {
+        let (copy, ty) = (self.value(value), self.source.body.ty(value));
+        let variable = *self.merged.entry(value).or_insert_with(|| self.out.declare(ty));
+        self.out.set(variable, copy);
+        self.define(value, Value::NONE);
+    }
+
     /// Records what the exported values are, if the source's edge from `from` to `to` leaves a duplicated loop.
     #[inline]
     pub(super) fn export_values(&mut self, from: Block, to: Block) {
