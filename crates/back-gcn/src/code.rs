@@ -214,6 +214,21 @@ impl Code {
         }
     }
 
+    #[cfg(test)]
+    pub fn empty_kernel(processor: Processor) -> Code {
+        let (instructions, blocks, registers, owners) = Default::default();
+        Code {
+            processor,
+            is_kernel: true,
+            makes_calls: false,
+            instructions,
+            blocks,
+            registers,
+            owners,
+            scratch_bytes: 0,
+        }
+    }
+
     #[inline]
     pub fn create(&mut self, bank: Bank, width: usize) -> Unit {
         let first = Unit(self.owners.len() as u32);

@@ -66,6 +66,8 @@ pub struct Options {
     pub processor: Processor,
     /// Whether kernels run with f32 denormals flushed to zero.
     pub flushes_denormals: bool,
+    /// Whether to replay each assignment of registers, and panic at a wrong one.
+    pub verifies: bool,
 }
 
 /// Compiles an optimised module. `None` means that `diagnostics` has an error.
@@ -73,7 +75,7 @@ pub fn compile<'a>(module: &'a Module, options: &Options, diagnostics: &mut Diag
     let mut report = |error| diagnostics.push(error);
     let (all, formats) = legalize::legalize_all(module, options);
     let plan = Plan::new(module, &all, !formats.is_empty());
-    let compile = |legal| routine::compile(module, legal, &plan, options.processor).map_err(&mut report);
+    let compile = |legal| routine::compile(module, legal, &plan, options).map_err(&mut report);
     let compiled: Vec<_> = all.iter().map(compile).collect();
     let routines: Vec<_> = compiled.into_iter().collect::<Result<_, ()>>().ok()?;
     let kernels = kernel::describe_all(module, &all, &plan, &routines, options).map_err(&mut report).ok()?;

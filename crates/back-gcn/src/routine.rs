@@ -8,7 +8,7 @@ use crate::allocate::{Usage, allocate};
 use crate::finish::{Listing, finish};
 use crate::lower::{Interface, Unsupported, lower};
 use crate::plan::{Legal, Plan};
-use crate::{budget, frame};
+use crate::{Options, budget, frame};
 
 pub struct Routine<'a> {
     pub id: FunctionId,
@@ -40,7 +40,7 @@ pub fn compile<'a>(
     module: &Module,
     legal: &Legal<'a>,
     plan: &Plan,
-    processor: Processor,
+    &Options { processor, verifies, .. }: &Options,
 ) -> Result<Routine<'a>, Diagnostic> {
     let (function, body) = (legal.function, &*legal.body);
     if function.attributes.stage.is_some() && !Opcode::Exp.exists_on(processor) {
@@ -56,7 +56,7 @@ pub fn compile<'a>(
         return Err(refusal(function, format!("has {wanted} bytes of shared memory, and {name} has {most}")));
     }
     check_scratch(function, code.scratch_bytes, processor)?;
-    let usage = allocate(&mut code, budget::vgprs(function, legal.makes_calls(), processor) as usize)
+    let usage = allocate(&mut code, budget::vgprs(function, legal.makes_calls(), processor) as usize, verifies)
         .ok_or_else(|| refusal(function, "needs more registers than spilling can free"))?;
     let ends = frame::enclose(&mut code, &usage, &interface);
     check_scratch(function, code.scratch_bytes, processor)?;

@@ -48,7 +48,7 @@ impl Groups {
     }
 
     /// The leader's unit that stands for this one.
-    fn slot(&self, code: &Code, unit: Unit) -> Unit {
+    pub fn slot(&self, code: &Code, unit: Unit) -> Unit {
         let (leader, offset) = self.leader(code.owner(unit));
         code.registers[leader].first.plus(offset + unit.index() - code.register(unit).first.index())
     }

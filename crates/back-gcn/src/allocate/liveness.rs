@@ -31,7 +31,7 @@ pub struct Liveness {
 }
 
 /// Whether an instruction's result must not share a register with its sources.
-fn clobbers_early(instruction: &Instruction, code: &Code) -> bool {
+pub fn clobbers_early(instruction: &Instruction, code: &Code) -> bool {
     let info = instruction.inst.opcode.info();
     // After a page fault, CDNA runs a load again.
     let is_early = info.has(Trait::EarlyClobber) || info.access != Access::None && code.processor.has(Feature::Agprs);

@@ -7,6 +7,7 @@ mod assign;
 mod coalesce;
 mod liveness;
 mod pins;
+mod replay;
 mod spill;
 
 use warpsmith_isa_gcn::Operand;
@@ -35,7 +36,7 @@ pub struct Usage {
 const BANKS: [Bank; 2] = [Bank::Scalar, Bank::Vector];
 
 /// Fills in the operands of every instruction. `None` if the code cannot be made to fit.
-pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
+pub fn allocate(code: &mut Code, most_vgprs: usize, verifies: bool) -> Option<Usage> {
     let (mut spiller, limits) = (Spiller::new(code), [budget::sgprs(code.processor) as usize, most_vgprs]);
     let (mut failures, mut saved_count) = ([0; 2], sgprs_to_save(code, &[]).len() as u32);
     while failures[0] + failures[1] < ROUNDS {
@@ -51,6 +52,9 @@ pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
         if let Some(bank) = crowded {
             let at = bank as usize;
             failures[at] += 1;
+            if verifies {
+                replay::check_groups(code, &groups, bank).expect("coalescing keeps values apart");
+            }
             let margin = failures[at] * (failures[at] + 3);
             spiller.spill(code, &groups, bank, &pins[at], limits[at].saturating_sub(margin));
             continue;
@@ -59,6 +63,9 @@ pub fn allocate(code: &mut Code, most_vgprs: usize) -> Option<Usage> {
         saved_count = saved_count.max(saved.len() as u32);
         if spiller.holders(saved_count).len() > holders.len() {
             continue;
+        }
+        if verifies {
+            replay::check_places(code, &places).expect("each read finds its value");
         }
         rewrite(code, &places);
         let [sgprs, vgprs] = [0, 1].map(|at| {

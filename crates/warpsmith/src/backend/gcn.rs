@@ -36,7 +36,8 @@ impl Backend for gcn::Processor {
         let Emission { options, language, diagnostics, compiled, .. } = emission;
         let runtime = if language == Language::OpenCl { gcn::Runtime::OpenCl } else { gcn::Runtime::Hip };
         let flushes_denormals = options.front.float.flush_denormals;
-        let object = gcn::compile(module, &gcn::Options { processor: *self, runtime, flushes_denormals }, diagnostics)?;
+        let settings = gcn::Options { processor: *self, runtime, flushes_denormals, verifies: options.verifies };
+        let object = gcn::compile(module, &settings, diagnostics)?;
         match options.emit {
             Emit::Assembly => compiled.text = object.to_assembly(),
             _ => compiled.object = object.to_elf(),
