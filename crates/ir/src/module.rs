@@ -108,6 +108,8 @@ pub struct Attributes {
     /// The one shape that a block may have.
     pub block_shape: Option<[u32; 3]>,
     pub cluster_shape: Option<[u32; 3]>,
+    /// The most blocks that the target launches along each axis.
+    pub max_grid: Option<[u32; 3]>,
 }
 
 #[derive(Clone, Debug)]

@@ -125,7 +125,9 @@ pub struct OpInfo {
 pub struct SpecialRegisterInfo {
     pub name: &'static str,
     pub ty: Type,
-    pub range: Option<(i64, i64)>,
+    pub least: i64,
+    pub most: Option<i64>,
+    pub grid_axis: Option<usize>,
     pub can_change: bool,
     pub follows_block_size: bool,
 }

@@ -267,19 +267,24 @@ class SpecialRegister<string variant, int least = 0, int most = -1> {
   bit CanChange = false;
   // The kernel's bound on threads in a block bounds it too.
   bit FollowsBlockSize = false;
+  // The axis of a function's bound on blocks in a grid, if that bounds it. With no such bound it may be any word.
+  int GridAxis = -1;
 }
 
-multiclass Axis<string axis, int threads, int blocks> {
+multiclass Axis<string axis, int number> {
+  defvar threads = 1024;
   let FollowsBlockSize = true in {
     def _thread : SpecialRegister<"Thread" # axis, 0, !sub(threads, 1)>;
     def _block_size : SpecialRegister<"BlockSize" # axis, 1, threads>;
   }
-  def _block : SpecialRegister<"Block" # axis, 0, !sub(blocks, 1)>;
-  def _grid_size : SpecialRegister<"GridSize" # axis, 1, blocks>;
+  let GridAxis = number in {
+    def _block : SpecialRegister<"Block" # axis, 0>;
+    def _grid_size : SpecialRegister<"GridSize" # axis, 1>;
+  }
 }
-defm x : Axis<"X", 1024, 0x7fffffff>;
-defm y : Axis<"Y", 1024, 0xffff>;
-defm z : Axis<"Z", 1024, 0xffff>;
+defm x : Axis<"X", 0>;
+defm y : Axis<"Y", 1>;
+defm z : Axis<"Z", 2>;
 
 // What an OpenCL launch adds to each global id, and how many axes it has.
 foreach axis = ["X", "Y", "Z"] in

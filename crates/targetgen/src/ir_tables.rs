@@ -198,9 +198,10 @@ fn ops(records: &Records) -> Result<String, Error> {
 fn special_registers(records: &Records) -> Result<String, Error> {
     described_enum("SpecialRegister", &records.derived_from("SpecialRegister"), |register| {
         let (least, most) = (register.int("Least")?, register.int("Most")?);
-        let range = (most >= 0).then_some((least, most));
+        let (most, grid_axis) = ((most >= 0).then_some(most), usize::try_from(register.int("GridAxis")?).ok());
         let flags = flags(register, &["CanChange", "FollowsBlockSize"])?;
-        Ok(format!("{flags} ty: {}, range: {range:?}", type_path(register.def("Type")?)?))
+        let ty = type_path(register.def("Type")?)?;
+        Ok(format!("{flags} ty: {ty}, least: {least}, most: {most:?}, grid_axis: {grid_axis:?}"))
     })
 }
 

@@ -48,6 +48,8 @@ pub fn compile(
             compiled.text = modules::write(&module, options, diagnostics)?;
         }
         _ => {
+            let max_grid = options.backend.max_grid();
+            module.functions.values_mut().for_each(|function| function.attributes.max_grid = max_grid);
             optimize(&mut module, options, options.optimizer(), &mut watch);
             if options.backend.calls() == Calls::Emulated
                 && warpsmith_opt::emulate_calls(&mut module, &options.optimizer())

@@ -83,6 +83,7 @@ impl Annotations {
             max_registers: number("nvvm.maxnreg"),
             block_shape,
             cluster_shape: self.shape(unit, symbol, "nvvm.cluster_dim", "cluster_dim_"),
+            max_grid: None,
         }
     }
 }

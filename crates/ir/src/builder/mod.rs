@@ -160,11 +160,11 @@ impl Builder {
 
     fn special_facts(&self, inst: &Inst) -> Facts {
         let info = SpecialRegister::ALL[inst.immediate() as usize].info();
-        let Some((min, mut max)) = info.range else { return Facts::unknown(inst.ty) };
-        if let Some(threads) = self.attributes.max_threads.filter(|_| info.follows_block_size) {
-            max = max.min(i64::from(threads.max(1)) - 1 + min);
-        }
-        Facts { min, max, low_zeros: 0 }
+        let threads = self.attributes.max_threads.filter(|_| info.follows_block_size);
+        let blocks = self.attributes.max_grid.zip(info.grid_axis).map(|(grid, axis)| grid[axis]);
+        let by_launch = threads.or(blocks).map(|count| i64::from(count.max(1)) - 1 + info.least);
+        let most = info.most.into_iter().chain(by_launch).min().filter(|&most| most <= inst.ty.signed_max());
+        most.map_or(Facts::unknown(inst.ty), |max| Facts { min: info.least, max, low_zeros: 0 })
     }
 
     #[inline]

@@ -35,8 +35,12 @@ fn counts(attributes: &mut Attributes) -> [(&'static str, &mut Option<u32>); 4] 
     ]
 }
 
-fn shapes(attributes: &mut Attributes) -> [(&'static str, &mut Option<[u32; 3]>); 2] {
-    [("block_shape", &mut attributes.block_shape), ("cluster_shape", &mut attributes.cluster_shape)]
+fn shapes(attributes: &mut Attributes) -> [(&'static str, &mut Option<[u32; 3]>); 3] {
+    [
+        ("block_shape", &mut attributes.block_shape),
+        ("cluster_shape", &mut attributes.cluster_shape),
+        ("max_grid", &mut attributes.max_grid),
+    ]
 }
 
 /// The names of an operation's immediates, in order of number, where they have names.

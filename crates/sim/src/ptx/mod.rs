@@ -28,14 +28,12 @@ mod wgmma;
 use std::num::NonZeroUsize;
 
 use warpsmith_base::{Diagnostic, SourceMap, Span, Text};
-use warpsmith_isa_ptx::Processor;
+use warpsmith_isa_ptx::{MAX_GRID, Processor};
 use warpsmith_launch::{Launch, Signature};
 
 use crate::{Error, Options, Report, grid};
 use declaration::Outline;
 
-/// The largest grid that the hardware launches.
-const GRID_EXTENTS: [u32; 3] = [i32::MAX as u32, 0xffff, 0xffff];
 const BLOCK_DEPTH: u32 = 64;
 
 /// A problem with the PTX text, at a byte offset.
@@ -134,8 +132,8 @@ impl<'a> Module<'a> {
             format!("'{name}' takes at most {most} threads a block, {BLOCK_DEPTH} deep, and the launch has {block:?}")
         } else if let Some(required) = kernel.required_threads.filter(|required| required != block) {
             format!("'{name}' requires a block of {required:?}, and the launch has {block:?}")
-        } else if grid.iter().zip(GRID_EXTENTS).any(|(&extent, most)| extent > most) {
-            format!("a grid is at most {GRID_EXTENTS:?}, and the launch has {grid:?}")
+        } else if grid.iter().zip(MAX_GRID).any(|(&extent, most)| extent > most) {
+            format!("a grid is at most {MAX_GRID:?}, and the launch has {grid:?}")
         } else {
             return Ok(());
         };

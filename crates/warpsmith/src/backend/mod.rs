@@ -112,6 +112,11 @@ pub trait Backend: Debug + Send + Sync + std::panic::RefUnwindSafe {
         None
     }
 
+    /// The most blocks along each axis. AMD's runtimes bound only the threads along one, by 2^32.
+    fn max_grid(&self) -> Option<[u32; 3]> {
+        None
+    }
+
     /// `__CUDA_ARCH__`, and whether the code is for that architecture alone.
     fn cuda_arch(&self) -> (u32, bool) {
         (CUDA_ARCH_ON_AMD, false)

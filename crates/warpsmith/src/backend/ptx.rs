@@ -55,6 +55,10 @@ impl Backend for ptx::Target {
         Some(self.features())
     }
 
+    fn max_grid(&self) -> Option<[u32; 3]> {
+        Some(warpsmith_isa_ptx::MAX_GRID)
+    }
+
     fn cuda_arch(&self) -> (u32, bool) {
         (10 * self.processor().capability(), self.processor().name().ends_with('a'))
     }

@@ -52,8 +52,7 @@ fn compile_and_run(program: &Generated, seed: u64, setting: Setting) -> Result<V
         arguments: vec![Argument::buffer(0, 0), Argument::buffer(1, 0), Argument::scalar(&input[..GIVEN_BYTES])],
         buffers: vec![Buffer::new("in", Element::U32, input), Buffer::new("out", Element::U32, vec![0; OUTPUT_BYTES])],
     };
-    let limits =
-        sim::Options { threads: NonZeroUsize::MIN, instruction_budget: sim::Options::DEFAULT_INSTRUCTION_BUDGET };
+    let limits = sim::Options { threads: NonZeroUsize::MIN, ..sim::Options::default() };
     let report = match options.target() {
         Target::Ptx(processor) => {
             sim::ptx::Module::parse("generated.ptx", &compiled.text)?.run(processor, &mut launch, &limits)
