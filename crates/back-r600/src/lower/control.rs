@@ -8,6 +8,9 @@ use warpsmith_isa_r600::Opcode;
 use super::{Lowering, Outcome, Unfinished};
 use crate::code::{Effects, Inst, Kind, Mark, Operand, Reg, Run};
 
+/// Two bundles' worth.
+const MOST_EARLY_MOVES: usize = 8;
+
 impl Lowering<'_> {
     pub(super) fn lower_body(&mut self) -> Outcome {
         let (body, schedule, selection, coalescing) = (self.body, self.schedule, self.selection, self.coalescing);
@@ -36,7 +39,10 @@ impl Lowering<'_> {
                     self.copy(flag, Operand::constant(truth.into()));
                 }
                 Step::Else => self.end_arm(Mark::Else),
-                Step::EndIf => self.end_arm(Mark::EndIf),
+                Step::EndIf => {
+                    self.end_arm(Mark::EndIf);
+                    self.drop_arm_of_moves();
+                }
                 Step::Loop(header) => self.start_loop(header),
                 Step::Break => self.end_run(Some(Mark::Break)),
                 Step::EndLoop => self.end_arm(Mark::EndLoop),
@@ -97,6 +103,26 @@ impl Lowering<'_> {
         self.unfinished = either;
         self.unfinished_outside.extend(matches!(mark, Mark::Else).then_some(either));
         self.end_run(Some(mark));
+    }
+
+    /// Where an `else` only sets variables that the other arm sets anew, all lanes do that before the branch.
+    fn drop_arm_of_moves(&mut self) {
+        let [.., before, first, second] = &mut self.code.runs[..] else { return };
+        let (Some(Mark::If), Some(Mark::Else)) = (&before.then, &first.then) else { return };
+        let predicate = before.insts.last().expect("it sets the predicate");
+        let is_set_anew = |reg: Reg| {
+            let is_read = |inst: &Inst| inst.read_regs().any(|read| read == reg);
+            let mention = first.insts.iter().find(|inst| is_read(inst) || inst.results.contains(&reg));
+            !is_read(predicate) && mention.is_some_and(|inst| !is_read(inst))
+        };
+        let can_go_first =
+            |inst: &Inst| matches!(inst.kind, Kind::Alu { opcode: Opcode::Mov, .. }) && is_set_anew(inst.results[0]);
+        if second.insts.len() <= MOST_EARLY_MOVES && second.insts.iter().all(can_go_first) {
+            let last = before.insts.len() - 1;
+            before.insts.splice(last..last, second.insts.drain(..));
+            first.then = Some(Mark::EndIf);
+            self.code.runs.pop();
+        }
     }
 
     fn start_loop(&mut self, header: Block) {

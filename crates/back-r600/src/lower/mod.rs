@@ -134,6 +134,9 @@ impl Lowering<'_> {
     fn define(&mut self, value: Value, operand: Operand) {
         let place = &mut self.places[self.coalescing.leader(value).0 as usize];
         let Some(variable) = place.and_then(|shared| shared.reg()) else { return *place = Some(operand) };
+        if operand == variable.into() {
+            return;
+        }
         let last = self.insts.last_mut().filter(|last| matches!(last.kind, Kind::Alu { .. }) && !operand.is_modified());
         let is_fresh =
             |reg: Reg| reg.index() + 1 == self.code.regs.len() && self.code.regs[reg.index()].channel.is_none();
@@ -205,11 +208,18 @@ impl Lowering<'_> {
     fn result_registers(&mut self, root: Value) -> (SmallVec<[Reg; 4]>, [u8; 4]) {
         let is_used = |&(_, result): &(u8, Value)| self.schedule.use_count(result) > 0;
         let used: SmallVec<[_; 4]> = (0..).zip(self.body.results(root)).filter(is_used).collect();
-        let (mut regs, mut components) = (SmallVec::new(), [0; 4]);
-        let leader = (used.len() > 1).then_some(Reg(self.code.regs.len() as u32));
-        for (component, _) in used {
+        let (mut regs, mut components, mut leader) = (SmallVec::<[Reg; 4]>::new(), [0; 4], None);
+        for &(component, result) in &used {
+            // A result that shares a phi's register goes straight there, unless that has a place in another GPR.
+            let shared = self.places[self.coalescing.leader(result).0 as usize].and_then(|place| place.reg());
+            let is_free = |reg: &Reg| used.len() == 1 || self.code.regs[reg.index()].channel.is_none();
+            let reg = shared.filter(is_free).unwrap_or_else(|| self.code.temporary());
+            if used.len() > 1 {
+                let data = &mut self.code.regs[reg.index()];
+                (data.channel, data.leader) = (Some(component), Some(*leader.get_or_insert(reg)));
+            }
             components[regs.len()] = component;
-            regs.push(self.code.create(RegData { channel: leader.map(|_| component), leader, ..RegData::default() }));
+            regs.push(reg);
         }
         (regs, components)
     }

@@ -60,6 +60,8 @@ pub struct Options {
     features: Vec<String>,
     hides_warnings: bool,
     restricts_pointers: bool,
+    /// Whether an option asked for IEEE division or square root.
+    insists_on_ieee: bool,
     max_registers: Option<u32>,
 }
 
@@ -109,6 +111,7 @@ impl Options {
             features: Vec::new(),
             hides_warnings: false,
             restricts_pointers: false,
+            insists_on_ieee: false,
             max_registers: None,
         };
         let (mut arguments, mut others) = (arguments.into_iter(), Vec::new());
@@ -194,6 +197,11 @@ impl Options {
         }
         if language == Language::OpenCl {
             front.to_mut().default_execution_space = front::ExecutionSpace::Device;
+            // OpenCL allows an error of a few ulps, and these targets take some thirty instructions to have none.
+            if matches!(self.target(), Target::R600(_) | Target::Amdil) && !self.insists_on_ieee {
+                let float = &mut front.to_mut().float;
+                (float.approximate_division, float.approximate_square_root) = (true, true);
+            }
         }
         front
     }

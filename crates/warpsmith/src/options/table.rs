@@ -218,10 +218,18 @@ pub static SPELLINGS: &[Spelling] = &[
     option(&["--ftz", "-ftz"], BOOLEAN, "Flush single-precision denormals to zero", |options, value| {
         set(&mut options.front.float.flush_denormals, truth(value)?)
     }),
+    option(
+        &["-cl-fp32-correctly-rounded-divide-sqrt"],
+        Argument::None,
+        "IEEE division and square root in OpenCL C, on the targets where that is not the default",
+        |options, _| set(&mut options.insists_on_ieee, true),
+    ),
     option(&["--prec-div", "-prec-div"], BOOLEAN, "IEEE single-precision division", |options, value| {
+        options.insists_on_ieee |= truth(value)?;
         set(&mut options.front.float.approximate_division, !truth(value)?)
     }),
     option(&["--prec-sqrt", "-prec-sqrt"], BOOLEAN, "IEEE single-precision square root", |options, value| {
+        options.insists_on_ieee |= truth(value)?;
         set(&mut options.front.float.approximate_square_root, !truth(value)?)
     }),
     option(&["--fmad", "-fmad", "-fma"], BOOLEAN, "Fuse multiplies and adds", |options, value| {
@@ -304,7 +312,7 @@ const FLAGS_WITH_NO_EFFECT: &[&str] = &[
     "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
     "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
     "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-finite-math-only", "-cl-strict-aliasing", "-cl-kernel-arg-info",
-    "-cl-uniform-work-group-size", "-cl-no-subgroup-ifp", "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-uniform-work-group-size", "-cl-no-subgroup-ifp",
     "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics", "-mno-cumode", "-fno-gpu-flush-denormals-to-zero",
     "-fhip-fp32-correctly-rounded-divide-sqrt", "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions", "-fPIC",
     "-c",
