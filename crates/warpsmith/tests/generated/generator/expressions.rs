@@ -95,7 +95,7 @@ impl Generator<'_> {
             14 => {
                 let (first, second) = (self.readable_array(), self.readable_array());
                 let [first, second] = [first, second].map(|array| format!("(const u32 *){array}"));
-                format!("({} & 1 ? {first} : {second})[{}]", self.variable(), self.index())
+                format!("(*(({} & 1 ? {first} : {second}) + ({})))", self.variable(), self.index())
             }
             15 if self.scope.is_kernel => format!("{wide}({})", self.pick(&["given.small", "given.wide", "t"])),
             _ => format!("({wide})({})", self.place()),
