@@ -89,9 +89,9 @@ impl Metadata {
 
     /// Takes in what one comment says. `None` means that it is about an argument that cannot be passed.
     pub fn read(&mut self, comment: &str) -> Option<()> {
-        if let Some(symbol) = comment.strip_prefix("ARGSTART:") {
-            let name = symbol.strip_prefix("__OpenCL_").and_then(|rest| rest.strip_suffix("_kernel"));
-            *self = Metadata { name: name.unwrap_or(symbol).to_owned(), ..Metadata::default() };
+        // The functions that a kernel calls have such comments too, under their plain names.
+        if let Some(name) = comment.strip_prefix("ARGSTART:__OpenCL_").and_then(|rest| rest.strip_suffix("_kernel")) {
+            *self = Metadata { name: name.to_owned(), ..Metadata::default() };
         }
         let (passing, offset) = match comment.split(':').collect::<Vec<_>>()[..] {
             ["memory", "hwlocal", bytes] => return bytes.parse().ok().map(|bytes| self.lds_bytes = bytes),
