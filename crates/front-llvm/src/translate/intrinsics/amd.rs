@@ -51,7 +51,14 @@ impl Translator<'_, '_> {
                 Ok(Parts::new())
             }
             ["wavefrontsize"] => Ok(one(self.out.constant(Type::I32, self.linker.options.wave_lanes.into()))),
-            ["unreachable"] => Ok(Parts::new()),
+            ["wave", "id"] => Ok(one(self.wave_number())),
+            ["unreachable"] | ["s" | "flat" | "global", "prefetch", ..] => Ok(Parts::new()),
+            ["dead", ..] => Ok(self.blank(call.result, false).collect()),
+            ["s", "memrealtime"] => Ok(one(self.out.special(SpecialRegister::GlobalTimer))),
+            ["addrspacecast", "nonnull", ..] if self.types[call.result].part.is_pointer() => {
+                let pointer = self.takes(call, "p").and_then(|()| self.pointer(call.arguments[0]))?;
+                Ok(one(self.fit(pointer, self.types[call.result].part)))
+            }
             ["is", space @ ("shared" | "private")] => self.listed_intrinsic(
                 call,
                 if *space == "shared" { "llvm.nvvm.isspacep.shared" } else { "llvm.nvvm.isspacep.local" },
@@ -64,6 +71,14 @@ impl Translator<'_, '_> {
             ["rsq", "clamp", ..] | ["recipsqrt", "clamped", ..] => {
                 self.float_by_lane(call, "=", |t, x| Ok(one(t.finite_rsqrt(x[0]))))
             }
+            ["fdiv", "fast"] if is_single => self.float_by_lane(call, "==", |t, x| {
+                Ok(one(t.out.binary(Op::FDiv, Mode::FULL_RANGE | Mode::FTZ, x[0], x[1])))
+            }),
+            ["fmad", "ftz", ..] => self.float_by_lane(call, "===", |t, x| {
+                let product = t.out.binary(Op::FMul, Mode::FTZ.when(is_single), x[0], x[1]);
+                Ok(one(t.out.binary(Op::FAdd, Mode::FTZ.when(is_single), product, x[2])))
+            }),
+            ["fma", "legacy"] => self.float_by_lane(call, "===", |t, x| Ok(one(t.fma_where_zero_wins(x)))),
             ["ldexp", ..] => return self.float_intrinsic(call, words),
             ["alignbit"] => self.int_lanes(call, 3, |t, x| t.funnel(false, &x[0], &x[1], &x[2])),
             ["dot4"] => self.listed_intrinsic(call, "llvm.AMDGPU.dp4"),
@@ -79,6 +94,14 @@ impl Translator<'_, '_> {
                 _ => return Ok(None),
             },
             [name @ ("icmp" | "fcmp"), ..] => self.compare_across_wave(call, *name == "fcmp"),
+            ["inverse", "ballot", ..] => {
+                let (_, mask, lane) =
+                    (self.takes(call, "i")?, self.integer(call.arguments[0])?, self.lanes_before(None));
+                let lane = self.resize(&Int::of(lane, 32), mask.bits, false);
+                let shifted = self.combine(Op::LShr, &mask, &lane);
+                Ok(self.resize(&shifted, 1, false).words)
+            }
+            ["ds", name @ ("append" | "consume"), ..] => self.count_lanes_in_memory(call, *name == "consume"),
             ["wave", "reduce", name, ..] => return self.reduce_across_wave(call, name),
             // They only steer AMD's scheduler.
             ["sched" | "iglp", ..] if self.linker.options.target != Family::Amdgcn => Ok(Parts::new()),
@@ -92,6 +115,15 @@ impl Translator<'_, '_> {
         let most = self.out.constant(ty, warpsmith_ir::float_bits(f64::INFINITY, ty) - 1);
         let (least, below) = (self.float(Op::FNeg, &[most]), self.float(Op::FMin, &[root, most]));
         self.float(Op::FMax, &[below, least])
+    }
+
+    /// A fused multiply-add in which zero times anything is zero.
+    fn fma_where_zero_wins(&mut self, operands: &[Value]) -> Value {
+        let zero = self.out.float(self.out.ty(operands[0]), 0.0);
+        let [first, second] = [0, 1].map(|index| self.compare_floats(Mode::EQ, operands[index], zero));
+        let has_zero = self.out.binary(Op::Or, Mode::NONE, first, second);
+        let factors = self.select_parts(has_zero, &[zero; 2], &operands[..2]);
+        self.float(Op::Fma, &[factors[0], factors[1], operands[2]])
     }
 
     /// An atomic operation from before `atomicrmw` had it. Any third argument is its ordering.
@@ -117,15 +149,54 @@ impl Translator<'_, '_> {
         self.out.call_intrinsic(ballot, &[holds])[0]
     }
 
+    fn wave_number(&mut self) -> Value {
+        let zero = self.out.constant(Type::I32, 0);
+        let thread = ["z", "y", "x"].into_iter().filter_map(registers_of).fold(zero, |outer, [thread, _, size, _]| {
+            let [thread, size] = [thread, size].map(|register| self.out.special(register));
+            let before = self.out.binary(Op::Mul, Mode::NONE, outer, size);
+            self.out.binary(Op::Add, Mode::NONE, before, thread)
+        });
+        self.out.binary_constant(Op::UDiv, Mode::NONE, thread, self.linker.options.wave_lanes.into())
+    }
+
+    pub(super) fn active_lanes(&mut self, mask: Type) -> Value {
+        let always = self.out.boolean(true);
+        self.ballot(always, mask)
+    }
+
+    /// How many lanes of a mask, or of the whole wave, come before this one.
+    fn lanes_before(&mut self, mask: Option<Value>) -> Value {
+        let mask = mask.unwrap_or_else(|| self.out.constant(Type::I64, u64::MAX));
+        let (bits, zero) = (Bits::of(&self.out, &[mask]), self.out.constant(Type::I32, 0));
+        let counters = [(0, Intrinsic::AmdgcnMbcntLo), (32, Intrinsic::AmdgcnMbcntHi)];
+        counters.into_iter().take(self.linker.options.wave_lanes as usize / 32).fold(zero, |count, (start, counter)| {
+            let word = bits.take_scalar(&mut self.out, start, Type::I32);
+            self.out.call_intrinsic(counter, &[word, count])[0]
+        })
+    }
+
+    /// Adds the number of active lanes to a counter, or subtracts it, and gives them all its old value.
+    fn count_lanes_in_memory(&mut self, call: &Call, subtracts: bool) -> Result<Parts> {
+        let (_, counter) = (self.takes(call, "pb")?, self.pointer(call.arguments[0])?);
+        let active = self.active_lanes(Type::I64);
+        let (count, rank) = (self.set_bits(&Int::of(active, 64)), self.lanes_before(Some(active)));
+        let step = if subtracts { self.out.negate(Mode::NONE, count) } else { count };
+        let (is_first, mode) = (self.out.compare_constant(Mode::EQ, rank, 0), Mode::RELAXED | Mode::BLOCK_SCOPE);
+        let old = self.only_if(is_first, &[step], |t| {
+            Ok(one(t.out.emit(Op::Atomic, Type::I32, mode | Mode::COMBINE_ADD, &[counter, step])))
+        })?;
+        Ok(one(self.out.call_intrinsic(Intrinsic::AmdgcnReadfirstlane, &old)[0]))
+    }
+
     /// Combines the active lanes' integers, which are fetched one at a time.
     fn reduce_across_wave(&mut self, call: &Call, name: &str) -> Known {
         let Some(Update::Int(op)) = named(&UPDATES, name) else { return Ok(None) };
         let (_, _, own) = (self.takes(call, "=w")?, self.takes(call, "iw")?, self.integer(call.arguments[0])?);
         let [least, most] = self.bounds(own.bits, matches!(op, Op::SMin | Op::SMax));
         let mut state = if matches!(op, Op::And | Op::SMin | Op::UMin) { most } else { least }.words;
-        let (mut bits, always) = (Bits::default(), self.out.boolean(true));
+        let mut bits = Bits::default();
         bits.push_int(&own);
-        state.push(self.ballot(always, container(self.linker.options.wave_lanes)));
+        state.push(self.active_lanes(container(self.linker.options.wave_lanes)));
         let mut state = self.repeat(&state, |t, state| {
             let (&left, total) = state.split_last().expect("the mask is last");
             let (reversed, mut fetched) = (t.out.unary(Op::BitReverse, Mode::NONE, left), Bits::default());

@@ -15,7 +15,7 @@ use warpsmith_ir::{Mode, Op, SpecialRegister, Type, Value};
 use super::{Parts, Translator, one, part_types};
 use crate::Result;
 use crate::types::{Kind, TypeId};
-use crate::unit::{AttributeList, Flags, Operand};
+use crate::unit::{AttributeList, ConstantKind, Flags, Operand};
 
 #[derive(Clone, Copy)]
 pub struct Call<'c> {
@@ -88,7 +88,9 @@ impl Translator<'_, '_> {
             | ["ptr", "annotation", ..]
             | ["launder" | "strip", "invariant", ..]
             | ["arithmetic", "fence", ..] => self.takes(call, "=*").and_then(|()| self.operand(call.arguments[0]))?,
-            ["invariant", "start", ..] | ["returnaddress", ..] => self.blank(call.result, false).collect(),
+            ["invariant", "start", ..]
+            | ["returnaddress" | "frameaddress", ..]
+            | ["experimental", "convergence", _] => self.blank(call.result, false).collect(),
             ["allow", "runtime" | "ubsan", "check"] => one(self.out.boolean(true)),
             ["is", "constant", ..] => {
                 let parts = self.takes(call, "?").and_then(|()| self.operand(call.arguments[0]))?;
@@ -100,12 +102,26 @@ impl Translator<'_, '_> {
             }
             ["trap" | "ubsantrap"] => self.effect(Op::Trap),
             ["debugtrap"] => self.effect(Op::Breakpoint),
+            ["read_register" | "read_volatile_register", ..] => {
+                let name = call.arguments.first().and_then(|&register| self.register_name(register));
+                match name {
+                    Some("exec") => one(self.active_lanes(Type::I64)),
+                    Some("exec_lo") => one(self.active_lanes(Type::I32)),
+                    _ => return self.fail("of named registers, only `exec` and `exec_lo` can be read"),
+                }
+            }
+            ["vscale", ..] => self.int_constant(self.int_bits(call, call.result)?, 1).words,
             ["readcyclecounter"] => one(self.out.special(SpecialRegister::Clock64)),
             ["readsteadycounter"] => one(self.out.special(SpecialRegister::GlobalTimer)),
             // Nothing that we compile changes the mode, which starts as rounding to nearest.
             ["get", "rounding"] | ["flt", "rounds"] => one(self.out.constant(Type::I32, 1)),
             _ => return Ok(None),
         }))
+    }
+
+    fn register_name(&self, argument: Operand) -> Option<&str> {
+        let ConstantKind::Metadata(node) = self.unit.constant_kind(argument)? else { return None };
+        self.unit.string(*self.unit.tuple(node).first()?)
     }
 
     fn effect(&mut self, op: Op) -> Parts {
