@@ -1,13 +1,12 @@
 //! `warpsmith disasm`: prints code for an AMD target as assembly text.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use warpsmith::launch::Error;
 use warpsmith::sim::Binary;
 
-use crate::Outcome;
+use crate::{Outcome, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -15,15 +14,11 @@ pub struct Arguments {
     file: PathBuf,
 }
 
-pub fn read(file: &Path) -> Result<Binary, Error> {
-    let name = file.display().to_string();
-    let bytes = std::fs::read(file).map_err(|cause| Error::new(format!("cannot read {name}: {cause}")))?;
-    Binary::parse(&name, &bytes)
+pub fn read(file: &Path) -> Result<Vec<u8>, Error> {
+    std::fs::read(file).map_err(|cause| Error::new(format!("cannot read {}: {cause}", file.display())))
 }
 
 pub fn main(arguments: &Arguments) -> Outcome {
-    match std::io::stdout().write_all(read(&arguments.file)?.disassemble().as_bytes()) {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("cannot write: {cause}")).into()),
-        _ => Ok(()),
-    }
+    let binary = Binary::parse(&arguments.file.display().to_string(), &read(&arguments.file)?)?;
+    output::write_text("-".as_ref(), &binary.disassemble())
 }

@@ -107,7 +107,7 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
         refuse_command_line(format!("writing {} would overwrite the input", destination.display()));
     }
     let compiled = compile::compile(input, &options)?;
-    eprint!("{}", compiled.log);
+    crate::console::show(&compiled.log);
     output::write_bytes(&destination, compiled.bytes())
 }
 

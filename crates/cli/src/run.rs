@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use warpsmith::launch::{Error, Launch, Statistics, cuda};
-use warpsmith::sim::{self, Binary, ptx};
-use warpsmith::{Compiled, Emit, Options, Processor, Program, Target};
+use warpsmith::sim::{self, ptx};
+use warpsmith::{Compiled, Emit, Options, Program, Target};
 
-use crate::{Outcome, compile, disasm, refuse_command_line};
+use crate::{Outcome, compile, console, disasm, refuse_command_line};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,21 +36,28 @@ enum Device {
 }
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
-    let (file, name) = (&arguments.file, arguments.file.display().to_string());
-    match (options.target(), compiled_extension(file, options)) {
-        (Target::Ptx(processor), Some("ptx")) => run_ptx(arguments, processor, &name, Program::read(file)?.text())?,
-        (Target::Ptx(_), Some(_)) => return Err(Error::new(format!("{name} is not code for this target")).into()),
-        (Target::Ptx(processor), None) => {
-            run_ptx(arguments, processor, &format!("{name} (as PTX)"), &compile_to_run(file, options)?.text)?
-        }
-        _ if matches!(arguments.device, Device::Gpu) => refuse_command_line("`--device gpu` takes only NVIDIA targets"),
-        _ => {
-            let (binary, mut launch) = (load_binary(file, options)?, Launch::read(&arguments.launch)?);
-            let statistics = show(binary.run(&mut launch, &limits(arguments))?)?;
-            finish(arguments, &launch, statistics)?
-        }
+    let target = options.target();
+    if matches!(arguments.device, Device::Gpu) && !matches!(target, Target::Ptx(_)) {
+        refuse_command_line("`--device gpu` takes only NVIDIA targets");
     }
-    Ok(())
+    let (name, code) = load(&arguments.file, options)?;
+    let mut launch = Launch::read(&arguments.launch)?;
+    let statistics = match arguments.device {
+        Device::Gpu => {
+            let text = String::from_utf8_lossy(&code);
+            cuda::run(&text, &ptx::Module::parse(&name, &text)?.kernels(), &mut launch)?;
+            Statistics::default()
+        }
+        Device::Cpu => {
+            let blocks = launch.grid.iter().fold(1u64, |blocks, &extent| blocks.saturating_mul(extent.into()));
+            show(console::with_progress(blocks, |finished_blocks| {
+                let instruction_budget = arguments.instruction_budget;
+                let limits = sim::Options { instruction_budget, finished_blocks, ..Default::default() };
+                target.simulate(&name, &code, &mut launch, &limits)
+            })?)?
+        }
+    };
+    Ok(finish(arguments, &launch, statistics)?)
 }
 
 /// The extension of a file that is not source.
@@ -64,37 +71,20 @@ fn compile_to_run(file: &Path, options: &Options) -> Outcome<Compiled> {
     if options.emit() != Emit::Object && !is_text {
         refuse_command_line("what this `--emit` gives cannot be run");
     }
-    compile::compile(file, options).inspect(|compiled| eprint!("{}", compiled.log))
+    compile::compile(file, options).inspect(|compiled| console::show(&compiled.log))
 }
 
-/// Reads code for the options' target, which is one of AMD's, or compiles it.
-pub fn load_binary(file: &Path, options: &Options) -> Outcome<Binary> {
-    let name = file.display().to_string();
-    let binary = match (options.target(), compiled_extension(file, options)) {
-        (Target::Ptx(_), _) => refuse_command_line("NVIDIA's targets have no shaders"),
-        (_, Some("ptx")) => return Err(Error::new(format!("{name} is not code for this target")).into()),
-        (_, Some(_)) => disasm::read(file)?,
-        (_, None) => Binary::parse(&name, &compile_to_run(file, options)?.object)?,
-    };
-    if binary.target() != options.target().name() {
-        return Err(Error::new(format!("{name} is code for {}, and not for this target", binary.target())).into());
-    }
-    Ok(binary)
-}
-
-/// Runs the PTX `text`, which messages call `name`.
-fn run_ptx(arguments: &Arguments, processor: Processor, name: &str, text: &str) -> Result<(), Error> {
-    let module = ptx::Module::parse(name, text)?;
-    let mut launch = Launch::read(&arguments.launch)?;
-    let statistics = match arguments.device {
-        Device::Gpu => cuda::run(text, &module.kernels(), &mut launch).map(|()| Statistics::default())?,
-        Device::Cpu => show(module.run(processor, &mut launch, &limits(arguments))?)?,
-    };
-    finish(arguments, &launch, statistics)
-}
-
-fn limits(arguments: &Arguments) -> sim::Options {
-    sim::Options { instruction_budget: arguments.instruction_budget, ..Default::default() }
+/// Reads code for the options' target, or compiles it. Gives it with what messages should call it.
+pub fn load(file: &Path, options: &Options) -> Outcome<(String, Vec<u8>)> {
+    let (name, is_ptx) = (file.display().to_string(), matches!(options.target(), Target::Ptx(_)));
+    Ok(match compiled_extension(file, options) {
+        Some("ptx") if is_ptx => (name, Program::read(file)?.text().into()),
+        Some(extension) if is_ptx || extension == "ptx" => {
+            return Err(Error::new(format!("{name} is not code for this target")).into());
+        }
+        Some(_) => (name, disasm::read(file)?),
+        None => (if is_ptx { name + " (as PTX)" } else { name }, compile_to_run(file, options)?.bytes().into()),
+    })
 }
 
 /// Passes on what a simulated kernel printed, and its fault.
@@ -109,10 +99,10 @@ fn finish(arguments: &Arguments, launch: &Launch, statistics: Statistics) -> Res
     if let Some(folder) = &arguments.out {
         launch.save(folder, statistics)?;
     }
-    match launch.check()? {
-        0 => eprintln!("ok: the kernel finished; the launch file expects no values"),
-        1 => eprintln!("ok: 1 buffer holds the expected values"),
-        count => eprintln!("ok: {count} buffers hold the expected values"),
-    }
+    console::show(&match launch.check()? {
+        0 => "ok: the kernel finished; the launch file expects no values\n".into(),
+        1 => "ok: 1 buffer holds the expected values\n".into(),
+        count => format!("ok: {count} buffers hold the expected values\n"),
+    });
     Ok(())
 }

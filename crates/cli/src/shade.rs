@@ -67,7 +67,11 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     if inputs.filter_map(|input| input.canonicalize().ok()).any(|input| Some(input) == output) {
         refuse_command_line(format!("writing {} would overwrite an input", arguments.output.display()));
     }
-    let binary = run::load_binary(&arguments.file, options)?;
+    if let warpsmith::Target::Ptx(_) = options.target() {
+        crate::refuse_command_line("NVIDIA's targets have no shaders");
+    }
+    let (name, code) = run::load(&arguments.file, options)?;
+    let binary = options.target().load(&name, &code)?;
     let shader = binary.pixel_shader(arguments.entry.as_deref())?;
     let textures =
         textures.iter().zip(filters.iter().cycle()).map(|(list, &filter)| read_texture(list, filter).map(Some));

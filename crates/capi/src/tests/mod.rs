@@ -1,1 +1,6 @@
+//! The C interfaces, called as a C program would.
+
+mod comgr;
+mod lto;
 mod nvrtc;
+mod resources;

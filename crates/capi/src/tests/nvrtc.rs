@@ -1,4 +1,4 @@
-//! The C interface, called as a C program would.
+//! NVRTC and hipRTC.
 
 use std::ffi::{CStr, c_char};
 use std::ptr::{null, null_mut};
@@ -10,10 +10,10 @@ use crate::nvrtc::*;
 type Size = unsafe extern "C" fn(*mut Compilation, *mut usize) -> Status;
 type Get = unsafe extern "C" fn(*mut Compilation, *mut c_char) -> Status;
 
-struct Handle(*mut Compilation);
+pub struct Handle(*mut Compilation);
 
 impl Handle {
-    fn new(source: &CStr) -> Handle {
+    pub fn new(source: &CStr) -> Handle {
         let (mut program, header, name) = (null_mut(), c"#define SCALE 3".as_ptr(), c"lib/scale.h".as_ptr());
         // SAFETY: every pointer is valid.
         let status = unsafe { nvrtcCreateProgram(&mut program, source.as_ptr(), null(), 1, &header, &name) };
@@ -21,12 +21,12 @@ impl Handle {
         Handle(program)
     }
 
-    fn compile(&self, option: &CStr) -> Status {
+    pub fn compile(&self, option: &CStr) -> Status {
         // SAFETY: every pointer is valid.
         unsafe { nvrtcCompileProgram(self.0, 1, &option.as_ptr()) }
     }
 
-    fn read(&self, get_size: Size, get: Get) -> String {
+    pub fn read(&self, get_size: Size, get: Get) -> String {
         let mut size = 0;
         // SAFETY: every pointer is valid.
         assert_eq!(unsafe { get_size(self.0, &mut size) }, Status::Success);
