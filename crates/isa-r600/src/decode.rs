@@ -64,7 +64,7 @@ fn decode_control(generation: Generation, bits: u64, words: &[u64]) -> Result<Co
             Control::Store(opcode, StoreWord { opcode: 0, barrier: 0, ends_program: 0, ..word })
         }
         opcode @ (Opcode::Tex | Opcode::Vtx) => {
-            require(word.address % 2 == 0, "a fetch clause must start at a multiple of 16 bytes")?;
+            require(word.address.is_multiple_of(2), "a fetch clause must start at a multiple of 16 bytes")?;
             let (pairs, _) = clause(word.address, 2 * (word.count + 1))?.as_chunks();
             let fetch = |&[low, high]: &[u64; 2]| decode_fetch(generation, u128::from(high) << 64 | u128::from(low));
             Control::Fetch { opcode, fetches: pairs.iter().map(fetch).collect::<Result<_, _>>()? }

@@ -78,11 +78,13 @@ foreach index = !range(Simple) in
 // The first generation shifts only in the transcendental slot.
 defvar Shifts = ["AshrInt", "LshrInt", "LshlInt"];
 foreach index = !range(Shifts) in
-  def !cast<string>(Shifts[index]) : IntAlu<2, Moved<!add(0x70, index), !add(0x15, index)>> { let UnitOnR600 = TransSlot; }
+  def !cast<string>(Shifts[index])
+      : IntAlu<2, Moved<!add(0x70, index), !add(0x15, index)>> { let UnitOnR600 = TransSlot; }
 
 defvar Products = ["MulloInt", "MulhiInt", "MulloUint", "MulhiUint"];
 foreach index = !range(Products) in
-  def !cast<string>(Products[index]) : Alu<2, Moved<!add(0x73, index), !add(0x8f, index)>, AsUnsigned, false, TransSlot, FourSlots>;
+  def !cast<string>(Products[index])
+      : Alu<2, Moved<!add(0x73, index), !add(0x8f, index)>, AsUnsigned, false, TransSlot, FourSlots>;
 // 2^32 over its source.
 def RecipUint : IntAlu<1, Moved<0x78, 0x94>, TransSlot> { let Numbers = [0x78, 0x78, 0x94, __]; }
 

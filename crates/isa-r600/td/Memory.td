@@ -32,7 +32,8 @@ multiclass LdsAtomic<int number, int sources = 2> {
   def NAME : Lds<sources, number>;
   def Ret : Lds<sources, !add(number, 0x20)>;
 }
-defvar LdsCombiners = ["Add", "Sub", "Rsub", "Inc", "Dec", "MinInt", "MaxInt", "MinUint", "MaxUint", "And", "Or", "Xor"];
+defvar LdsCombiners = ["Add", "Sub", "Rsub", "Inc", "Dec", "MinInt", "MaxInt", "MinUint", "MaxUint", "And", "Or",
+                       "Xor"];
 foreach index = !range(LdsCombiners) in defm !strconcat("Lds", LdsCombiners[index]) : LdsAtomic<index>;
 defm LdsMskor : LdsAtomic<0x0c, 3>;
 def LdsWrite : Lds<2, 0x0d>;

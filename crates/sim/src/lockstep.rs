@@ -52,7 +52,7 @@ pub fn extreme(a: f32, b: f32, wanted: std::cmp::Ordering) -> f32 {
 /// The `width` bits from bit `offset` on. Both counts are taken modulo 32.
 pub fn bit_field(value: u32, offset: u32, width: u32, is_signed: bool) -> u32 {
     let (offset, width) = (offset % 32, width % 32);
-    let raised = value << 32u32.saturating_sub(offset + width) % 32;
+    let raised = value << (32u32.saturating_sub(offset + width) % 32);
     match (width, (32 - width).max(offset)) {
         (0, _) => 0,
         (_, down) if is_signed => (raised as i32 >> down) as u32,

@@ -135,7 +135,7 @@ impl<'a> Wave<'a> {
             return fault("this scale does not exist");
         };
         let finish = |bits: u32| match flushed(bits) * scale {
-            value if modifier.clamps == 1 => value.max(0.0).min(1.0).to_bits(),
+            value if modifier.clamps == 1 => (if value > 0.0 { value.min(1.0) } else { 0.0 }).to_bits(),
             value => value.to_bits(),
         };
         let mut results = [None; 4];

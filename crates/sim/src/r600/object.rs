@@ -74,7 +74,7 @@ impl Object {
     pub fn parse(bytes: &[u8]) -> Result<Object, String> {
         let file = File::parse(bytes).map_err(|_| "this is not an ELF file for the R600 family".to_owned())?;
         let header: &FileHeader32<_> = file.elf_header();
-        let is_named = |processor: &Processor| processor.machine() == u32::from(header.e_flags(LittleEndian).0);
+        let is_named = |processor: &Processor| processor.machine() == header.e_flags(LittleEndian).0;
         let processor =
             Processor::ALL.into_iter().find(is_named).filter(|_| header.e_machine(LittleEndian) == EM_AMDGPU);
         let processor = processor.ok_or("this ELF file is not for a processor of the R600 family")?;

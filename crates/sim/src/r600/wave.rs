@@ -200,10 +200,10 @@ impl<'a> Wave<'a> {
             }
             (self.predicate, self.next_active) = (self.masks.active, self.masks.active);
         }
-        for part in self.part.unwrap_or(0)..bundles.len() {
+        for (part, bundle) in bundles.iter().enumerate().skip(self.part.unwrap_or(0)) {
             self.part = Some(part);
             group.spend()?;
-            if self.run_bundle(&bundles[part], locks, group)? {
+            if self.run_bundle(bundle, locks, group)? {
                 self.part = Some(part + 1);
                 return Ok(true);
             }
