@@ -22,9 +22,11 @@ const CELL: u32 = 8;
 const DONE: u64 = 0;
 /// The low bit of a pointer to a member function says that it is virtual.
 const PIECE_STEP: u64 = 2;
-/// The stack has room for so many of the largest frame, and at least so many bytes. Overflow traps.
+/// The stack has room for so many of the largest frame, within bounds in bytes. Overflow traps.
 const STACK_FRAMES: u32 = 32;
 const LEAST_STACK: u32 = 4096;
+/// Half of a thread's private memory on the machines that have no calls.
+const MOST_STACK: u32 = 8192;
 
 fn first_piece(function: FunctionId) -> u64 {
     PIECE_STEP * (u64::from(function.0) + 1)
@@ -84,7 +86,7 @@ pub fn emulate_calls(module: &mut Module, options: &Options) -> bool {
         .map(|&(id, _, schedule)| Frame::new(module, id, schedule, Layout { size: header, align }))
         .collect();
     let largest = frames.iter().fold(header, |largest, frame| largest.max(frame.size));
-    let room = largest.saturating_mul(STACK_FRAMES).max(LEAST_STACK);
+    let room = largest.saturating_mul(STACK_FRAMES).clamp(LEAST_STACK, MOST_STACK).max(2 * largest);
     let dispatcher = build_dispatcher(module, &frames, room - largest);
 
     let (stack, id) = (Layout { size: room, align }, FunctionId(module.functions.len() as u32));

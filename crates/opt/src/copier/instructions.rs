@@ -86,8 +86,9 @@ impl Copier<'_, '_> {
     fn read_immutable(&mut self, ty: Type, address: Value) -> Option<Value> {
         let (base, offset) = self.out.base_and_offset(self.out.most_specific(address));
         let globals = &self.source.module.globals;
-        let global =
-            (self.out[base].op == Op::GlobalAddress).then(|| &globals[GlobalId(self.out[base].immediate())])?;
+        let id = (self.out[base].op == Op::GlobalAddress).then(|| GlobalId(self.out[base].immediate()))?;
+        // Numbers past the module's stand for a back end's own memory.
+        let global = ((id.0 as usize) < globals.len()).then(|| &globals[id])?;
         let start = u64::try_from(offset).ok()?;
         let end = start + u64::from(ty.bytes());
         if !global.is_immutable || global.linkage == warpsmith_ir::Linkage::External || end > global.size {

@@ -89,15 +89,15 @@ impl Generator<'_> {
         let wide = self.pick(&["u32", "u32", "u64"]);
         match self.rng.u8(..24) {
             0..=5 => self.constant(),
-            6..=8 if !self.scope.counters.is_empty() => format!("{wide}({})", self.counter()),
-            9..=11 => format!("in[{} + ({})]", self.thread(), self.index()),
-            12 | 13 => format!("{}[{}]", self.readable_array(), self.index()),
+            6..=8 if !self.scope.counters.is_empty() => format!("({wide}){}", self.counter()),
+            9..=11 => format!("({wide})in[{} + ({})]", self.thread(), self.index()),
+            12 | 13 => format!("({wide}){}[{}]", self.readable_array(), self.index()),
             14 => {
                 let (first, second) = (self.readable_array(), self.readable_array());
                 let [first, second] = [first, second].map(|array| format!("(const u32 *){array}"));
-                format!("(*(({} & 1 ? {first} : {second}) + ({})))", self.variable(), self.index())
+                format!("({wide})*(({} & 1 ? {first} : {second}) + ({}))", self.variable(), self.index())
             }
-            15 if self.scope.is_kernel => format!("{wide}({})", self.pick(&["given.small", "given.wide", "t"])),
+            15 if self.scope.is_kernel => format!("({wide}){}", self.pick(&["given.small", "given.wide", "t"])),
             _ => format!("({wide})({})", self.place()),
         }
     }
@@ -176,7 +176,7 @@ impl Generator<'_> {
     /// A float that every processor must round alike. With a depth of up to two, it is zero or normal.
     pub(super) fn real(&mut self, ty: &'static str, depth: u32) -> String {
         let write = |this: &mut Self| if depth == 0 { this.real_leaf(ty) } else { this.real_operation(ty, depth - 1) };
-        format!("{ty}({})", self.part(write).unwrap_or("1".into()))
+        format!("({ty})({})", self.part(write).unwrap_or("1".into()))
     }
 
     fn real_leaf(&mut self, ty: &str) -> String {
