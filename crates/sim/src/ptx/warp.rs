@@ -321,14 +321,22 @@ impl<'p> Warp<'p> {
     fn finish_collective(&mut self, block: &mut BlockState) -> Result<bool, Fault> {
         let waiting = || {
             self.paths.iter().filter_map(|path| match path.state {
-                State::AtCollective(members) => Some((path.mask, (members | path.mask) & self.alive)),
+                State::AtCollective(members) => Some((path, (members | path.mask) & self.alive)),
                 _ => None,
             })
         };
+        // Lanes at another instruction have come for this one only if they await its lanes in turn.
+        let partners = |path: &Path| {
+            let is_here = |other: &Path| (other.frame, other.position) == (path.frame, path.position);
+            let partners = waiting().filter(|(other, members)| is_here(other) || members & path.mask != 0);
+            partners.fold(0, |all, (other, _)| all | other.mask)
+        };
         // Lanes that still await others can be of no help to those that await them.
-        let mut present = waiting().fold(0, |all, (mask, _)| all | mask);
-        while let Some((mask, _)) = waiting().find(|(mask, members)| mask & present != 0 && members & !present != 0) {
-            present &= !mask;
+        let mut present = waiting().fold(0, |all, (path, _)| all | path.mask);
+        while let Some((path, _)) =
+            waiting().find(|(path, members)| path.mask & present != 0 && members & !(present & partners(path)) != 0)
+        {
+            present &= !path.mask;
         }
         self.state.participants = present;
         while let Some(index) = self.paths.iter().position(|path| path.mask & present != 0) {

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::process::Command;
 
 use warpsmith::launch::{Argument, Buffer, Element, Launch};
-use warpsmith::{Options, Program, Target, sim};
+use warpsmith::{Compiled, Options, Program, sim};
 
 use crate::generator::{Generated, INPUT_WORDS, OUTPUT_WORDS, PRELUDE, THREADS};
 
@@ -52,15 +52,14 @@ fn compile_and_run(program: &Generated, seed: u64, setting: Setting) -> Result<V
         arguments: vec![Argument::buffer(0, 0), Argument::buffer(1, 0), Argument::scalar(&input[..GIVEN_BYTES])],
         buffers: vec![Buffer::new("in", Element::U32, input), Buffer::new("out", Element::U32, vec![0; OUTPUT_BYTES])],
     };
-    let limits = sim::Options { threads: NonZeroUsize::MIN, ..sim::Options::default() };
-    let report = match options.target() {
-        Target::Ptx(processor) => {
-            sim::ptx::Module::parse("generated.ptx", &compiled.text)?.run(processor, &mut launch, &limits)
-        }
-        _ => sim::Binary::parse("generated", &compiled.object)?.run(&mut launch, &limits),
-    };
-    report?.fault.map_or(Ok(()), Err)?;
+    run(&compiled, &options, &mut launch)?;
     Ok(launch.buffers.swap_remove(1).bytes)
+}
+
+pub fn run(compiled: &Compiled, options: &Options, launch: &mut Launch) -> Result<(), sim::Error> {
+    let limits = sim::Options { threads: NonZeroUsize::MIN, ..sim::Options::default() };
+    let code = if compiled.object.is_empty() { compiled.text.as_bytes() } else { &compiled.object };
+    options.target().simulate("generated", code, launch, &limits)?.fault.map_or(Ok(()), Err)
 }
 
 /// The output buffer of each program. They make one file, since starting the compiler costs more than one of them.

@@ -2,6 +2,7 @@
 //!
 //! `WARPSMITH_SEEDS=FIRST..END` chooses other programs. `WARPSMITH_HOST_CXX=g++` adds the host as a judge.
 
+mod folder;
 mod generator;
 mod judges;
 mod reducer;
