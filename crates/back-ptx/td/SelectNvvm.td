@@ -56,8 +56,8 @@ foreach space = ["", ".shared.cluster"] in {
 
 //===--- Barriers in memory, and asynchronous copies --------------------------------------------------------------===//
 
-defm : AsNamed<"(cp.async.)?mbarrier.(init|inval|arrive(.drop)?(.noComplete|.noinc)?|test.wait|pending.count)(.shared)?",
-               ".b64">;
+defm : AsNamed<"(cp.async.)?mbarrier.(init|inval|arrive(.drop)?(.noComplete|.noinc)?|test.wait|pending.count)"
+               # "(.shared)?", ".b64">;
 
 // An address in any block of the cluster, from the generic one that is the first operand.
 defvar InCluster = "cvta.to.shared::cluster.u64 %d0, #0; ";
@@ -111,7 +111,8 @@ foreach callee = !instances<NvvmTensor>() in {
     def : Bulk<callee, inward, "[#0], [#2, {#3}], [#1]", 4>;
   else
     def : Bulk<callee, !if(!eq(kind, "s2g"), "cp", "cp.reduce") # ".async.bulk" # tensor # ".global.shared::cta"
-                       # Respelled<kind, [["s2g", ""], ["reduce", ""]]>.Text # ".tile.bulk_group", "[#1, {#2}], [#0]", 3>;
+                       # Respelled<kind, [["s2g", ""], ["reduce", ""]]>.Text # ".tile.bulk_group",
+               "[#1, {#2}], [#0]", 3>;
 }
 
 foreach callee = !instances<NvvmMapField>() in
@@ -157,13 +158,14 @@ foreach callee = !instances<Nvvm>("matrix") in
 foreach callee = !instances<NvvmProduct>() in {
   defvar formats = callee.Formats;
   // With factors of f16, `wmma` names only the sums.
-  defvar types = "." # !interleave(!if(!and(!eq(callee.Family, "wmma"), !eq(formats[1], "f16")), formats[0, 3], formats), ".");
+  defvar namesOnlySums = !and(!eq(callee.Family, "wmma"), !eq(formats[1], "f16"));
+  defvar types = "." # !interleave(!if(namesOnlySums, formats[0, 3], formats), ".");
   def : Spelled<callee, !if(!eq(callee.Family, "mma"),
                             "mma.sync.aligned." # callee.Shape # callee.Layouts # callee.Saturation # types,
                             "wmma.mma.sync.aligned" # callee.Layouts # "." # callee.Shape # types # callee.Saturation)
                         # " {#0}, {#1}, {#2}, {#3}">;
 }
 foreach callee = !instances<NvvmTile>() in
-  def : Spelled<callee, "wmma." # callee.Action # ".sync.aligned" # callee.Layout # "." # callee.Shape # "." # callee.Format
-                        # !if(!empty(callee.Results), " [#0], {#1}", " {#0}, [#1]")
+  def : Spelled<callee, "wmma." # callee.Action # ".sync.aligned" # callee.Layout # "." # callee.Shape
+                        # "." # callee.Format # !if(!empty(callee.Results), " [#0], {#1}", " {#0}, [#1]")
                         # !if(!match(callee.Name, "stride"), ", #2", "")>;

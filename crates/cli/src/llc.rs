@@ -114,6 +114,13 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
 fn version() -> String {
     let own = env!("CARGO_PKG_VERSION");
     format!(
-        "warpsmith {own}, in place of llc:\n  LLVM version {LLVM_VERSION}\n\n  Registered Targets:\n    amdgcn  - AMD GCN GPUs\n    nvptx64 - NVIDIA PTX 64-bit\n    r600    - AMD GPUs HD2XXX-HD6XXX\n"
+        "warpsmith {own}, in place of llc:
+  LLVM version {LLVM_VERSION}
+
+  Registered Targets:
+    amdgcn  - AMD GCN GPUs
+    nvptx64 - NVIDIA PTX 64-bit
+    r600    - AMD GPUs HD2XXX-HD6XXX
+"
     )
 }

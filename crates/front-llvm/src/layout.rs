@@ -135,8 +135,8 @@ impl DataLayout {
         next.map_or(1, |entry| entry.1 / 8)
     }
 
-    /// Where a module states no layout, `llvm-as` takes no integer to be aligned to over four bytes. Text and its bitcode
-    /// should mean the same.
+    /// Where a module states no layout, `llvm-as` takes no integer to be aligned to over four bytes. Text and its
+    /// bitcode should mean the same.
     pub fn most_implied_of_integers(&self) -> u32 {
         if self.is_stated { u32::MAX } else { 4 }
     }

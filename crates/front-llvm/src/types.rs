@@ -243,7 +243,7 @@ impl Types {
         Some(Field { ty, offset: index * self[ty].size, first_part })
     }
 
-    /// Calls `visit` with each scalar or vector in a value, and its offset. The value must be within the limit of parts.
+    /// Calls `visit` with each scalar or vector in a value, and its offset. The value must be within the limits.
     pub fn for_each_leaf(&self, id: TypeId, offset: u64, visit: &mut dyn FnMut(TypeId, u64)) {
         if self[id].parts == 0 {
             return;

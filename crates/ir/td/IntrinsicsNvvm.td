@@ -304,7 +304,8 @@ class Fragments<string family, list<string> matrices, list<string> formats, int 
                                                    !match(format, "^[su]4$"): 8, true: 4));
   list<Passed> Shares = !foreach(i, !range(matrices), !cast<Passed>(
     !if(!eq(formats[i], "f64"), "Doubles", "Words")
-    # !if(!and(!eq(family # formats[i], "wmmaf16"), !lt(matrices[i], "c")), 8, !div(elements[i], !mul(32, perWord[i])))));
+    # !if(!and(!eq(family # formats[i], "wmmaf16"), !lt(matrices[i], "c")), 8,
+          !div(elements[i], !mul(32, perWord[i])))));
 }
 class Geometry<int m, int n, int k> {
   int M = m;
@@ -356,7 +357,8 @@ class NvvmTile<Geometry shape, string matrix, string layout, string stride, stri
     : Nvvm<intrinsic, "wmma." # shape.Name # "." # action # layout # stride # "." # format, [], []>,
       Fragments<"wmma", [matrix], [format], shape.M, shape.N, shape.K> {
   let Results = !if(!eq(matrix, "d"), [], Shares);
-  let Params = !listconcat([GenericPointer], !if(!eq(matrix, "d"), Shares, []), !if(!empty(stride), []<Passed>, [OneI32]));
+  let Params = !listconcat([GenericPointer], !if(!eq(matrix, "d"), Shares, []),
+                           !if(!empty(stride), []<Passed>, [OneI32]));
   string Shape = shape.Name;
   string Action = action;
   string Layout = layout;
@@ -376,11 +378,13 @@ multiclass NvvmWmmas<Geometry shape, list<string> factors, list<string> sums> {
         if !eq(factor, "f16") then
           foreach d = ["f16", "f32"] in
             foreach c = ["f16", "f32"] in
-              def stem # d # c # NAME : NvvmProduct<"wmma", shape, layouts, "." # d # "." # c, [d, "f16", "f16", c], "">;
+              def stem # d # c # NAME
+                  : NvvmProduct<"wmma", shape, layouts, "." # d # "." # c, [d, "f16", "f16", c], "">;
         else
           foreach saturation = !if(!eq(sum, "s32"), ["", ".satfinite"], [""]) in
             def stem # saturation # NAME
-                : NvvmProduct<"wmma", shape, layouts, "." # factor # saturation, [sum, factor, factor, sum], saturation>;
+                : NvvmProduct<"wmma", shape, layouts, "." # factor # saturation, [sum, factor, factor, sum],
+                              saturation>;
       }
   }
 }

@@ -66,36 +66,46 @@ fn a_tile_is_clipped_and_swizzled() {
     let others = [("element_stride", "0, 1"), ("element_stride", "1, 1"), ("elemtype", "2"), ("swizzle_mode", "1")];
     let set =
         |(field, value): &(&str, &str)| format!("@%p0 tensormap.replace.tile.{field}.global.b1024.b32 [%d1], {value};");
-    let words = run(128, &format!(
-        "st.global.u32 [%own], %t; add.u64 %d1, %out, 896; {}
+    let words = run(
+        128,
+        &format!(
+            "st.global.u32 [%own], %t; add.u64 %d1, %out, 896; {}
         @%p0 tensormap.replace.tile.global_address.global.b1024.b64 [%d1], %out;
         @%p0 tensormap.replace.tile.global_stride.global.b1024.b64 [%d1], 0, 64;
         @%p0 mbarrier.init.shared.b64 [ready], 1; bar.sync 0; @%p0 mbarrier.arrive.expect_tx.shared.b64 _, [ready], 256;
-        @%p0 cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [tile], [%d1, {{4, -1}}], [ready];
+        @%p0 cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes
+            [tile], [%d1, {{4, -1}}], [ready];
         {AWAIT} ld.shared.u32 %r2, [%r1]; st.global.u32 [%own], %r2;",
-        fields.iter().chain(&others).map(set).collect::<String>()
-    ));
+            fields.iter().chain(&others).map(set).collect::<String>()
+        ),
+    );
     let expected = |word: u32| {
-        let (row, column) = (word / 8, (word % 8 ^ (word / 32 % 2 * 4)) + 4);
+        let (row, column) = (word / 8, ((word % 8) ^ (word / 32 % 2 * 4)) + 4);
         if (1..7).contains(&row) && column < 10 { (row - 1) * 16 + column } else { 0 }
     };
     assert_eq!(words.unwrap()[..64], (0..64).map(expected).collect::<Vec<_>>());
 }
 
-/// With no swizzle, a core matrix is 8 rows of 16 bytes. Each byte holds its own offset's low seven bits plus its core's number.
+/// With no swizzle, a core matrix is 8 rows of 16 bytes.
+/// Each byte holds its own offset's low seven bits plus its core's number.
 #[test]
 fn a_warp_group_multiplies_from_shared_memory() {
     let (along_k, along_rows) = (128, 256);
     let descriptor = (along_rows as u64 / 16) << 32 | (along_k as u64 / 16) << 16;
-    let words = run(128, &format!(
-        "mov.u32 %r3, 0; fill: mad.lo.u32 %r4, %r3, 128, %t; add.u32 %r4, %r4, %r0; add.u32 %r5, %t, %r3; st.shared.u8 [%r4], %r5;
+    let words = run(
+        128,
+        &format!(
+            "mov.u32 %r3, 0; fill: mad.lo.u32 %r4, %r3, 128, %t; add.u32 %r4, %r4, %r0; add.u32 %r5, %t, %r3;
+        st.shared.u8 [%r4], %r5;
         add.u32 %r3, %r3, 1; setp.lt.u32 %p1, %r3, 16; @%p1 bra fill; bar.sync 0;
-        shr.u32 %r2, %r0, 4; cvt.u64.u32 %d0, %r2; or.b64 %d0, %d0, {descriptor}; add.u64 %d1, %d0, 16; wgmma.fence.sync.aligned;
+        shr.u32 %r2, %r0, 4; cvt.u64.u32 %d0, %r2; or.b64 %d0, %d0, {descriptor}; add.u64 %d1, %d0, 16;
+        wgmma.fence.sync.aligned;
         wgmma.mma_async.sync.aligned.m64n8k32.s32.u8.u8 {{%r10, %r11, %r12, %r13}}, %d0, %d1, 0;
         wgmma.mma_async.sync.aligned.m64n8k32.s32.u8.u8 {{%r10, %r11, %r12, %r13}}, %d0, %d1, 1;
         wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;
         mad.wide.u32 %own, %t, 8, %out; st.global.v2.u32 [%own], {{%r10, %r13}};"
-    ));
+        ),
+    );
     let element = |start: u32, row: u32, k: u32| {
         let offset = start + row / 8 * along_rows + k / 16 * along_k + row % 8 * 16 + k % 16;
         offset % 128 + offset / 128

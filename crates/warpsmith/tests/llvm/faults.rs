@@ -118,7 +118,8 @@ fn long_chains_of_blocks_need_no_stack() {
     on_small_stack(|| {
         let link = |n: usize| {
             format!(
-                "%y{n} = load volatile i8, ptr %p\n%c{n} = trunc i8 %y{n} to i1\nbr i1 %c{n}, label %b{n}, label %end\nb{n}:\n"
+                "%y{n} = load volatile i8, ptr %p\n%c{n} = trunc i8 %y{n} to i1
+                br i1 %c{n}, label %b{n}, label %end\nb{n}:\n"
             )
         };
         let ptx = compile(

@@ -77,7 +77,8 @@ fn kernel(bits: u32) -> String {
     );
     for (index, (operation, _)) in (2..).zip(CASES) {
         text += &format!(
-            "%r{index} = {operation}\n%p{index} = getelementptr i128, ptr %p, i32 {index}\nstore T %r{index}, ptr %p{index}\n"
+            "%r{index} = {operation}\n%p{index} = getelementptr i128, ptr %p, i32 {index}
+            store T %r{index}, ptr %p{index}\n"
         );
     }
     text.replace('T', &format!("i{bits}")) + "ret void }"

@@ -218,7 +218,7 @@ impl Translator<'_, '_> {
         Ok(Some(state))
     }
 
-    /// The mask of the lanes in which a comparison holds. The third argument is its condition, by the bitcode's numbers.
+    /// The mask of the lanes in which a comparison holds. The third argument is its condition's number in bitcode.
     fn compare_across_wave(&mut self, call: &Call, is_float: bool) -> Result<Parts> {
         let number =
             self.takes(call, if is_float { "?^w" } else { "i^w" }).and_then(|()| self.immediate(call, 2))? as usize;
