@@ -90,7 +90,19 @@ def : Pat<(f64 (fma $a, $b, $c)), (FusedDouble $a, $b, $c)>;
 
 // An f32 cannot hold enough of a sum of 16-bit products to round it twice.
 defm : Widened<Half, fma, [], [HalfToSingle, SingleToDouble], FusedDouble, [DoubleToHalf], -2>;
-defm : Widened<Brain, fma, [], [BrainToSingle, SingleToDouble], FusedDouble, [DoubleToOddSingle, SingleToBrain], -2>;
+// With the range of a bf16, nor can an f64, unless it is the odd one of the two around the sum.
+// An exact sum is made again, since the sign of a zero depends on the rounding.
+def FusedOddDouble : Scoped<B64, [{
+  .reg .b64 %below, %above;
+  fma.rm.f64 %below, $1, $2, $3;
+  fma.rp.f64 %above, $1, $2, $3;
+  setp.eq.f64 %p0, %below, %above;
+  @%p0 fma${RoundResult}.f64 %above, $1, $2, $3;
+  and.b64 %d0, %below, 1;
+  setp.ne.b64 %p0, %d0, 0;
+  selp.b64 $0, %below, %above, %p0;
+}]>;
+defm : Widened<Brain, fma, [], [BrainToSingle, SingleToDouble], FusedOddDouble, [DoubleToOddSingle, SingleToBrain], -2>;
 
 multiclass Unary32<Op op, Instruction instruction> {
   def : Pat<(f32 (op $a)), (instruction $a)>;

@@ -149,7 +149,8 @@ impl Search {
         }
         for (op, mode, result) in binary_forms(ty) {
             if is_shift(op) {
-                let amounts = (0..ty.bits()).filter(|amount| matches!(amount % (ty.bits() / 2), 0..=3) || amount + 1 == ty.bits());
+                let amounts = (0..ty.bits())
+                    .filter(|amount| matches!(amount % (ty.bits() / 2), 0..=3) || amount + 1 == ty.bits());
                 amounts.for_each(|amount| add(op, mode, ty, &[Last, Constant(Type::I32, amount.into())]));
                 continue;
             }
@@ -164,7 +165,8 @@ impl Search {
             // The constant that was compared is among the arms, which is what makes a minimum.
             let compared = self.chain.last().into_iter().flat_map(|step| &step.operands).copied();
             let compared = compared.filter(|operand| matches!(*operand, Constant(ty, _) if ty == self.ty));
-            let arms: Vec<Operand> = [X, Y, Constant(self.ty, 0), Constant(self.ty, 1)].into_iter().chain(compared).collect();
+            let arms: Vec<Operand> =
+                [X, Y, Constant(self.ty, 0), Constant(self.ty, 1)].into_iter().chain(compared).collect();
             arms.iter().for_each(|&a| arms.iter().for_each(|&b| add(Op::Select, Mode::NONE, self.ty, &[Last, a, b])));
         }
         steps
@@ -219,7 +221,8 @@ impl Search {
         for (&x, &y) in self.inputs.iter().flat_map(|x| ys.iter().map(move |y| (x, y))) {
             let Some(bits) = self.as_written(x, y) else { continue };
             let facts_hold = ty.is_float()
-                || (facts.min..=facts.max).contains(&sign_extend(bits, ty)) && bits.trailing_zeros() >= facts.low_zeros.into();
+                || (facts.min..=facts.max).contains(&sign_extend(bits, ty))
+                    && bits.trailing_zeros() >= facts.low_zeros.into();
             let (chain, built) = (&self.chain, self.as_built(value, x, y));
             let is_nan = |bits: u64| ty.is_float() && bits & ty.mask() >> 1 > float_bits(f64::INFINITY, ty);
             assert!(

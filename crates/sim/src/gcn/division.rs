@@ -1,7 +1,7 @@
 //! The steps from which code builds an IEEE division, and the one for reducing a large angle.
 
 use rustc_apfloat::ieee::{Double, Quad};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 use super::operations::narrow;
 use crate::float::{Format, Rounding};
@@ -45,7 +45,10 @@ pub fn unscale(a: f64, b: f64, quotient: f64, format: Format) -> f64 {
         return format.value(format.multiply_add(a, b, quotient, Rounding::NearestEven));
     }
     let wide = |value: f64| -> Quad { Double::from_bits(value.to_bits().into()).convert(&mut false).value };
-    let result: Double = wide(a).mul_add(wide(b), wide(quotient)).value.scalbn(power).convert(&mut false).value;
+    // Rounded to odd, so that the second rounding meets no false tie.
+    let sum = wide(a).mul_add_r(wide(b), wide(quotient), Round::TowardZero);
+    let odd = Quad::from_bits(sum.value.to_bits() | u128::from(sum.status.contains(Status::INEXACT)));
+    let result: Double = odd.scalbn(power).convert(&mut false).value;
     f64::from_bits(result.to_bits() as u64)
 }
 

@@ -10,8 +10,13 @@ use warpsmith_ir::{Field, Inst, Mode, Op, Type, TypeRule, evaluate, float_bits};
 const INTEGERS: [Type; 5] = [Type::I1, Type::I8, Type::I16, Type::I32, Type::I64];
 const FLOATS: [Type; 4] = [Type::F16, Type::BF16, Type::F32, Type::F64];
 /// The fields that choose among results, as opposed to those that allow several.
-const FIELDS: [Field; 5] =
-    [Field::ROUNDING, Field::INT_CONDITION, Field::FLOAT_CONDITION, Field::FIRST_SIGNED_FIELD, Field::SECOND_SIGNED_FIELD];
+const FIELDS: [Field; 5] = [
+    Field::ROUNDING,
+    Field::INT_CONDITION,
+    Field::FLOAT_CONDITION,
+    Field::FIRST_SIGNED_FIELD,
+    Field::SECOND_SIGNED_FIELD,
+];
 const THREADS: usize = 64;
 
 /// An operation with its mode and types.
@@ -57,7 +62,8 @@ fn forms() -> Vec<Form> {
             modes.push((info.name.to_owned(), Mode::NONE));
         }
         for ty in types_for(info.result, Type::Void, Type::Void) {
-            for first in types_for(info.operands[0], ty, Type::Void).into_iter().filter(|&it| is_well_typed(op, ty, it)) {
+            for first in types_for(info.operands[0], ty, Type::Void).into_iter().filter(|&it| is_well_typed(op, ty, it))
+            {
                 let rest = info.operands[1..].iter().flat_map(|&rule| types_for(rule, ty, first));
                 let operands: Vec<Type> = [first].into_iter().chain(rest).collect();
                 for (spelling, mode) in &modes {
@@ -83,8 +89,10 @@ fn edgy_bits(rng: &mut Rng, ty: Type) -> u64 {
     float_bits(sizes[rng.usize(..sizes.len())] * if rng.bool() { 1.0 } else { -1.0 }, ty)
 }
 
+/// The least normal number counts too, since a result may be flushed before it is rounded up to that.
 fn is_denormal(bits: u64, ty: Type) -> bool {
-    matches!(ty, Type::F32 | Type::BF16) && (1..float_bits(f32::MIN_POSITIVE.into(), ty)).contains(&(bits & ty.mask() >> 1))
+    matches!(ty, Type::F32 | Type::BF16)
+        && (1..=float_bits(f32::MIN_POSITIVE.into(), ty)).contains(&(bits & ty.mask() >> 1))
 }
 
 impl Form {
@@ -100,7 +108,8 @@ impl Form {
             }
             let result = evaluate(&self.inst, self.operands[0], bits)?;
             let mut values = bits.into_iter().zip(self.operands.iter().copied()).chain([(result, ty)]);
-            (has_denormals || !values.any(|(bits, ty)| is_denormal(bits, ty))).then_some([bits[0], bits[1], bits[2], result])
+            (has_denormals || !values.any(|(bits, ty)| is_denormal(bits, ty)))
+                .then_some([bits[0], bits[1], bits[2], result])
         };
         (0..count).filter_map(case).collect()
     }
@@ -172,7 +181,9 @@ fn the_folder_agrees_with_the_simulators() {
         for form in &forms {
             match form.check(target, count) {
                 Ok(is_compared) => compared += usize::from(is_compared),
-                Err(fault) => faults.push(format!("{target}: {} {:?} to {}: {fault}", form.spelling, form.operands, form.inst.ty)),
+                Err(fault) => {
+                    faults.push(format!("{target}: {} {:?} to {}: {fault}", form.spelling, form.operands, form.inst.ty))
+                }
             }
         }
         println!("{target}: {compared} of {} forms agree", forms.len());
