@@ -21,6 +21,8 @@ pub struct Module {
     pub indirect_groupings: Vec<Grouping>,
     /// Assembly text that goes outside any function, and where it was given.
     pub assembly: Vec<(Span, String)>,
+    /// Whether a load's alignment speaks only of its address. In C++ it is a type's, whose size is a multiple of it.
+    pub has_unpadded_objects: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

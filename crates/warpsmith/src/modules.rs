@@ -27,7 +27,8 @@ pub fn link(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
-    let mut whole = Module::default();
+    // The text does not say which language it came from.
+    let mut whole = Module { has_unpadded_objects: true, ..Module::default() };
     for &(input, is_library) in inputs {
         let file = sources.add(Text::copy_of(&input.name), input.text.clone());
         let start = sources.start(file);

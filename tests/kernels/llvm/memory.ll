@@ -68,3 +68,12 @@ define ptx_kernel void @masks(ptr %p, i32 %count) {
   store i32 %sum, ptr %p
   ret void
 }
+
+; An aligned address does not promise a fourth float.
+; run: three_of_four<<<1, 1>>>(f32[1, 2, 4] -> [7, 2, 4])
+define ptx_kernel void @three_of_four(ptr %p) {
+  %x = load <3 x float>, ptr %p, align 16
+  %sum = call float @llvm.vector.reduce.fadd.v3f32(float -0.0, <3 x float> %x)
+  store float %sum, ptr %p, align 16
+  ret void
+}

@@ -62,3 +62,14 @@ define void @grows(i32 %count) {
   call void @use(ptr %bytes)
   ret void
 }
+
+; Assembly with no instructions takes operands that fit no register.
+; run: black_box<<<1, 1>>>(i32[1, 2, 3, 4] -> [2, 4, 6, 8])
+define ptx_kernel void @black_box(ptr %p) {
+  call void asm sideeffect "", "r,~{memory}"(ptr %p)
+  %x = load <4 x i32>, ptr %p, align 4
+  %same = call <4 x i32> asm "// keeps $0", "=r,0"(<4 x i32> %x)
+  %twice = add <4 x i32> %x, %same
+  store <4 x i32> %twice, ptr %p, align 4
+  ret void
+}

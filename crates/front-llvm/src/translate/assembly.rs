@@ -1,12 +1,13 @@
 //! Inline assembly: LLVM's templates and constraints as GCC's, and operands at the widths of their registers.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_ir::{AsmConstraint, InlineAsm, Type, Value};
 
 use super::{Parts, Translator};
-use crate::Result;
 use crate::types::{TypeId, container};
 use crate::unit::{Assembly, Operand};
+use crate::{Family, Result};
 
 /// `$0`, `${0:c}`, `$$` and `%` become `%0`, `%0`, `$` and `%%`.
 fn template_of(text: &str) -> Result<String, String> {
@@ -79,6 +80,45 @@ impl Translator<'_, '_> {
         arguments: &[Operand],
         result: TypeId,
     ) -> Result<Parts> {
+        let comment = if self.types.layout().family == Family::Nvptx { "//" } else { ";" };
+        let is_inert =
+            || assembly.template.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with(comment));
+        match self.bound_assembly(assembly, arguments, result) {
+            Err(fault) if is_inert() => self.unbound_assembly(assembly, arguments, result)?.ok_or(fault),
+            parts => parts,
+        }
+    }
+
+    /// Assembly with no instructions, such as Rust's `black_box`, needs no registers: it only keeps accesses apart, and
+    /// an output is the input that shares its register. `None` if the constraints do not fit the call.
+    fn unbound_assembly(
+        &mut self,
+        assembly: &Assembly,
+        arguments: &[Operand],
+        result: TypeId,
+    ) -> Result<Option<Parts>> {
+        let constraints = assembly.constraints.split(',').filter(|text| !text.is_empty() && !text.starts_with('~'));
+        let (outputs, inputs): (Vec<&str>, Vec<&str>) =
+            constraints.partition(|text| text.starts_with('=') && !text.contains('*'));
+        let (leaves, mut parts) = (self.leaves(result)?, Parts::new());
+        if (outputs.len(), inputs.len()) != (leaves.len(), arguments.len()) {
+            return Ok(None);
+        }
+        let sources: FxHashMap<&str, Operand> = inputs.into_iter().zip(arguments.iter().copied()).collect();
+        for (index, (output, (ty, _))) in outputs.into_iter().zip(leaves).enumerate() {
+            let named = || output.find('{').and_then(|start| sources.get(&output[start..]));
+            match sources.get(&*index.to_string()).or_else(named) {
+                Some(&source) if self.type_of(source) != ty => return Ok(None),
+                Some(&source) => parts.extend(self.fitted_operand(source)?),
+                None => parts.extend(self.blank(ty, false)),
+            }
+        }
+        let barrier = InlineAsm { template: String::new(), outputs: Vec::new(), inputs: Vec::new(), has_effect: true };
+        self.out.inline_asm(barrier, &[], &[]);
+        Ok(Some(parts))
+    }
+
+    fn bound_assembly(&mut self, assembly: &Assembly, arguments: &[Operand], result: TypeId) -> Result<Parts> {
         let template = template_of(&assembly.template).or_else(|cause| self.fail(cause))?;
         let mut asm = InlineAsm { template, outputs: Vec::new(), inputs: Vec::new(), has_effect: assembly.has_effect };
         for text in assembly.constraints.split(',').filter(|text| !text.is_empty()) {

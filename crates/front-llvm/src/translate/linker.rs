@@ -57,7 +57,7 @@ impl<'a> Linker<'a> {
     pub fn new(units: &[Unit<'a>], inputs: &[Input], options: &'a Options<'a>) -> Result<Linker<'a>> {
         let mut linker = Linker {
             options,
-            module: Module::default(),
+            module: Module { has_unpadded_objects: true, ..Module::default() },
             pending: VecDeque::new(),
             origins: Vec::new(),
             initial_bytes: 0,

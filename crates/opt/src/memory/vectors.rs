@@ -148,8 +148,8 @@ impl Plan<'_> {
         let lanes = (bytes / kind.bytes) as usize;
         // A type with this alignment has all these bytes. In shared memory, another thread may be writing the spare one.
         let declared = self.memory.source.body[self.memory.accesses[first].inst].mode.alignment();
-        let may_have_a_gap =
-            !kind.writes && declared >= bytes && matches!(kind.space, Type::GlobalPtr | Type::ConstantPtr);
+        let is_padded = declared >= bytes && !self.memory.source.module.has_unpadded_objects;
+        let may_have_a_gap = !kind.writes && is_padded && matches!(kind.space, Type::GlobalPtr | Type::ConstantPtr);
         (is_regular && (count == lanes || (may_have_a_gap && 4 * count >= 3 * lanes))).then_some(count)
     }
 
