@@ -15,6 +15,7 @@ const MOST_THREADS: u32 = 1024;
 const ABILITIES: Abilities = Abilities {
     name: NAME,
     has_fma: true,
+    has_bit_counts: true,
     narrow_loads: &[Type::SharedPtr],
     narrow_stores: &[Type::SharedPtr],
     vector_accesses: &[Type::GlobalPtr],

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use warpsmith_codegen::words::Modifiers;
-use warpsmith_isa_r600::{ExportWord, Fetch, Opcode, Processor, StoreWord};
+use warpsmith_isa_r600::{ExportWord, Fetch, Generation, Opcode, Processor, StoreWord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
@@ -151,6 +151,12 @@ impl Inst {
     /// Waits for the stores so far, to global memory and to scratch.
     pub fn wait() -> Inst {
         Inst::new(Kind::Flow(Opcode::WaitAck), &[], &[], Effects::writing(Effects::GLOBAL | Effects::PRIVATE))
+    }
+
+    /// Before Evergreen, a vertex fetch needs a clause of its own kind.
+    pub fn fetch_clause(&self, processor: Processor) -> Opcode {
+        let is_vertex = matches!(self.kind, Kind::Fetch { template: Fetch::Vertex(_), .. });
+        if is_vertex && processor.generation() < Generation::Evergreen { Opcode::Vtx } else { Opcode::Tex }
     }
 
     pub fn read_regs(&self) -> impl Iterator<Item = Reg> {

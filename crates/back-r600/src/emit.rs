@@ -40,7 +40,7 @@ pub fn emit(code: &Code, scheduled: &Scheduled, allocation: &Allocation, config:
         let control = match item {
             Item::Alu { bundles, locks } => emitter.alu_clause(bundles, locks),
             Item::Fetches(insts) => Control::Fetch {
-                opcode: Opcode::Tex,
+                opcode: insts[0].fetch_clause(code.processor),
                 fetches: insts.iter().flat_map(|it| emitter.fetches(it)).collect(),
             },
             Item::Control(inst) => emitter.control(inst),

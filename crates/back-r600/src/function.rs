@@ -31,6 +31,7 @@ fn abilities(processor: Processor) -> Abilities {
     Abilities {
         name: processor.name(),
         has_fma: processor.has(Feature::Fma),
+        has_bit_counts: processor.has(Feature::Compute),
         narrow_loads: &[Type::GlobalPtr, Type::ConstantPtr, Type::SharedPtr],
         narrow_stores: &[Type::SharedPtr],
         vector_accesses: &[Type::GlobalPtr, Type::ConstantPtr],

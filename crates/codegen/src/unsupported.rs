@@ -6,10 +6,10 @@ use warpsmith_ir::{Body, Field, Function, FunctionId, Mode, Module, Op, SpecialR
 /// `body` is `function`'s, or a copy of it.
 pub fn unsupported(module: &Module, function: &Function, body: &Body, value: Value, target: &str) -> Diagnostic {
     let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
-    Diagnostic::error(span, format!("{} is not supported on {target}", describe(module, body, value)))
+    Diagnostic::error(span, format!("{} is not supported on {target}", describe(module, function, body, value)))
 }
 
-fn describe(module: &Module, body: &Body, value: Value) -> String {
+fn describe(module: &Module, function: &Function, body: &Body, value: Value) -> String {
     let inst = &body[value];
     if let Some(intrinsic) = body.intrinsic(value) {
         return format!("this call of `{}`", intrinsic.source_name());
@@ -29,6 +29,10 @@ fn describe(module: &Module, body: &Body, value: Value) -> String {
         Op::Atomic | Op::CompareSwap if inst.ty.bits() == 64 => "an atomic of 64 bits".to_owned(),
         op if inst.ty == Type::F64 || body.operands(value).iter().any(|&operand| body.ty(operand) == Type::F64) => {
             format!("the operation `{}` on a `double`", op.info().name)
+        }
+        Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap => {
+            let place = if function.attributes.stage.is_some() { " in a shader" } else { "" };
+            format!("this access to memory{place}")
         }
         op if inst.ty.is_float() && inst.mode.get(Field::ROUNDING) != Mode::NEAREST => {
             format!("the operation `{}` with directed rounding", op.info().name)

@@ -41,12 +41,7 @@ impl Lowering<'_> {
     fn address(&self, choice: Choice) -> Outcome<Address> {
         let space = self.body.ty(self.body.operands(choice.root)[0]);
         let is_private = space == Type::LocalPtr && self.code.scratch_elements == 0;
-        // The first generation has several ways of setting the index register, each for some of its chips.
-        let is_reachable = match self.code.processor.generation() {
-            Generation::R600 => false,
-            _ if is_private => true,
-            _ => self.function.attributes.stage.is_none(),
-        };
+        let is_reachable = is_private || space == Type::ConstantPtr || self.function.attributes.stage.is_none();
         match self.selection.operands(choice)[0] {
             Matched::Address { base, offset } if is_reachable => {
                 Ok(Address { space, base: Some(base), offset: offset as u32 })
@@ -148,7 +143,7 @@ impl Lowering<'_> {
             }
             Type::LocalPtr => {
                 let result = self.load_private(address);
-                self.define(root, result.into());
+                self.define(root, result);
                 return Ok(());
             }
             // Fetches go through a cache that does not see what other threads write.
@@ -170,20 +165,42 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn load_private(&mut self, address: Address) -> Reg {
+    fn load_private(&mut self, address: Address) -> Operand {
         let (index, word) = self.private_word(address, self.code.array_words.max(self.code.scratch_elements));
         let index = index.map(|index| self.in_register(index));
         if self.unfinished.scratch {
             self.wait();
         }
-        let result = self.code.temporary();
-        self.insts.push(match self.code.scratch_elements {
-            0 => {
-                Inst::new(Kind::ReadArray(word as u8), &[result], index.as_slice(), Effects::reading(Effects::PRIVATE))
+        match index {
+            _ if self.code.scratch_elements > 0 => {
+                let result = self.code.temporary();
+                self.insts.push(self.code.read_scratch(result, word, index));
+                result.into()
             }
-            _ => self.code.read_scratch(result, word, index),
-        });
-        result
+            Some(index) if !self.has_index_register() => {
+                (0..self.code.array_words).fold(Operand::ZERO, |rest, word| {
+                    let own = self.read_array(word, None);
+                    self.choose_at(index, word, [rest, own])
+                })
+            }
+            _ => self.read_array(word, index),
+        }
+    }
+
+    /// The first generation has several ways of setting it, each for some of its chips, so none is used.
+    fn has_index_register(&self) -> bool {
+        self.code.processor.generation() != Generation::R600
+    }
+
+    fn choose_at(&mut self, index: Operand, word: u32, [otherwise, if_there]: [Operand; 2]) -> Operand {
+        let is_there = self.compute(Opcode::SeteInt, &[index, Operand::constant(word)]);
+        self.compute(Opcode::CndeInt, &[is_there, otherwise, if_there])
+    }
+
+    fn read_array(&mut self, word: u32, index: Option<Operand>) -> Operand {
+        let (result, effects) = (self.code.temporary(), Effects::reading(Effects::PRIVATE));
+        self.insts.push(Inst::new(Kind::ReadArray(word as u8), &[result], index.as_slice(), effects));
+        result.into()
     }
 
     fn store_private(&mut self, address: Address, value: Operand) {
@@ -193,6 +210,17 @@ impl Lowering<'_> {
             self.insts.push(self.code.write_scratch(value, word, index));
             return self.unfinished.scratch = true;
         }
+        let Some(index) = index.filter(|_| !self.has_index_register()) else {
+            return self.write_array(word, index, value);
+        };
+        for word in 0..self.code.array_words {
+            let old = self.read_array(word, None);
+            let new = self.choose_at(index, word, [old, value]);
+            self.write_array(word, None, new);
+        }
+    }
+
+    fn write_array(&mut self, word: u32, index: Option<Operand>, value: Operand) {
         // The write comes a bundle after its index is set, when the clause may be able to lock nothing more.
         let value = if matches!(value.place, Place::Cached(_)) { self.in_register(value) } else { value };
         let sources: SmallVec<[Operand; 2]> =

@@ -224,6 +224,9 @@ impl<'a> Scheduler<'a> {
         let mut chosen: SmallVec<[u32; 16]> =
             self.ready.iter().copied().filter(|&at| !is_alu(&insts[at as usize])).collect();
         chosen.sort_unstable();
+        let kind = |at: &u32| insts[*at as usize].fetch_clause(self.code.processor);
+        let first = chosen.first().map(kind);
+        chosen.retain(|at| Some(kind(at)) == first);
         let mut room = self.code.processor.generation().most_fetches() as i32;
         chosen.retain(|at| {
             // Each four further sources are gradients, which a fetch of their own sets.

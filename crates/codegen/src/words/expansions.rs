@@ -23,6 +23,9 @@ impl Target for Abilities {
         Some(match (op, from) {
             (UDiv | URem, I64) => divide_wide,
             (BytePermute, _) => integer::permute,
+            (PopCount, _) if !self.has_bit_counts => count_ones,
+            (LeadingZeros, I32) if !self.has_bit_counts => count_leading_zeros,
+            (BitReverse, I32 | I64) if !self.has_bit_counts => reverse_bits,
             (Dot4, _) => dot_product,
             (Special, _) if inst.immediate() == SpecialRegister::Lane as u32 => lanes::lane,
             (BarrierCount | BarrierAll | BarrierAny, _) => threads::counting_barrier,
@@ -70,6 +73,43 @@ impl Target for Abilities {
     fn ballot(&self, ex: &mut Expander, condition: Value) -> Value {
         lanes::ballot(ex, condition)
     }
+}
+
+/// The even and the odd fields of `width` bits, each in the place of the even ones.
+fn alternate_fields(ex: &mut Expander, value: Value, width: u32) -> [Value; 2] {
+    let (mask, lowered) = (u64::MAX / ((1 << width) + 1), ex.with_int(Op::LShr, value, width.into()));
+    [value, lowered].map(|bits| ex.with_int(Op::And, bits, mask as i64))
+}
+
+/// 1, 2, 4 and so on, below the bits of a value.
+fn field_widths(ex: &Expander, value: Value) -> impl Iterator<Item = u32> + use<> {
+    (0..ex.out.ty(value).bits().ilog2()).map(|power| 1 << power)
+}
+
+fn count_ones(ex: &mut Expander, Inst { args: [value, ..], .. }: Inst) -> Value {
+    let count = field_widths(ex, value).fold(value, |counts, width| {
+        let pairs = alternate_fields(ex, counts, width);
+        ex.op(Op::Add, &pairs)
+    });
+    let count = ex.out.zero_extend(count, Type::I64);
+    ex.out.truncate(count, Type::I32)
+}
+
+fn count_leading_zeros(ex: &mut Expander, Inst { args: [value, ..], .. }: Inst) -> Value {
+    let filled = field_widths(ex, value).fold(value, |filled, width| {
+        let lowered = ex.with_int(Op::LShr, filled, width.into());
+        ex.op(Op::Or, &[filled, lowered])
+    });
+    let above = ex.out.not(filled);
+    ex.op(Op::PopCount, &[above])
+}
+
+fn reverse_bits(ex: &mut Expander, Inst { args: [value, ..], .. }: Inst) -> Value {
+    field_widths(ex, value).fold(value, |value, width| {
+        let [even, odd] = alternate_fields(ex, value, width);
+        let raised = ex.with_int(Op::Shl, even, width.into());
+        ex.op(Op::Or, &[raised, odd])
+    })
 }
 
 fn dot_product(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {

@@ -36,6 +36,8 @@ pub const MACHINE: Machine = Machine { vector_bytes: 16, has_loose_vectors: true
 pub struct Abilities {
     pub name: &'static str,
     pub has_fma: bool,
+    /// Whether it can count and reverse bits.
+    pub has_bit_counts: bool,
     /// The memories in which one access can move 1 or 2 bytes, or up to four words.
     pub narrow_loads: &'static [Type],
     pub narrow_stores: &'static [Type],

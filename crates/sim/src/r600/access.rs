@@ -152,19 +152,19 @@ impl<'a> Wave<'a> {
             for channel in lanes_of(word.channels.into()) {
                 self.scratch[start + channel][lane] = self.registers[4 * word.gpr as usize + channel][lane];
             }
+            self.awaited_scratch.insert(start);
         }
-        self.awaits_scratch = true;
         self.check_acknowledged(word, true)
     }
 
     pub fn fetch_scratch(&mut self, word: &ScratchFetch) -> Step<[Lanes; 4]> {
-        if self.awaits_scratch {
-            return fault("scratch is read with no WAIT_ACK since it was written");
-        }
         let (index, mut components) =
             ((word.is_indexed == 1).then_some(4 * word.source_gpr + word.source_channel), [UNWRITTEN; 4]);
         for lane in lanes_of(self.masks.active) {
             let start = self.scratch_element(word.base, index, lane)?;
+            if self.awaited_scratch.contains(&start) {
+                return fault("scratch is read with no WAIT_ACK since it was written");
+            }
             (0..4).for_each(|channel| components[channel][lane] = self.scratch[start + channel][lane]);
         }
         Ok(components)

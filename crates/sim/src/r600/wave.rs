@@ -1,6 +1,6 @@
 //! A wave's state, and its way through the control-flow program.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use warpsmith_isa_r600::abi::EXPORT_PARAMETER;
 use warpsmith_isa_r600::{Bundle, Control, ExportWord, Fetch, GPRS, Lock, Opcode, Processor, Stack, Swizzle};
@@ -65,7 +65,8 @@ pub struct Wave<'a> {
     pub scratch: Vec<Lanes>,
     pub returned: Lanes,
     /// Whether a write to scratch, or an atomic's return, may be unfinished.
-    pub awaits_scratch: bool,
+    /// The elements of scratch that have been written since the last wait.
+    pub awaited_scratch: BTreeSet<usize>,
     pub awaits_return: bool,
     /// Along x and along y.
     pub gradients: [[Lanes; 4]; 2],
@@ -92,7 +93,7 @@ impl<'a> Wave<'a> {
             killed: 0,
             scratch: Vec::new(),
             returned: UNWRITTEN,
-            awaits_scratch: false,
+            awaited_scratch: BTreeSet::new(),
             awaits_return: false,
             gradients: [[UNWRITTEN; 4]; 2],
             exports: BTreeMap::new(),
@@ -181,7 +182,7 @@ impl<'a> Wave<'a> {
                 return self.masks.leave(self.masks.active, opcode == Opcode::LoopContinue);
             }
             Opcode::LoopEnd => return self.masks.end_loop(),
-            Opcode::WaitAck => (self.awaits_scratch, self.awaits_return) = (false, false),
+            Opcode::WaitAck => (self.awaited_scratch, self.awaits_return) = (BTreeSet::new(), false),
             Opcode::Halt => return fault("the kernel trapped"),
             _ => {}
         }

@@ -114,6 +114,31 @@ fn arithmetic_has_instructions_of_its_own() {
 }
 
 #[test]
+fn arrays_tables_and_the_maths_library_work() {
+    let body = "float own[8];
+                for (int i = 0; i < 8; i++) own[i] = x * i;
+                own[int(y)] = -1;
+                static const float table[] = {2, 3, 5, 7, 11};
+                float texel = AMD(txl)(at(0.1f, 0), NEAREST, FLAT)[0];
+                return at(own[int(x) % 8], table[int(y)] + texel, sinf(x * 1e6f), powf(x, y / 2));";
+    check(body, |x, y| {
+        let own = if x % 8.0 == y { -1.0 } else { x * (x % 8.0) };
+        [own, [3.0, 4.0, 6.0, 8.0, 12.0][y as usize], (x * 1e6).sin(), x.powf(y / 2.0)]
+    });
+}
+
+#[test]
+fn bits_are_counted_on_every_generation() {
+    let body = "unsigned long long wide = unsigned(x) * 0x9e3779b97f4a7c15 >> int(y);
+                return at(__popcll(wide), __clzll(wide), __brevll(wide) >> 50, __brev(wide) >> 20 | wide % 7 << 12);";
+    check(body, |x, y| {
+        let wide = (x as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> y as u32;
+        let mixed = (wide as u32).reverse_bits() >> 20 | ((wide % 7) as u32) << 12;
+        [wide.count_ones(), wide.leading_zeros(), (wide.reverse_bits() >> 50) as u32, mixed].map(|it| it as f32)
+    });
+}
+
+#[test]
 fn derivatives_are_those_of_the_quad() {
     let first = |place: f32| place - place % 2.0;
     check("return AMD(ddx)(at(x, y, x * x, x * y), 0, FLAT);", |x, y| [1.0, 0.0, 2.0 * first(x) + 1.0, first(y)]);
