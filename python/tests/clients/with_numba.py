@@ -4,8 +4,8 @@ import numpy as np
 
 np.row_stack = np.vstack  # numba-cuda 0.30 needs it, and NumPy 2.5 lacks it.
 
-from cuda.bindings import nvjitlink  # noqa: E402
-from numba import cuda, float32  # noqa: E402
+from cuda.bindings import nvjitlink
+from numba import cuda, float32
 
 
 def wave(values):

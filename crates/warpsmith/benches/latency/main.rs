@@ -1,6 +1,9 @@
 //! Times compiling each kernel in `examples/`, beside NVRTC where that is installed.
 //!
 //! `cargo bench -p warpsmith [-- FILE.cu...]`. `NVRTC_PATH` names NVRTC's library if the loader would not find it.
+//! `WARPSMITH_CHART` names an SVG file to draw the times in.
+
+mod chart;
 
 use std::error::Error;
 use std::ffi::{CString, c_char, c_int, c_void};
@@ -76,20 +79,40 @@ fn main() -> Outcome<()> {
         unsafe { Library::new(&path) }.inspect_err(|_| println!("NVRTC was not found: timing warpsmith alone."));
 
     println!("{:32} {:>12} {:>12} {:>8}", "kernel", "warpsmith ms", "NVRTC ms", "ratio");
-    let mut log_ratios = Vec::new();
+    let mut rows = Vec::new();
     for file in &files {
         let source = fs::read_to_string(file)?;
         let ours = best_time(|| Ok(Program::new(file, &source).compile(&Options::parse(&arguments)?).map(drop)?))?;
-        print!("{:32} {ours:12.3}", file.rsplit('/').next().unwrap_or(file));
+        let name = file.rsplit('/').next().unwrap_or(file).to_owned();
+        print!("{name:32} {ours:12.3}");
         if let Ok(nvrtc) = &nvrtc {
             let theirs = best_time(|| nvrtc_compile(nvrtc, &source, &arguments))?;
             print!(" {theirs:12.3} {:7.0}x", theirs / ours);
-            log_ratios.push((theirs / ours).ln());
+            rows.push(chart::Row { name, ours, theirs });
         }
         println!();
     }
-    if !log_ratios.is_empty() {
-        println!("geometric mean: {:.0}x", (log_ratios.iter().sum::<f64>() / log_ratios.len() as f64).exp());
+    if !rows.is_empty() {
+        let log_ratios = rows.iter().map(|row| (row.theirs / row.ours).ln());
+        println!("geometric mean: {:.0}x", (log_ratios.sum::<f64>() / rows.len() as f64).exp());
+        env::var_os("WARPSMITH_CHART").map(|path| svg::save(path, &chart::draw(&rows))).transpose()?;
     }
+    let programs = files.iter().map(Program::read).collect::<Result<Vec<_>, _>>()?;
+    let [one, two] = [1, 2].map(|threads| throughput(threads, &programs, &arguments));
+    println!("compiles a second: {one:.0} on one thread, {two:.0} on two ({:.2}x)", two / one);
     Ok(())
+}
+
+fn throughput(threads: usize, programs: &[Program], arguments: &[String]) -> f64 {
+    const TIME: Duration = Duration::from_secs(2);
+    let (options, start) = (Options::parse(arguments).expect("they have been used"), Instant::now());
+    let work = || {
+        let in_time = programs.iter().cycle().take_while(|_| start.elapsed() < TIME);
+        in_time.filter(|program| program.compile(&options).is_ok()).count()
+    };
+    let count: usize = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().map(|worker| worker.join().expect("no compile panics")).sum()
+    });
+    count as f64 / start.elapsed().as_secs_f64()
 }
