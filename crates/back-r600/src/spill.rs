@@ -18,7 +18,14 @@ pub fn spill(code: &mut Code, victims: &[Reg]) {
     code.scratch_elements += elements.len() as u32;
     let mut runs = std::mem::take(&mut code.runs);
     for run in &mut runs {
+        // The program's own stores to scratch are waited for only before its own loads.
+        let mut may_be_storing = true;
         for inst in std::mem::take(&mut run.insts) {
+            if may_be_storing && inst.read_regs().any(|reg| elements.contains_key(&reg)) {
+                run.insts.push(Inst::wait());
+                may_be_storing = false;
+            }
+            may_be_storing |= matches!(inst.kind, Kind::Store { opcode: Opcode::MemScratch, .. });
             rewrite(code, &elements, inst, &mut run.insts);
         }
         if let Some(Mark::Loop(carried)) = &mut run.then {
