@@ -64,6 +64,12 @@ impl Tracker {
         Tracker { scalars: Scalars { watched: u128::MAX, ..Scalars::default() }, ..Tracker::new(processor) }
     }
 
+    /// For code that is being written: it counts on no wait that the hardware may make on some paths only.
+    pub fn cautious(mut self) -> Tracker {
+        self.scalars.is_cautious = true;
+        self
+    }
+
     pub fn ignore(&mut self, hazard: Hazard) {
         self.hazards &= !(1 << hazard as u32);
     }
@@ -327,6 +333,7 @@ struct Scalars {
     /// Those of them that each unit has written since the last wait.
     from_scalar: u128,
     from_vector: u128,
+    is_cautious: bool,
 }
 
 impl Scalars {
@@ -368,11 +375,13 @@ impl Scalars {
                 self.from_scalar &= !(writes & VCC_BITS);
             }
             Unit::Scalar | Unit::Control => {
-                // The scalar unit waits for the vector unit's writes when it reads a watched register.
-                if reads & self.watched & VCC_BITS != 0 || waited & VECTOR_VCC_WRITES != 0 {
+                // The scalar unit waits for the vector unit's writes when it reads a watched register. LLVM counts on
+                // that if any path watches it. To ask `watched` here would make the answer depend on the order of joins.
+                let reads = if self.is_cautious { 0 } else { reads };
+                if reads & VCC_BITS != 0 || waited & VECTOR_VCC_WRITES != 0 {
                     self.from_vector &= !VCC_BITS;
                 }
-                if reads & self.watched & !VCC_BITS != 0 || waited & VECTOR_SGPR_WRITES != 0 {
+                if reads & !VCC_BITS != 0 || waited & VECTOR_SGPR_WRITES != 0 {
                     self.from_vector &= VCC_BITS;
                 }
                 if waited & SCALAR_WRITES != 0 {

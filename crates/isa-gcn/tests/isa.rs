@@ -235,3 +235,18 @@ fn illegal_operands_are_refused() {
     let far = Inst::new(Opcode::GlobalLoadB32, &[v(0)], &[v(2)]).with_offset(2048);
     assert!(cause(Processor::Gfx1100, far).is_none() && cause(Processor::Gfx1030, far).is_some());
 }
+
+#[test]
+fn new_code_does_not_count_on_the_scalar_unit_to_wait() {
+    use warpsmith_isa_gcn::hazards::Tracker;
+    let ([s0, s2, s4], v0) = ([0, 2, 4].map(Operand::sgpr), Operand::vgpr(0));
+    let (read, tracker) =
+        (Inst::new(Opcode::VMovB32, &[v0], &[s2]), Tracker::new(Processor::parse("gfx1200").unwrap()));
+    let needs_wait = [tracker.clone(), tracker.cautious()].map(|mut tracker| {
+        tracker.issue(&read);
+        tracker.issue(&Inst::new(Opcode::VReadfirstlaneB32, &[s2], &[v0]));
+        tracker.issue(&Inst::new(Opcode::SMovB32, &[s4], &[s0]));
+        tracker.cure(&read).is_some()
+    });
+    assert_eq!(needs_wait, [false, true]);
+}

@@ -14,7 +14,8 @@ pub fn cure_hazards(listing: &mut Listing, code: &Code) {
     while std::mem::take(&mut is_unsettled) {
         out.clear();
         ends.clear();
-        let mut tracker = if code.is_kernel { Tracker::new(processor) } else { Tracker::in_function(processor) };
+        let mut tracker =
+            if code.is_kernel { Tracker::new(processor) } else { Tracker::in_function(processor) }.cautious();
         for (at, section) in listing.sections.iter().enumerate() {
             if let Some(other) = &mut arriving[at] {
                 other.join(&tracker);
@@ -38,7 +39,7 @@ pub fn cure_hazards(listing: &mut Listing, code: &Code) {
                     is_unsettled |= is_news && target <= at;
                 }
                 if ends_flow(&first.inst) {
-                    tracker = Tracker::new(processor);
+                    tracker = Tracker::new(processor).cautious();
                 }
             }
             ends.push(out.len());
