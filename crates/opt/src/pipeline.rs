@@ -37,8 +37,8 @@ pub struct Options {
     pub machine: Machine,
 }
 
-/// Is shown each function after each pass that changed it, to verify, print or time.
-pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module, &Function);
+/// Is told of each pass that has run, and shown the function if that changed it, to verify, print or time.
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module, Option<&Function>);
 
 /// Optimises every function that an exported one reaches, and drops the rest.
 ///
@@ -117,10 +117,11 @@ impl Runner<'_> {
         let function = &self.module.functions[self.id];
         let (module, schedule, options) = (&*self.module, &self.schedule, self.options);
         let Some(body) = pass(Source { module, function, body: &function.body, schedule, options }) else {
+            (self.observer)(name, self.module, None);
             return false;
         };
         self.module.functions[self.id].body = body;
-        (self.observer)(name, self.module, &self.module.functions[self.id]);
+        (self.observer)(name, self.module, Some(&self.module.functions[self.id]));
         self.schedule = Schedule::new(&self.module.functions[self.id].body);
         self.is_copied = true;
         true

@@ -106,7 +106,7 @@ pub fn optimize(module: &mut Module, options: &Options, optimizer: warpsmith_opt
     library::import_all(module, options);
     watch.finish("library");
     for function in module.functions.values().filter(|function| function.is_defined()) {
-        watch.observe("lowering", module, function);
+        watch.observe("lowering", module, Some(function));
     }
     warpsmith_opt::optimize(module, &optimizer, &mut |pass, module, function| watch.observe(pass, module, function));
 }

@@ -30,8 +30,9 @@ impl Watch<'_> {
         self.start = Some(Instant::now());
     }
 
-    pub fn observe(&mut self, pass: &'static str, module: &Module, function: &Function) {
+    pub fn observe(&mut self, pass: &'static str, module: &Module, changed: Option<&Function>) {
         self.finish(pass);
+        let Some(function) = changed else { return };
         if self.options.prints_passes {
             self.log += &format!("; after {pass}\n{}", text::print_function(module, function));
         }

@@ -21,6 +21,7 @@ const R_AMDGPU_RELATIVE64: elf::RelocationType = elf::RelocationType(13);
 const SYMBOL_BYTES: u64 = 24;
 const RELOCATION_BYTES: u64 = 24;
 const DYNAMIC_ENTRIES: usize = 9;
+const RELOCATION_TAGS: [elf::DynamicTag; 3] = [elf::DT_RELA, elf::DT_RELASZ, elf::DT_RELAENT];
 
 /// Where a section is in the file and in memory.
 #[derive(Clone, Copy)]
@@ -189,12 +190,15 @@ impl CodeObject<'_> {
             Placed { index, name, offset, address: offset + segment * page, size }
         };
         let notes = place(&mut writer, ".note", note.len() as u64, 4, 0);
-        let relocations = place(&mut writer, ".rela.dyn", pointers.len() as u64 * RELOCATION_BYTES, 8, 0);
+        // tinygrad's loader fails on this section even if it is empty.
+        let relocations_size = pointers.len() as u64 * RELOCATION_BYTES;
+        let relocations = (relocations_size > 0).then(|| place(&mut writer, ".rela.dyn", relocations_size, 8, 0));
         let rodata = place(&mut writer, ".rodata", self.sizes[Section::ReadOnly as usize], self.align, 0);
         let code_size = entries[self.routines.len()] + 4 * self.code_padding().1 as u64;
         let text = place(&mut writer, ".text", code_size, KERNEL_ALIGN as u64, 1);
         writer.reserve_dynamic_section_index();
-        let dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES);
+        let dynamic =
+            writer.reserve_dynamic(DYNAMIC_ENTRIES - if relocations.is_some() { 0 } else { RELOCATION_TAGS.len() });
         let (dynamic_address, dynamic_size) = (dynamic + 2 * page, writer.reserved_len() - dynamic);
         let data = place(&mut writer, ".data", self.sizes[Section::Data as usize], self.align, 2);
         let bss = Placed { size: self.sizes[Section::Zeroed as usize], ..place(&mut writer, ".bss", 0, self.align, 2) };
@@ -266,7 +270,9 @@ impl CodeObject<'_> {
         writer.write_dynstr();
         writer.pad_until(notes.offset);
         writer.write(&note);
-        writer.pad_until(relocations.offset);
+        if let Some(section) = relocations {
+            writer.pad_until(section.offset);
+        }
         for Pointer { offset, target, addend } in pointers {
             let (r_sym, r_type, base) = match externals.iter().position(|&external| external == target) {
                 Some(index) => (symbol_count - (externals.len() - index) as u32, R_AMDGPU_ABS64, 0),
@@ -292,12 +298,13 @@ impl CodeObject<'_> {
             (elf::DT_STRTAB, dynstr),
             (elf::DT_STRSZ, dynstr_size),
             (elf::DT_HASH, hash),
-            (elf::DT_RELA, relocations.address),
-            (elf::DT_RELASZ, relocations.size),
+            (elf::DT_RELA, relocations.map_or(0, |section| section.address)),
+            (elf::DT_RELASZ, relocations_size),
             (elf::DT_RELAENT, RELOCATION_BYTES),
             (elf::DT_NULL, 0),
         ];
-        table.into_iter().try_for_each(|(tag, value)| writer.write_dynamic(tag, value))?;
+        let mut needed = table.into_iter().filter(|(tag, _)| relocations.is_some() || !RELOCATION_TAGS.contains(tag));
+        needed.try_for_each(|(tag, value)| writer.write_dynamic(tag, value))?;
         writer.pad_until(data.offset);
         writer.write(&self.initial_values(Section::Data));
         writer.pad_until(bss.offset);
@@ -328,7 +335,9 @@ impl CodeObject<'_> {
         writer.write_hash_section_header(hash);
         writer.write_dynstr_section_header(dynstr);
         write_header(&mut writer, notes, elf::SHT_NOTE, elf::SHF_ALLOC, 4);
-        write_header(&mut writer, relocations, elf::SHT_RELA, elf::SHF_ALLOC, 8);
+        if let Some(section) = relocations {
+            write_header(&mut writer, section, elf::SHT_RELA, elf::SHF_ALLOC, 8);
+        }
         write_header(&mut writer, rodata, elf::SHT_PROGBITS, elf::SHF_ALLOC, self.align);
         write_header(&mut writer, text, elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_EXECINSTR, KERNEL_ALIGN as u64);
         writer.write_dynamic_section_header(dynamic_address);

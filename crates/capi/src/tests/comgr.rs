@@ -47,6 +47,7 @@ fn compile(source: &str) -> Result<Vec<u8>, String> {
 fn three_actions_give_a_code_object_or_a_log() {
     let object = compile("extern \"C\" __attribute__((global)) void one(int *p) { *p = 1; }").unwrap();
     assert_eq!(warpsmith::sim::Binary::parse("one", &object).unwrap().target(), "gfx1100");
+    assert!(!object.windows(5).any(|name| name == b".rela"), "tinygrad loads no file with that section");
     let log = compile("\nint x = ;").unwrap_err();
     assert!(log.starts_with("one:2:9: error:"), "{log}");
 }
