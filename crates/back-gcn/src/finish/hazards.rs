@@ -1,9 +1,22 @@
 //! Adds the cure of each hazard that the instruction set's tracker finds, on any path.
 
 use warpsmith_isa_gcn::hazards::Tracker;
+use warpsmith_isa_gcn::{Opcode, Processor, Unit};
 
+use super::pairs::{WINDOW, are_independent};
 use super::{Line, Link, Listing, ends_flow};
 use crate::code::Code;
+
+/// The place of a later vector instruction that can issue now, while the first line waits.
+fn filler(lines: &[Line], tracker: &Tracker, processor: Processor) -> Option<usize> {
+    let is_movable = |line: &Line| line.link == Link::None && line.inst.opcode.info().unit == Unit::Vector;
+    let run = lines.iter().take(WINDOW).take_while(|line| is_movable(line)).count();
+    (1..run).find(|&at| {
+        let inst = &lines[at].inst;
+        lines[..at].iter().all(|earlier| are_independent(&earlier.inst, inst, processor))
+            && tracker.cure(inst).is_none()
+    })
+}
 
 /// Goes through the code again for as long as a loop's back edge brings its header anything new.
 pub fn cure_hazards(listing: &mut Listing, code: &Code) {
@@ -23,9 +36,15 @@ pub fn cure_hazards(listing: &mut Listing, code: &Code) {
             } else if section.is_target {
                 arriving[at] = Some(tracker.clone());
             }
-            let mut lines = &listing.lines[section.lines.clone()];
-            while let Some(first) = lines.first() {
-                let together = lines.split_off(..1 + usize::from(first.link == Link::Dual)).expect("a pair is whole");
+            let mut lines = &mut listing.lines[section.lines.clone()];
+            while !lines.is_empty() {
+                let is_delayed = tracker.cure(&lines[0].inst).is_some_and(|(_, cure)| cure.opcode == Opcode::SNop);
+                if let Some(at) = is_delayed.then(|| filler(lines, &tracker, processor)).flatten() {
+                    lines[..=at].rotate_right(1);
+                }
+                let first = lines[0];
+                let count = 1 + usize::from(first.link == Link::Dual);
+                let together = &*lines.split_off_mut(..count).expect("a pair is whole");
                 for line in together {
                     while let Some((_, cure)) = tracker.cure(&line.inst) {
                         tracker.issue(&cure);

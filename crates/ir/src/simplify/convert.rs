@@ -110,6 +110,13 @@ impl Builder {
             _ if self.ty(value) == inst.ty => Some(value),
             Op::Undef => Some(self.undef(inst.ty)),
             Op::Bitcast => Some(self.bitcast(x, inst.ty)),
+            // What is known of integers' bits is lost in floats.
+            Op::Select if inst.ty.is_int() && self.ty(value).is_float() => {
+                let [_, a, b] = self[value].args;
+                let as_bits = |arm: Value| (self[arm].op == Op::Bitcast).then_some(self[arm].args[0]);
+                let [a, b] = [a, b].map(|arm| as_bits(arm).filter(|&bits| self.ty(bits) == inst.ty));
+                Some(self.select(x, a?, b?))
+            }
             // A global address is its own generic address.
             Op::SpaceCast if self.ty(x) == Type::GlobalPtr => Some(self.bitcast(x, inst.ty)),
             _ if (self.ty(value), inst.ty) == (Type::GlobalPtr, Type::Ptr) => Some(self.space_cast(value, Type::Ptr)),
