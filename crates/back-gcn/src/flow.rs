@@ -31,17 +31,35 @@ impl Waiting {
         self.0.iter().copied()
     }
 
-    /// Returns whether it is new.
-    fn add(&mut self, station: StationId) -> bool {
-        self.0.binary_search(&station).map_err(|at| self.0.insert(at, station)).is_err()
+    fn add(&mut self, station: StationId) {
+        if let Err(at) = self.0.binary_search(&station) {
+            self.0.insert(at, station);
+        }
     }
 
-    fn add_all(&mut self, other: &Waiting) -> bool {
-        other.iter().fold(false, |has_grown, station| self.add(station) | has_grown)
+    fn add_all(&mut self, other: &Waiting) {
+        if self.0.is_empty() {
+            return self.0.clone_from(&other.0);
+        }
+        let new: SmallVec<[StationId; 4]> = other.beyond(self).collect();
+        new.into_iter().for_each(|station| self.add(station));
+    }
+
+    /// Those that `other` lacks.
+    pub fn beyond<'a>(&'a self, other: &'a Waiting) -> impl Iterator<Item = StationId> {
+        let (own, mut theirs) = (if self.0 == other.0 { &[] } else { &self.0[..] }, other.iter().peekable());
+        own.iter().copied().filter(move |&station| {
+            while theirs.next_if(|&each| each < station).is_some() {}
+            theirs.peek() != Some(&station)
+        })
     }
 
     pub fn without(&self, station: StationId) -> Waiting {
-        Waiting(self.iter().filter(|&each| each != station).collect())
+        let mut rest = SmallVec::from_slice(&self.0);
+        if let Ok(at) = rest.binary_search(&station) {
+            rest.remove(at);
+        }
+        Waiting(rest)
     }
 }
 
@@ -143,7 +161,7 @@ impl Flow {
         self.stations[at].during = waiting.clone();
         if self.stations[at].is_latch {
             let header = self.station_of(self.stations[at].block);
-            let is_news = waiting.iter().any(|station| !self.stations[header].during.has(station));
+            let is_news = waiting.beyond(&self.stations[header].during).next().is_some();
             self.stations[header].carried.add_all(&waiting);
             return is_news;
         }

@@ -21,10 +21,12 @@ impl Bookings {
     }
 
     fn has_room(&self, segments: &[Segment]) -> bool {
-        let mut booked = self.0.iter().rev().peekable();
+        let mut booked = &self.0[..];
         segments.iter().filter(|segment| segment.start < segment.end).all(|segment| {
-            while booked.next_if(|range| range.end <= segment.start).is_some() {}
-            booked.peek().is_none_or(|range| range.start >= segment.end)
+            if booked.last().is_some_and(|range| range.end <= segment.start) {
+                booked = &booked[..booked.partition_point(|range| range.end > segment.start)];
+            }
+            booked.last().is_none_or(|range| range.start >= segment.end)
         })
     }
 

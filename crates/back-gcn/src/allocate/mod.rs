@@ -7,6 +7,7 @@ mod assign;
 mod coalesce;
 mod liveness;
 mod pins;
+mod pressure;
 mod replay;
 mod spill;
 

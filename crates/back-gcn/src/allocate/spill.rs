@@ -6,6 +6,7 @@ use warpsmith_isa_gcn::{Opcode, Operand};
 use super::Usage;
 use super::coalesce::Groups;
 use super::pins::Pin;
+use super::pressure::Pressure;
 use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Role, Unit};
 use crate::convention;
 use crate::scratch::Direction;
@@ -100,11 +101,11 @@ impl Spiller {
         let mut candidates: Vec<(f32, usize)> =
             in_bank.filter(can_gain).map(|register| (costs[register] / length(register) as f32, register)).collect();
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut victims = Vec::new();
+        let (mut victims, mut pressure) = (Vec::new(), Pressure::new(&pressure));
         for (_, register) in candidates {
-            let points = || segments(register).flat_map(|segment| segment.start as usize..segment.end as usize);
-            if points().any(|point| pressure[point] > room as i32) {
-                points().for_each(|point| pressure[point] -= 1);
+            let ranges = || segments(register).map(|segment| segment.start..segment.end);
+            if ranges().any(|range| pressure.exceeds(&range, room as i32)) {
+                ranges().for_each(|range| pressure.relieve(&range));
                 victims.push(register);
             }
         }

@@ -124,7 +124,7 @@ impl<'a> Lowering<'a> {
 
     /// Empties the masks that `after` will read and nothing has set on the way here.
     fn clear_masks(&mut self, before: &Waiting, after: &Waiting) {
-        for station in after.iter().filter(|&station| !before.has(station)) {
+        for station in after.beyond(before) {
             if !self.station(station).is_rejoin {
                 self.set_mask(station, Place::ZERO);
             }
