@@ -1,6 +1,7 @@
 //! The back end for AMD IL. Each kernel becomes one compute program, and a stream holds them one after another.
 
 mod kernel;
+mod lifetimes;
 mod lower;
 mod memory;
 

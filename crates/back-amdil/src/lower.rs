@@ -1,4 +1,4 @@
-//! Applies the chosen rules in structured order. Each value has the x of a register to itself: the driver allocates.
+//! Applies the chosen rules in structured order. Each value has the x of a register: the driver allocates.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -11,6 +11,7 @@ use warpsmith_ir::{Block, Body, Op, Schedule, SpecialRegister, Value};
 use warpsmith_isa_amdil::{Instruction, Opcode, Operand, RegisterKind, SourceModifier};
 
 use crate::generated::{Hook, OPERATIONS, TABLES, select};
+use crate::lifetimes::last_readers;
 
 /// The first registers hold what lasts for one rule alone.
 const SCRATCH_REGISTERS: usize = 16;
@@ -37,6 +38,9 @@ pub struct Lowering<'a> {
     /// The register of each leader, and of each flag.
     registers: FxHashMap<Value, u16>,
     flags: FxHashMap<Block, u16>,
+    last_readers: Vec<Value>,
+    /// Registers whose values are read no more. Only a value that stays in its block may take one.
+    free: Vec<u16>,
     next_scratch: u16,
     /// What the branch of the last block tests.
     test: Option<Operand>,
@@ -57,6 +61,8 @@ pub fn lower(words: &Words) -> Outcome<Lowered> {
         literal_indices,
         registers,
         flags,
+        last_readers: last_readers(body, schedule, selection, coalescing),
+        free: Vec::new(),
         next_scratch: 0,
         test: None,
     };
@@ -115,8 +121,9 @@ impl Lowering<'_> {
         match word_bits(self.body, value) {
             Some(bits) => self.literal(bits),
             None => {
-                temporary(*self.registers.entry(self.coalescing.leader(value)).or_insert_with(|| fresh(&mut self.out)))
-                    .component(0)
+                let is_local = self.last_readers[value.0 as usize] != Value::NONE;
+                let take = || self.free.pop_if(|_| is_local).unwrap_or_else(|| fresh(&mut self.out));
+                temporary(*self.registers.entry(self.coalescing.leader(value)).or_insert_with(take)).component(0)
             }
         }
     }
@@ -162,6 +169,11 @@ impl Lowering<'_> {
             }
         }
         results.pop().into_iter().for_each(|result| self.define(choice.root, result));
+        for read in selection.operands(choice).iter().filter_map(|it| Some(selection.resolve(it.used_value()?))) {
+            if self.last_readers[read.0 as usize] == place {
+                self.free.extend(self.registers.remove(&read));
+            }
+        }
         Ok(())
     }
 

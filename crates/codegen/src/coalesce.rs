@@ -196,6 +196,11 @@ impl Coalescing {
         }
     }
 
+    /// Whether a value is a phi or flows into one, or is tied.
+    pub fn may_share(&self, value: Value) -> bool {
+        self.index(value).is_some()
+    }
+
     /// The value that stands for all that share a register with `value`.
     #[inline]
     pub fn leader(&self, value: Value) -> Value {

@@ -29,7 +29,9 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 
 fn named_kernel(name: &str, body: &str) -> String {
     let start = "unsigned *p = out + threadIdx.x, a = p[0], b = p[1], c = p[2];";
-    format!("extern \"C\" __global__ void {name}(const unsigned *in, unsigned *out) {{\n{start}\n{body}*p = a + b + c;\n}}\n")
+    format!(
+        "extern \"C\" __global__ void {name}(const unsigned *in, unsigned *out) {{\n{start}\n{body}*p = a + b + c;\n}}\n"
+    )
 }
 
 fn kernel(body: &str) -> String {
@@ -46,12 +48,15 @@ fn kernels(count: usize) -> String {
 
 fn functions(count: usize, attribute: &str) -> String {
     let body = |i| format!("if (x & 4) p[{i}] = x; return x * {} + p[1];", 2 * i + 3);
-    let definitions = lines(count, |i| format!("__device__ {attribute} unsigned f{i}(unsigned x, unsigned *p) {{ {} }}", body(i)));
+    let definitions =
+        lines(count, |i| format!("__device__ {attribute} unsigned f{i}(unsigned x, unsigned *p) {{ {} }}", body(i)));
     definitions + &kernel(&lines(count, |i| format!("a = f{i}(a, p);")))
 }
 
 fn branches(count: usize) -> String {
-    kernel(&lines(count, |i| format!("if (a & {}) {{ b += in[a]; p[{i}] = c; }} else {{ c ^= in[b]; }} a += b;", 1 << (i % 8))))
+    kernel(&lines(count, |i| {
+        format!("if (a & {}) {{ b += in[a]; p[{i}] = c; }} else {{ c ^= in[b]; }} a += b;", 1 << (i % 8))
+    }))
 }
 
 fn loops(count: usize) -> String {
@@ -59,7 +64,9 @@ fn loops(count: usize) -> String {
 }
 
 fn exits(count: usize) -> String {
-    let steps = lines(count, |i| format!("a += in[a]; if (a == {i}) {{ b = p[{i}]; {}; }}", ["break", "continue", "return"][i % 3]));
+    let steps = lines(count, |i| {
+        format!("a += in[a]; if (a == {i}) {{ b = p[{i}]; {}; }}", ["break", "continue", "return"][i % 3])
+    });
     kernel(&format!("while (c--) {{\n{steps}}}\n"))
 }
 
@@ -69,11 +76,14 @@ fn cases(count: usize) -> String {
 }
 
 fn irreducible(count: usize) -> String {
-    kernel(&lines(count, |i| format!("if (a & 1) goto odd{i}; even{i}: a += in[b]; odd{i}: if (in[++b] > a) goto even{i};")))
+    kernel(&lines(count, |i| {
+        format!("if (a & 1) goto odd{i}; even{i}: a += in[b]; odd{i}: if (in[++b] > a) goto even{i};")
+    }))
 }
 
 fn nested_branches(depth: usize) -> String {
-    let (opening, closing) = (|i| format!("a += in[a]; if (a > {i}) {{"), |i| format!("}} else b += in[a + {i}]; p[{i}] = b;"));
+    let (opening, closing) =
+        (|i| format!("a += in[a]; if (a > {i}) {{"), |i| format!("}} else b += in[a + {i}]; p[{i}] = b;"));
     kernel(&(lines(depth, opening) + &lines(depth, closing)))
 }
 
