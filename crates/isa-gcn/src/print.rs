@@ -317,6 +317,7 @@ impl Printer<'_> {
     fn memory(&mut self) -> fmt::Result {
         let (inst, offset) = (self.inst, self.inst.offset);
         match self.info.unit {
+            Unit::ScalarMemory if self.info.source_count() == 0 => return self.result(0),
             Unit::ScalarMemory if inst.src[1] == Operand::NONE => {
                 self.alu_operands(1)?;
                 let scale = if self.processor.generation() == Generation::Gcn1 { 4 } else { 1 };

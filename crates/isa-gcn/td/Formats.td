@@ -190,7 +190,20 @@ def DualY : Layout<SinceRdna3, DualSpace, [Register, Absent, Source, Register, I
 
 //===--- Scalar memory --------------------------------------------------------------------------------------------===//
 
-class Smem<list<Generation> generations, Codec extra> : Layout<generations, SmemSpace, [Source, Absent, Source, extra]>;
+class Smem<list<Generation> generations, Codec extra>
+    : Layout<generations, SmemSpace, [Source, Absent, Source, extra]> {
+  let Rejects = [ReadsClock];
+}
+
+// With no address, the bits that say what kind of offset there is are clear.
+class Clock<list<Generation> generations> : Layout<generations, SmemSpace, [Source]> { let Wants = [ReadsClock]; }
+def ClockGcn1 : Clock<[Gcn1]> { bits<32> Inst = {0b11000, opcode{4-0}, dst0{6-0}, 0b000000000000000}; }
+class LongClock<list<Generation> generations, bits<6> prefix> : Clock<generations> {
+  bits<32> High = 0;
+  bits<64> Inst = {High, prefix, opcode{7-0}, 0b00000, dst0{6-0}, 0b000000};
+}
+def ClockCdna : LongClock<Cdna, 0b110000>;
+def ClockRdna2 : LongClock<[Rdna2], 0b111101>;
 
 def SmrdImmediate : Smem<[Gcn1], Absent> {
   bits<32> Inst = {0b11000, opcode{4-0}, dst0{6-0}, src0{6-1}, 0b1, offset{9-2}};

@@ -13,7 +13,7 @@ foreach power = 0...4 in {
   def s_buffer_ # size
       : ScalarLoad<Shifted<[8, 8, 8, 8, 8, 16], power>.Numbers, B32, !shl(1, power), 4>;
 }
-def s_memtime : GcnInstruction<ScalarMemoryUnit, SmemSpace, [30, 36, 36, 36, __, __], [Sgpr<B64>], [], []>;
+def s_memtime : GcnInstruction<ScalarMemoryUnit, SmemSpace, [30, 36, 36, 36, __, __], [Sgpr<B64>], [], [ReadsClock]>;
 def s_load_b96 : ScalarLoad<[__, __, __, __, __, 5], B32, 3>;
 def s_load_u8 : ScalarLoad<[__, __, __, __, __, 9], U8>;
 def s_load_i8 : ScalarLoad<[__, __, __, __, __, 8], I8>;

@@ -98,6 +98,7 @@ def Wmma : Trait;
 def HighHalf : Trait;       // Its data is in the upper 16 bits of the register
 def TwoAddresses : Trait;
 def Stride64 : Trait;
+def ReadsClock : Trait;
 def : Enumeration<"Trait">;
 
 class GcnInstruction<Unit unit, Space space, list<int> numbers, list<OperandInfo> results,
