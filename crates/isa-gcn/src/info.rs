@@ -53,6 +53,7 @@ pub struct Info {
 }
 
 impl Info {
+    #[inline]
     pub fn has(&self, wanted: Trait) -> bool {
         self.traits >> wanted as u32 & 1 == 1
     }

@@ -67,28 +67,34 @@ impl Operand {
     }
 
     /// The register `count` places further on.
+    #[inline]
     pub const fn plus(self, count: u32) -> Operand {
         Operand(self.0 + count as u16)
     }
 
     /// A register's position in its own file.
+    #[inline]
     pub const fn index(self) -> u32 {
         self.0 as u32 & 0xff
     }
 
     /// An SGPR, or a special register that is numbered among them.
+    #[inline]
     pub const fn is_scalar_register(self) -> bool {
         self.0 < 128 && self.0 != Operand::NULL.0
     }
 
+    #[inline]
     pub const fn is_vgpr(self) -> bool {
         self.0 >> 8 == 1
     }
 
+    #[inline]
     pub const fn is_agpr(self) -> bool {
         self.0 >> 8 == 2
     }
 
+    #[inline]
     pub const fn is_vector_register(self) -> bool {
         self.is_vgpr() || self.is_agpr()
     }

@@ -77,6 +77,9 @@ impl Wave<'_> {
             group.lds.release(self.index);
             group.lds.acquire(self.index);
         }
+        if self.load_rows(inst, group) {
+            return Ok(());
+        }
         for lane in each_lane(self.exec()) {
             let blame = |fault: Box<Fault>| Box::new(Fault { lane: Some(lane), ..*fault });
             self.access_lane(inst, lane, group, reached).map_err(blame)?;

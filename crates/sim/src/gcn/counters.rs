@@ -5,6 +5,7 @@
 use warpsmith_isa_gcn::{Access, Counter, Feature, Inst, Operand, Processor, Registers, Trait, Unit, Wait};
 
 use super::program::register_name;
+use super::wave::each_lane;
 use super::{Fault, Step};
 
 /// Operations that share a counter and an order of finishing. The first five are those of each [`Counter`].
@@ -31,11 +32,37 @@ struct Busy {
     halves: u8,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct RegisterSet([u64; Operand::REGISTERS / 64]);
+
+impl RegisterSet {
+    pub fn touched_by<'a>(instructions: impl Iterator<Item = &'a Inst>, processor: Processor) -> RegisterSet {
+        let mut set = RegisterSet::default();
+        let touched = instructions.flat_map(|inst| reads(inst, processor).chain(inst.writes(processor)));
+        touched
+            .flat_map(Registers::numbers)
+            .filter(|&number| number < Operand::REGISTERS)
+            .for_each(|number| set.insert(number));
+        set
+    }
+
+    fn insert(&mut self, register: usize) {
+        self.0[register / 64] |= 1 << (register % 64);
+    }
+}
+
+fn reads(inst: &Inst, processor: Processor) -> impl Iterator<Item = Registers> {
+    let vcc = inst.opcode.info().has(Trait::ReadsVcc).then_some(Registers { first: Operand::VCC, count: 1 });
+    inst.reads(processor).chain(vcc)
+}
+
 pub struct Counters {
     processor: Processor,
     issued: [u64; QUEUES],
     finished: [u64; QUEUES],
     registers: Vec<Busy>,
+    /// Holds every register that an unfinished operation uses.
+    maybe_busy: RegisterSet,
     /// The number and the site of the last write to LDS.
     lds_write: (u64, usize),
 }
@@ -55,7 +82,14 @@ fn halves(inst: &Inst) -> u8 {
 impl Counters {
     pub fn new(processor: Processor) -> Counters {
         let registers = vec![Busy::default(); Operand::REGISTERS];
-        Counters { processor, issued: [0; QUEUES], finished: [0; QUEUES], registers, lds_write: (0, 0) }
+        Counters {
+            processor,
+            issued: [0; QUEUES],
+            finished: [0; QUEUES],
+            registers,
+            maybe_busy: RegisterSet::default(),
+            lds_write: (0, 0),
+        }
     }
 
     pub fn reset(&mut self) {
@@ -82,6 +116,11 @@ impl Counters {
                 self.finished[queue] = self.finished[queue].max(self.issued[queue].saturating_sub(count.into()));
             }
         }
+        for word in 0..self.maybe_busy.0.len() {
+            for bit in each_lane(self.maybe_busy.0[word]) {
+                self.maybe_busy.0[word] &= !(u64::from(self.blocking(64 * word + bit, None).is_none()) << bit);
+            }
+        }
     }
 
     /// Notes that the memory instruction `inst` has started.
@@ -105,6 +144,7 @@ impl Counters {
             }
             for register in inst.held_by(job, processor).flat_map(Registers::numbers) {
                 let is_idle = self.blocking(register, None).is_none();
+                self.maybe_busy.insert(register);
                 let busy = &mut self.registers[register];
                 busy.halves = halves(inst) | if is_idle { 0 } else { busy.halves };
                 (busy.until[queue], busy.site) = (number, site as u32);
@@ -118,16 +158,16 @@ impl Counters {
         (0..QUEUES).find(|&queue| until[queue] > self.finished[queue] && Some(queue) != except)
     }
 
-    /// Fails if `inst` touches a register too soon.
+    /// Whether an instruction that touches these needs no check.
     #[inline]
-    pub fn check(&self, inst: &Inst) -> Step {
-        if self.issued == self.finished { Ok(()) } else { self.check_registers(inst) }
+    pub fn are_free(&self, registers: &RegisterSet) -> bool {
+        self.maybe_busy.0.iter().zip(&registers.0).fold(0, |shared, (a, b)| shared | a & b) == 0
     }
 
-    fn check_registers(&self, inst: &Inst) -> Step {
+    /// Fails if `inst` touches a register too soon.
+    pub fn check(&self, inst: &Inst) -> Step {
         let (info, processor) = (inst.opcode.info(), self.processor);
-        let vcc = info.has(Trait::ReadsVcc).then_some(Registers { first: Operand::VCC, count: 1 });
-        for registers in inst.reads(processor).chain(vcc) {
+        for registers in reads(inst, processor) {
             let is_data = registers.first == inst.src[1] && registers.first != inst.src[0];
             self.check_free(registers, if is_data { halves(inst) } else { 0b11 }, Some(EXPORT), "read")?;
         }

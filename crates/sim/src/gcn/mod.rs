@@ -18,6 +18,7 @@ mod printing;
 mod program;
 mod scalar;
 mod shader;
+mod shortcuts;
 mod vector;
 mod wave;
 

@@ -5,8 +5,10 @@ use warpsmith_launch::{Argument, Launch};
 
 use super::Module;
 use super::code::{Function, Line};
+use super::counters::RegisterSet;
 use super::metadata::Kernel;
 use super::operations::Operation;
+use super::shortcuts::Plain;
 use crate::memory::{GlobalMemory, Protection, Storage};
 use crate::shared::{SITES, SharedLayout};
 
@@ -29,6 +31,10 @@ const BUFFERS: usize = 4000;
 pub struct Prepared {
     /// For the instruction and for its partner.
     pub operations: [Option<Operation>; 2],
+    /// The same two, if both are plain.
+    pub plain: Option<Vec<Plain>>,
+    /// What either reads or writes.
+    pub touched: RegisterSet,
     pub wait: Wait,
     /// The site that a branch goes to.
     pub target: Option<usize>,
@@ -199,6 +205,8 @@ impl<'m> Program<'m> {
         let refusal = line.instructions().find_map(|inst| self.unallocated(inst));
         Prepared {
             operations: [Some(decoded.inst), decoded.partner].map(|inst| Operation::of(inst?.opcode, self.processor)),
+            plain: line.instructions().map(Plain::of).collect(),
+            touched: RegisterSet::touched_by(line.instructions(), self.processor),
             wait: Wait::of(&decoded.inst, self.processor),
             target,
             refusal: refusal.or_else(|| is_lost.then(|| "this branch leads to no instruction".to_owned())),

@@ -264,10 +264,16 @@ impl<'p> Wave<'p> {
     }
 
     fn step(&mut self, inst: &Inst, partner: Option<&Inst>, prepared: &Prepared, group: &mut Group) -> Step {
+        let is_free = self.counters.are_free(&prepared.touched);
+        if is_free && prepared.plain.as_ref().is_some_and(|plain| self.run_plainly(plain)) {
+            return Ok(());
+        }
         let info = inst.opcode.info();
         let is_relative = info.has(Trait::ReadsM0) || (self.indexed != 0 && info.unit == Unit::Vector);
         let inst = if is_relative { &self.resolve_relative(inst)? } else { inst };
-        self.counters.check(inst)?;
+        if is_relative || !is_free {
+            [inst].into_iter().chain(partner).try_for_each(|inst| self.counters.check(inst))?;
+        }
         match info.unit {
             _ if reads_time(inst) => {
                 self.set_scalar(inst.dst[0], 2, self.time);
@@ -276,10 +282,7 @@ impl<'p> Wave<'p> {
             }
             Unit::Scalar => self.scalar_alu(inst, prepared.operations[0].as_ref()),
             Unit::Control => self.control(inst, prepared),
-            Unit::Vector => {
-                partner.map_or(Ok(()), |partner| self.counters.check(partner))?;
-                self.vector_alu(inst, partner, &prepared.operations)
-            }
+            Unit::Vector => self.vector_alu(inst, partner, &prepared.operations),
             _ => {
                 let mut reached = Reached::default();
                 match info.unit {

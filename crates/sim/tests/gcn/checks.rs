@@ -181,3 +181,11 @@ fn damaged_files_give_errors_or_run() {
         assert!(failures > 30);
     }
 }
+
+#[test]
+fn one_stray_lane_of_a_full_wave_is_named() {
+    let mut kernel = Kernel::new(Processor::Gfx1100, 32);
+    kernel.load(v(2), 0);
+    assert!(kernel.run(&[0; 32]).is_ok());
+    assert_fault(kernel.run(&[0; 31]), "which has 124 bytes\n  in thread (31, 0, 0)");
+}
