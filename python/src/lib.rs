@@ -94,7 +94,7 @@ mod _native {
             &self,
             py: Python<'py>,
             kernel: Option<String>,
-            (grid, block, dimensions, shared_bytes): ([u32; 3], [u32; 3], u32, u32),
+            shape: ([u32; 3], [u32; 3], u32, u32),
             buffers: Vec<(String, PyBackedBytes)>,
             arguments: Vec<Passed>,
             instruction_budget: u64,
@@ -105,6 +105,7 @@ mod _native {
                 Passed::Pointer(buffer, offset) => Argument::buffer(buffer, offset),
                 Passed::Local(bytes) => Argument::Local { bytes },
             });
+            let (grid, block, dimensions, shared_bytes) = shape;
             let mut launch =
                 Launch { kernel, grid, block, dimensions, shared_bytes, buffers, arguments: arguments.collect() };
             let limits = sim::Options { instruction_budget, ..Default::default() };

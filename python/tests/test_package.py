@@ -42,8 +42,8 @@ def test_errors_carry_the_diagnostics():
     with pytest.raises(warpsmith.CompileError) as caught:
         warpsmith.compile('#include "a.h"', "sm_90", headers={"a.h": "\nint x = ;"})
     assert caught.value.log.startswith("a.h:2:9: error:")
-    with pytest.raises(ValueError, match="sm_1000"):
-        warpsmith.compile("", "sm_1000")
+    with pytest.raises(ValueError, match="gfx9999"):
+        warpsmith.compile("", "gfx9999")
 
 
 def test_a_fault_leaves_the_arrays_alone():
