@@ -13,7 +13,7 @@ use warpsmith_ir::{Block, Builder, FunctionId, Intrinsic, Mode, Unroll, Value};
 use super::convention::Convention;
 use super::flow::{Flow, successors};
 use super::linker::{Linker, Place};
-use super::{Local, Parts, Translator, attributes, part_types};
+use super::{Local, Parts, Translator, attributes, escapes, part_types};
 use crate::types::TypeId;
 use crate::unit::{Body, Instruction, NONE, Operand, Operation, Unit};
 use crate::{Family, Result};
@@ -45,7 +45,10 @@ pub fn translate<'a>(
     let is_dynamic = |each: &Instruction| {
         matches!(each.operation, Operation::Allocate(_)) && unit[each.operands][0].constant().is_none()
     };
-    if translator.linker.options.target == Family::Nvptx && body.instructions.iter().any(is_dynamic) {
+    translator.outliving_allocations = escapes::outliving_allocations(unit, body, &translator.flow);
+    if translator.linker.options.target == Family::Nvptx
+        && (!translator.outliving_allocations.is_empty() || body.instructions.iter().any(is_dynamic))
+    {
         translator.stack_on_entry = Some(translator.out.call_intrinsic(Intrinsic::StackSave, &[])[0]);
     }
     translator.receive_parameters(&convention)?;

@@ -46,12 +46,18 @@ impl Translator<'_, '_> {
             return self.unsupported("a stack object with an address of type", instruction.ty);
         }
         let (align, count) = (data.align.max(instruction.align), self.resize(&count, 64, false).words[0]);
-        let address = match self.out.constant_bits(count) {
-            Some(count) => self.slot(stack_layout(data.size.saturating_mul(count), align, self.span)?),
-            None if self.stack_on_entry.is_some() => {
+        let outlives = self.outliving_allocations.binary_search(&instruction.result).is_ok();
+        let fixed =
+            self.out.constant_bits(count).map(|count| stack_layout(data.size.saturating_mul(count), align, self.span));
+        let address = match fixed.transpose()? {
+            Some(layout) if !outlives => self.slot(layout),
+            _ if self.stack_on_entry.is_some() => {
                 let bytes = self.out.binary_constant(Op::Mul, Mode::NONE, count, data.size as i64);
                 let align = self.out.constant(Type::I32, align.max(8).into());
                 self.out.call_intrinsic(Intrinsic::DynamicAlloca, &[bytes, align])[0]
+            }
+            Some(_) => {
+                return self.fail("an `alloca` whose address may outlive a trip of its loop is only supported in PTX");
             }
             None => return self.fail("an `alloca` whose size is not a constant is only supported in PTX"),
         };

@@ -10,6 +10,7 @@ mod bits;
 mod calls;
 mod constants;
 mod convention;
+mod escapes;
 mod floats;
 mod flow;
 mod function;
@@ -87,8 +88,10 @@ struct Translator<'t, 'a> {
     block: u32,
     /// Where a variadic function's further arguments are.
     further_arguments: Option<Value>,
-    /// Present if the function has an `alloca` whose size is not a constant.
+    /// Present if the function has an `alloca` that is not one slot.
     stack_on_entry: Option<Value>,
+    /// In order, the results of each `alloca` that must make a new object on each trip of a loop.
+    outliving_allocations: Vec<u32>,
     constant_depth: u32,
     /// Scalars of constants and of phis' operands that have been visited.
     work: usize,
@@ -113,6 +116,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             block: 0,
             further_arguments: None,
             stack_on_entry: None,
+            outliving_allocations: Vec::new(),
             constant_depth: 0,
             work: 0,
         }

@@ -129,3 +129,30 @@ fn long_chains_of_blocks_need_no_stack() {
         assert_eq!(ptx.unwrap().matches("ld.volatile").count(), 3000);
     });
 }
+
+#[test]
+fn an_alloca_in_a_loop_is_one_slot_only_if_no_trip_keeps_its_address() {
+    let options = warpsmith::Options::parse(["--target=gfx1100"]).unwrap();
+    for (before, after, outlives) in [
+        ("", "store volatile i32 %x, ptr %a", false),
+        ("", "call void @llvm.memcpy.p0.p0.i32(ptr %p, ptr %a, i32 4, i1 false)", false),
+        ("", "call void @other(ptr byval(i32) %a)", false),
+        (
+            "",
+            "br label %inner\ninner:\n%q = phi ptr [%a, %loop], [%q, %inner]\nbr i1 %c, label %inner, label %end\nend:",
+            false,
+        ),
+        ("%old = phi ptr [%p, %0], [%a, %loop]", "", true),
+        ("", "%b = getelementptr i8, ptr %a, i32 1\nstore ptr %b, ptr %p", true),
+        ("", "%n = ptrtoint ptr %a to i64\nstore i64 %n, ptr %p", true),
+        ("", "call void @other(ptr %a)", true),
+    ] {
+        // The last `alloca` is in no loop.
+        let rest = "br i1 %c, label %loop, label %out\nout:\n%z = alloca i32\nstore ptr %z, ptr %p";
+        let text = function(&format!("br label %loop\nloop: {before}\n%a = alloca i32\n{after}\n{rest}"))
+            + "\ndeclare void @other(ptr)\ndeclare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)";
+        let log = Program::new("loop.ll", &text).compile(&options).err().map(|error| error.log).unwrap_or_default();
+        let is_refused = log.starts_with("loop.ll:4:") && log.contains("may outlive a trip");
+        assert!(if outlives { is_refused } else { log.is_empty() }, "{text}\n{log}");
+    }
+}
