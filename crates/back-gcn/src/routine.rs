@@ -1,7 +1,8 @@
 //! The way from the IR of one kernel or function to its instructions.
 
-use warpsmith_base::{Diagnostic, Span};
-use warpsmith_ir::{Body, Function, FunctionId, Module, Op, SpecialRegister, Value};
+use warpsmith_base::Diagnostic;
+use warpsmith_codegen::unsupported;
+use warpsmith_ir::{Function, FunctionId, Module};
 use warpsmith_isa_gcn::{Opcode, Processor};
 
 use crate::allocate::{Usage, allocate};
@@ -47,10 +48,8 @@ pub fn compile<'a>(
         let message = format!("shaders are not supported on {}", processor.name());
         return Err(Diagnostic::error(function.span, message));
     }
-    let (mut code, interface) = lower(module, legal, plan, processor).map_err(|Unsupported(value)| {
-        let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
-        Diagnostic::error(span, format!("{} is not supported on {}", describe(module, body, value), processor.name()))
-    })?;
+    let (mut code, interface) = lower(module, legal, plan, processor)
+        .map_err(|Unsupported(value)| unsupported(module, function, body, value, processor.name()))?;
     if interface.lds_bytes > processor.lds_bytes().into() {
         let (wanted, most, name) = (interface.lds_bytes, processor.lds_bytes(), processor.name());
         return Err(refusal(function, format!("has {wanted} bytes of shared memory, and {name} has {most}")));
@@ -65,27 +64,4 @@ pub fn compile<'a>(
     let spans_units = code.follows_convention() || budget::spans_units(function, usage.vgprs, processor);
     let listing = finish(&code, &ends, spans_units).ok_or_else(|| refusal(function, "has too many long branches"))?;
     Ok(Routine { id: legal.id, function, listing, interface, usage, frame_bytes: code.scratch_bytes, spans_units })
-}
-
-/// An instruction that nothing selects, in the words of the source.
-fn describe(module: &Module, body: &Body, value: Value) -> String {
-    let inst = &body[value];
-    if let Some(intrinsic) = body.intrinsic(value) {
-        let mut arguments = body.arguments_of(value, intrinsic).zip(intrinsic.info().params);
-        let varies = arguments.any(|(words, shape)| shape.is_immediate && body.constant_bits(words[0]).is_none());
-        let detail = if varies { ", with a variable where it needs a constant," } else { "" };
-        return format!("`{}`{detail}", intrinsic.source_name());
-    }
-    match inst.op {
-        Op::Call => match &*module.functions[FunctionId(inst.immediate())].name {
-            "vprintf" => "`printf` with a format that is not constant".to_owned(),
-            name => format!("a call to `{name}`"),
-        },
-        Op::Asm => "this inline assembly".to_owned(),
-        Op::Special | Op::ReadCounter => {
-            format!("reading `{}`", SpecialRegister::ALL[inst.immediate() as usize].info().name)
-        }
-        Op::Barrier => "a numbered barrier".to_owned(),
-        op => format!("this form of the operation `{}`", op.info().name),
-    }
 }

@@ -12,12 +12,20 @@ pub fn unsupported(module: &Module, function: &Function, body: &Body, value: Val
 fn describe(module: &Module, function: &Function, body: &Body, value: Value) -> String {
     let inst = &body[value];
     if let Some(intrinsic) = body.intrinsic(value) {
-        return format!("this call of `{}`", intrinsic.source_name());
+        let mut arguments = body.arguments_of(value, intrinsic).zip(intrinsic.info().params);
+        let varies = arguments.any(|(words, shape)| shape.is_immediate && body.constant_bits(words[0]).is_none());
+        let detail = if varies { ", with a variable where it needs a constant," } else { "" };
+        return format!("this call of `{}`{detail}", intrinsic.source_name());
     }
     match inst.op {
         Op::Call => match &module.functions[FunctionId(inst.immediate())] {
             callee if callee.is_defined() => format!("a call to `{}`, which cannot be inlined,", callee.name),
-            callee if callee.name == "vprintf" => "`printf`".to_owned(),
+            callee if callee.name == "vprintf" && !body.operands(value).is_empty() => {
+                let format = body.base_and_offset(body.most_specific(body.operands(value)[0])).0;
+                let detail =
+                    if body[format].op == Op::GlobalAddress { "" } else { " with a format that is not constant" };
+                format!("`printf`{detail}")
+            }
             callee => format!("a call to the external function `{}`", callee.name),
         },
         Op::CallIndirect | Op::FunctionAddress => "a function pointer".to_owned(),

@@ -354,7 +354,7 @@ impl PieceWriter<'_> {
         let Frame { id, body, schedule, size, .. } = *self.frame;
         self.begin(blocks[block.0 as usize], 0);
         for &value in schedule.insts(block) {
-            let (mut inst, resumption) = (body[value], resumptions.get(&(id, value)));
+            let (inst, resumption) = (body[value], resumptions.get(&(id, value)));
             self.out.span = body.span(value);
             match inst.op {
                 Op::Phi => self.fetch(value, self.frame.incoming[&value]),
@@ -375,18 +375,7 @@ impl PieceWriter<'_> {
             } else if inst.op.info().is_terminator {
                 self.write_terminator(block, &operands, blocks);
             } else {
-                if inst.op == Op::Asm {
-                    inst = inst.with_immediate(self.out.add_asm(body.asms[inst.immediate() as usize].clone()));
-                }
-                let copy = if inst.op.info().is_pooled {
-                    self.out.add_pooled(inst, &operands)
-                } else {
-                    inst.args[..operands.len()].copy_from_slice(&operands);
-                    self.out.add_inst(inst)
-                };
-                if inst.ty == Type::Void {
-                    self.out.add_results(copy, &body.results(value).map(|result| body.ty(result)).collect::<Vec<_>>());
-                }
+                let copy = self.out.add_copy(body, value, &operands);
                 let copies = if inst.ty == Type::Void { copy.0 + 1 } else { copy.0 }..;
                 body.results(value).zip(copies).for_each(|(result, copy)| self.define(result, Value(copy)));
             }

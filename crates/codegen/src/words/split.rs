@@ -267,7 +267,7 @@ impl Splitter<'_> {
 
     /// Copies an instruction whose operands and results are words already.
     fn copy(&mut self, value: Value) -> Outcome<()> {
-        let (body, mut inst) = (self.source.body, self.source.body[value]);
+        let (body, inst) = (self.source.body, self.source.body[value]);
         let is_word = |value: Value| word_type(body.ty(value)) == body.ty(value);
         let is_foreign = matches!(inst.op, Op::Asm | Op::Call | Op::CallIndirect);
         if is_foreign || !body.operands(value).iter().copied().chain(body.results(value)).all(is_word) {
@@ -275,15 +275,7 @@ impl Splitter<'_> {
         }
         let operands: WordList =
             body.operands(value).iter().map(|&it| Ok(self.parts(it)?.low)).collect::<Outcome<_>>()?;
-        let copy = if inst.op.info().is_pooled {
-            self.out.add_pooled(inst, &operands)
-        } else {
-            inst.args[..operands.len()].copy_from_slice(&operands);
-            self.out.add_inst(inst)
-        };
-        if inst.ty == Type::Void {
-            self.out.add_results(copy, &body.results(value).map(|it| body.ty(it)).collect::<Vec<_>>());
-        }
+        let copy = self.out.add_copy(body, value, &operands);
         body.results(value).zip(self.out.results(copy)).for_each(|(result, word)| self.define(result, one(word)));
         Ok(())
     }

@@ -135,6 +135,24 @@ impl Builder {
         self.push(inst, Facts::unknown(inst.ty))
     }
 
+    /// Emits an instruction of another body with new operands, and with its `Result`s.
+    pub fn add_copy(&mut self, from: &Body, value: Value, operands: &[Value]) -> Value {
+        let mut inst = from[value];
+        if inst.op == Op::Asm {
+            inst = inst.with_immediate(self.add_asm(from.asms[inst.immediate() as usize].clone()));
+        }
+        let copy = if inst.op.info().is_pooled {
+            self.add_pooled(inst, operands)
+        } else {
+            inst.args[..operands.len()].copy_from_slice(operands);
+            self.add_inst(inst)
+        };
+        if inst.ty == Type::Void {
+            self.add_results(copy, &from.results(value).map(|result| from.ty(result)).collect::<SmallVec<[Type; 8]>>());
+        }
+        copy
+    }
+
     /// Adds the `Result`s of the instruction just emitted.
     pub fn add_results(&mut self, of: Value, types: &[Type]) {
         for (index, &ty) in types.iter().enumerate() {
