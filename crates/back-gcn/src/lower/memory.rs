@@ -229,6 +229,14 @@ impl Lowering<'_> {
         }
         let (size, mode) = (bytes.ilog2() as usize, self.body[access].mode);
         self.release(mode);
+        // RDNA4 must have nothing in flight when a store that is not atomic goes to the system's scope.
+        if matches!(direction, Direction::Store)
+            && mode.has(warpsmith_ir::Mode::VOLATILE)
+            && address.space != Type::SharedPtr
+            && self.processor.has(Feature::CacheScopes)
+        {
+            self.drain();
+        }
         match direction {
             Direction::Load => self.access(loads[size], address, data, [Place::NONE; 2]),
             Direction::Store => self.access(stores[size], address, Place::NONE, [data, Place::NONE]),
