@@ -108,8 +108,11 @@ fn cuda_macros(options: &Options, text: &mut String) {
     ];
     text.extend(switches.into_iter().flat_map(|(start, is_on)| [start, if is_on { "1\n" } else { "0\n" }]));
     // Writing to a string cannot fail.
-    if options.arch_specific {
-        let _ = writeln!(text, "#define __CUDA_ARCH_SPECIFIC__ {arch}\n#define __CUDA_ARCH_FAMILY_SPECIFIC__ {arch}");
+    if options.arch_suffix.is_some() {
+        let _ = writeln!(text, "#define __CUDA_ARCH_FAMILY_SPECIFIC__ {arch}");
+    }
+    if options.arch_suffix == Some('a') {
+        let _ = writeln!(text, "#define __CUDA_ARCH_SPECIFIC__ {arch}");
         let _ = writeln!(text, "#define __CUDA_ARCH_FEAT_SM{}_ALL 1", options.arch / 10);
     }
     if options.relocatable {

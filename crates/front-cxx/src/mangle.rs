@@ -32,15 +32,33 @@ struct Mangler<'s, 'a> {
     sema: &'s mut Sema<'a>,
     out: String,
     substitutes: Vec<Substitute>,
+    /// Whether something has been written that another unit may use the same name for.
+    is_unit_local: bool,
 }
 
 pub fn function(sema: &mut Sema, id: FunctionId) -> String {
     if sema.functions[id].flags.contains(Flags::C_LINKAGE) {
         return sema.text(sema.functions[id].name).to_string();
     }
-    let mut mangler = Mangler { sema, out: "_Z".into(), substitutes: Vec::new() };
+    let mut mangler = Mangler::new(sema);
     mangler.encoding(id);
     mangler.out
+}
+
+/// Whether a function's symbol means the same function in every unit.
+pub fn is_common_function(sema: &mut Sema, id: FunctionId) -> bool {
+    let mut mangler = Mangler::new(sema);
+    mangler.encoding(id);
+    !mangler.is_unit_local
+}
+
+/// A variable's symbol, if that means the same variable in every unit. It may be a function's own.
+pub fn common_variable(sema: &mut Sema, id: VariableId) -> Option<String> {
+    let mut mangler = Mangler::new(sema);
+    mangler.variable_name(id);
+    let Mangler { sema, out, is_unit_local, .. } = mangler;
+    let is_in_function = sema.scopes[sema.variables[id].scope].function.is_some();
+    (!is_unit_local).then(|| if is_in_function { out } else { variable(sema, id) })
 }
 
 pub fn variable(sema: &mut Sema, id: VariableId) -> String {
@@ -51,7 +69,7 @@ pub fn variable(sema: &mut Sema, id: VariableId) -> String {
     if is_plain && variable.instance.is_none() {
         return sema.text(variable.name).to_string();
     }
-    let mut mangler = Mangler { sema, out: "_Z".into(), substitutes: Vec::new() };
+    let mut mangler = Mangler::new(sema);
     mangler.variable_name(id);
     mangler.out
 }
@@ -66,12 +84,17 @@ fn operator_code(name: Symbol, is_unary: bool) -> Option<&'static str> {
     }
 }
 
-impl<'a> Mangler<'_, 'a> {
+impl<'s, 'a> Mangler<'s, 'a> {
+    fn new(sema: &'s mut Sema<'a>) -> Self {
+        Mangler { sema, out: "_Z".into(), substitutes: Vec::new(), is_unit_local: false }
+    }
+
     fn push(&mut self, text: &str) {
         self.out.push_str(text);
     }
 
     fn source_name(&mut self, name: Symbol) {
+        self.is_unit_local |= name == names::ANONYMOUS_NAMESPACE;
         let text = if name == names::ANONYMOUS_NAMESPACE { "_GLOBAL__N_1" } else { self.sema.text(name) };
         let _ = write!(self.out, "{}{text}", text.len());
     }
@@ -176,6 +199,7 @@ impl<'a> Mangler<'_, 'a> {
             return self.source_name(name);
         }
         // The ABI numbers unnamed types within their parent. This numbers them within the program.
+        self.is_unit_local = true;
         self.push("Ut");
         self.ordinal(cranelift_entity::EntityRef::index(scope), 10);
     }
@@ -201,6 +225,7 @@ impl<'a> Mangler<'_, 'a> {
 
     fn encoding(&mut self, id: FunctionId) {
         let function = self.sema.functions[id];
+        self.is_unit_local |= function.flags.contains(Flags::STATIC) && self.sema.is_namespace(function.owner);
         if function.flags.contains(Flags::C_LINKAGE) {
             return self.source_name(function.name);
         }
@@ -241,6 +266,7 @@ impl<'a> Mangler<'_, 'a> {
     fn variable_name(&mut self, id: VariableId) {
         let variable = self.sema.variables[id];
         let owner = self.sema.owner_scope(variable.scope);
+        self.is_unit_local |= self.sema.is_unit_local_variable(id);
         self.scoped(owner, None, |mangler| match variable.instance {
             Some(&(template, arguments)) => mangler.template_id(&Argument::Template(template), arguments),
             None => {

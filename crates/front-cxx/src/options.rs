@@ -125,8 +125,8 @@ pub struct Options {
     pub relocatable: bool,
     /// The value of `__CUDA_ARCH__`: 900 for `sm_90`.
     pub arch: u32,
-    /// Whether the target has the `a` suffix, as `sm_90a` does.
-    pub arch_specific: bool,
+    /// `a` for code that is for one architecture, as `sm_90a` is, and `f` for a family.
+    pub arch_suffix: Option<char>,
     pub float: FloatOptions,
     pub device: Device,
     pub opencl: OpenClOptions,
@@ -145,7 +145,7 @@ impl Default for Options {
             default_execution_space: ExecutionSpace::default(),
             relocatable: false,
             arch: 750,
-            arch_specific: false,
+            arch_suffix: None,
             float: FloatOptions::default(),
             device: Device::default(),
             opencl: OpenClOptions::default(),

@@ -3,21 +3,35 @@
 //! Linking gives a whole program, so functions need no vendor's calling convention, and a module records none.
 
 use warpsmith_base::{Diagnostics, SourceMap, Span, Text};
-use warpsmith_ir::{Linkage, Module, text};
+use warpsmith_ir::{Linkage, Module, Type, text};
 
-use crate::{Options, Program, Target, backend};
+use crate::{Language, Options, Program, Target, backend};
 
 pub const MARK: &str = "; warpsmith module ";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Ends the first line of a module whose kernels an OpenCL runtime launches, which has its own form of `printf`.
+const OPENCL_MARK: &str = " opencl";
 /// What NVIDIA's driver defines.
 const DRIVER_FUNCTIONS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
-pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<String> {
+pub fn write(module: &Module, language: Language, options: &Options, diagnostics: &mut Diagnostics) -> Option<String> {
     if let Some((span, _)) = module.assembly.first() {
         diagnostics.error(*span, "a module cannot hold assembly that is outside any function");
         return None;
     }
-    Some(format!("{MARK}{VERSION} {}\n{}", options.target().name(), text::print(module)))
+    let has_kernels = module.functions.values().any(|function| function.attributes.is_kernel);
+    let runtime = if has_kernels && language == Language::OpenCl { OPENCL_MARK } else { "" };
+    Some(format!("{MARK}{VERSION} {}{runtime}\n{}", options.target().name(), text::print(module)))
+}
+
+/// The language whose runtime launches the kernels of some modules.
+pub fn language(inputs: &[(&Program, bool)]) -> Language {
+    let is_opencl = inputs.iter().any(|(input, _)| first_line(&input.text).ends_with(OPENCL_MARK));
+    if is_opencl { Language::OpenCl } else { Language::Cuda }
+}
+
+fn first_line(text: &str) -> &str {
+    text[MARK.len()..].lines().next().unwrap_or_default()
 }
 
 /// Each input comes with whether it is a library. `None` if an error has been reported.
@@ -43,12 +57,15 @@ pub fn link(
         for function in functions.filter(|function| function.linkage.is_exported()) {
             function.linkage = Linkage::Internal;
         }
+        for global in whole.globals.values_mut().filter(|it| it.space == Type::SharedPtr && it.linkage.is_exported()) {
+            global.linkage = Linkage::Internal;
+        }
     }
     Some(whole)
 }
 
 fn check_first_line(text: &str, options: &Options) -> Result<(), String> {
-    let line = text[MARK.len()..].lines().next().unwrap_or_default();
+    let line = first_line(text).trim_end_matches(OPENCL_MARK);
     let (version, name) = line.split_once(' ').unwrap_or((line, ""));
     if version != VERSION {
         return Err(format!("this module is from warpsmith {version}: compile it again with {VERSION}"));
@@ -64,7 +81,7 @@ fn check_first_line(text: &str, options: &Options) -> Result<(), String> {
 /// Reports what an optimised program still uses, and no module defines.
 pub fn require_definitions(module: &Module, diagnostics: &mut Diagnostics) -> Option<()> {
     let functions = module.functions.values().filter(|function| !DRIVER_FUNCTIONS.contains(&&*function.name));
-    let variables = module.globals.values().filter(|global| global.space != warpsmith_ir::Type::SharedPtr);
+    let variables = module.globals.values().filter(|global| global.space != Type::SharedPtr);
     let symbols = (functions.map(|function| (function.linkage, &function.name, function.span)))
         .chain(variables.map(|global| (global.linkage, &global.name, global.span)));
     let missing: Vec<(_, _, Span)> = symbols.filter(|symbol| symbol.0 == Linkage::External).collect();

@@ -30,10 +30,10 @@ pub fn compile(
         compiled.text = front::preprocess_to_text(name, source, &front_options, program, sources, diagnostics)?;
         return Some(compiled);
     }
-    let mut module = if is_source {
+    let (mut module, language) = if is_source {
         let lowered = front::compile(name, source, &front_options, program, sources, diagnostics)?;
         compiled.lowered_names = lowered.lowered_names;
-        lowered.module
+        (lowered.module, language)
     } else {
         link(program, options, sources, diagnostics)?
     };
@@ -45,7 +45,7 @@ pub fn compile(
         Emit::Nothing => return Some(compiled),
         Emit::Module => {
             library::import_all(&mut module, options);
-            compiled.text = modules::write(&module, options, diagnostics)?;
+            compiled.text = modules::write(&module, language, options, diagnostics)?;
         }
         _ => {
             let max_grid = options.backend.max_grid();
@@ -72,13 +72,13 @@ pub fn compile(
     Some(compiled)
 }
 
-/// Makes one module of a program, all that is linked to it, and the files that the options name.
+/// Makes one module of a program, all that is linked to it, and the files that the options name. Gives its language too.
 fn link(
     program: &Program,
     options: &Options,
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
-) -> Option<Module> {
+) -> Option<(Module, Language)> {
     let read = |(path, is_library): &(String, bool)| Ok((Program::load(path.as_ref())?, *is_library));
     let files: Result<Vec<(Program, bool)>, String> = options.linked_files.iter().map(read).collect();
     let (files, mut inputs) = (files.map_err(|cause| diagnostics.error(Span::NONE, cause)).ok()?, Vec::new());
@@ -90,9 +90,9 @@ fn link(
         return None;
     }
     match program.is_module() {
-        true => modules::link(&inputs, options, sources, diagnostics),
+        true => Some((modules::link(&inputs, options, sources, diagnostics)?, modules::language(&inputs))),
         #[cfg(feature = "llvm")]
-        false => crate::llvm::translate(&inputs, options, sources, diagnostics),
+        false => Some((crate::llvm::translate(&inputs, options, sources, diagnostics)?, Language::Llvm)),
         #[cfg(not(feature = "llvm"))]
         false => {
             diagnostics.error(Span::NONE, format!("{}: LLVM IR needs this crate's feature `llvm`", program.name));

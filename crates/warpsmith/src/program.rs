@@ -109,6 +109,11 @@ impl Program {
         Ok(Program::from_bytes(&name, &bytes))
     }
 
+    /// The same program under another name.
+    pub fn renamed(self, name: &str) -> Program {
+        Program { name: name.to_owned(), ..self }
+    }
+
     /// Adds more LLVM IR to this program's, or another module to this one. They are compiled as one.
     ///
     /// ```

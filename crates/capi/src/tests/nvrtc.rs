@@ -85,7 +85,10 @@ fn hiprtc_gives_a_code_object() {
     let (source, mut program) = (c"extern \"C\" __global__ void one(int *p) { *p = hipThreadIdx_x; }", null_mut());
     // SAFETY: every pointer is valid, and the buffer has the size that was asked for.
     unsafe {
-        assert_eq!(hiprtcCreateProgram(&mut program, source.as_ptr(), null(), 0, null(), null()), Status::Success);
+        assert_eq!(
+            hiprtcCreateProgram(&mut program, source.as_ptr(), c"one.cu".as_ptr(), 0, null(), null()),
+            Status::Success
+        );
         let (handle, options) = (Handle(program), [c"--offload-arch=gfx90a:xnack-".as_ptr()]);
         assert_eq!(hiprtcCompileProgram(program, 0, null()), Status::InvalidOption);
         assert!(handle.read(hiprtcGetProgramLogSize, hiprtcGetProgramLog).contains("name the processor"));

@@ -150,17 +150,20 @@ impl<'a> Lowering<'_, 'a> {
         if !is_defined && !is_shared && !self.sema.options.relocatable {
             fail!(self.sema, pos, "`{}` is used, but never defined", self.sema.text(name));
         }
-        let linkage = match flags {
+        let is_root = flags.contains(Flags::ROOT);
+        let repeated = if is_defined && (is_root || !is_immutable) { self.repeated_symbol(id) } else { None };
+        let linkage = match repeated {
             _ if !is_defined => Linkage::External,
-            _ if flags.contains(Flags::ROOT) => Linkage::Exported,
-            _ => Linkage::Internal,
+            Some(_) => Linkage::Weak,
+            None if is_root => Linkage::Exported,
+            None => Linkage::Internal,
         };
-        let symbol = match linkage {
+        let symbol = repeated.unwrap_or_else(|| match linkage {
             Linkage::Internal if is_local || is_immutable || is_shared => {
                 local_name(self.sema.text(name), self.module.globals.len()) + "g"
             }
             _ => mangle::variable(self.sema, id),
-        };
+        });
         let mut align = self.sema.layout(element, declared_at)?.align.max(align);
         let mut size =
             if is_defined { self.sema.layout(ty, declared_at)?.size } else { self.sema.known_layout(ty).size };
@@ -188,6 +191,25 @@ impl<'a> Lowering<'_, 'a> {
             self.set_value(global, constant, declared_at)?;
         }
         Ok(global)
+    }
+
+    /// The symbol of a variable that several units may define, and that must be one object once they are linked.
+    fn repeated_symbol(&mut self, id: VariableId) -> Option<String> {
+        let Variable { flags, scope, pos, instance, .. } = self.sema.variables[id];
+        if !self.sema.options.relocatable || self.sema.is_library(pos) {
+            return None;
+        }
+        let is_defined_once = match self.sema.scopes[scope].function {
+            Some(function) => self.sema.functions[function].flags.contains(Flags::KERNEL),
+            None => flags.contains(Flags::ROOT) && !flags.contains(Flags::INLINE) && instance.is_none(),
+        };
+        let symbol = if is_defined_once { None } else { mangle::common_variable(self.sema, id) }?;
+        if self.sema.scopes[scope].function.is_none() {
+            return Some(symbol);
+        }
+        // One function may have several of a name, which every unit meets in the same order.
+        let numbered = (0..).map(|number| format!("{symbol}_{number}"));
+        std::iter::once(symbol.clone()).chain(numbered).find(|symbol| !self.symbols.contains_key(symbol))
     }
 
     /// Whether a local variable is a constant object, which needs no copy in each thread's frame.

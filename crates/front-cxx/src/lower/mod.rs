@@ -221,6 +221,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
     fn linkage(&mut self, id: FunctionId, definition: Definition<'a>, pos: Pos) -> Checked<Linkage> {
         let Function { flags, instance, pos: declared_at, name, .. } = self.sema.functions[id];
         let is_root = flags.intersects(Flags::ROOT | Flags::KERNEL);
+        let may_repeat = self.sema.options.relocatable && (instance.is_some() || flags.contains(Flags::INLINE));
         Ok(match definition {
             Definition::None => {
                 let is_provided = self.sema.is_library(declared_at) || DRIVER_FUNCTIONS.contains(&self.sema.text(name));
@@ -232,7 +233,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             Definition::Builtin(_) | Definition::Intrinsic(_) => {
                 fail!(self.sema, pos, "`{}` is built in, and can only be called", self.sema.text(name))
             }
-            _ if is_root && self.sema.options.relocatable && instance.is_some() => Linkage::Weak,
+            _ if is_root && may_repeat && mangle::is_common_function(self.sema, id) => Linkage::Weak,
             _ if is_root => Linkage::Exported,
             _ if flags.contains(Flags::LIBRARY) => Linkage::Library,
             _ => Linkage::Internal,

@@ -138,7 +138,7 @@ impl<'a> Sema<'a> {
         std::iter::successors(Some(scope), |&scope| (scope != ScopeId::GLOBAL).then(|| self.scopes[scope].parent))
     }
 
-    pub(super) fn is_namespace(&self, scope: ScopeId) -> bool {
+    pub fn is_namespace(&self, scope: ScopeId) -> bool {
         matches!(self.scopes[scope].kind, ScopeKind::Namespace { .. })
     }
 

@@ -86,11 +86,22 @@ impl<'a> Sema<'a> {
         }
         // The host can ask for such a variable by name, whether or not a kernel uses it.
         let is_reachable = flags.intersects(Flags::MEMORY_SPACE)
-            && !flags.intersects(Flags::SHARED | Flags::STATIC | Flags::CONSTEXPR);
+            && !flags.intersects(Flags::SHARED | Flags::STATIC | Flags::CONSTEXPR)
+            && !(self.options.relocatable && self.is_unit_local_variable(id));
         if is_reachable && flags.contains(Flags::DEFINED) && self.is_namespace(scope) && !self.is_library(pos) {
             self.variables[id].flags |= Flags::ROOT;
         }
         Ok(id)
+    }
+
+    /// Whether a variable is a namespace's, with internal linkage.
+    pub fn is_unit_local_variable(&self, id: VariableId) -> bool {
+        let crate::entity::Variable { flags, ty, scope, .. } = self.variables[id];
+        let (owner, element) = (self.owner_scope(scope), self.types.innermost_element(ty).0);
+        let is_constant = (ty.is_const() || element.is_const()) && !ty.is_volatile() && !element.is_volatile();
+        let is_own_constant = is_constant && !flags.intersects(Flags::EXTERN | Flags::INLINE | Flags::C_LINKAGE);
+        self.is_namespace(owner)
+            && (flags.contains(Flags::STATIC) || is_own_constant || self.has_internal_linkage(owner))
     }
 
     fn redeclare_variable(

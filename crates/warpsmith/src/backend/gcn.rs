@@ -6,7 +6,7 @@ use warpsmith_ir::Module;
 use warpsmith_opt::Machine;
 
 use super::{Backend, Calls, Emission, Target};
-use crate::{Emit, Language};
+use crate::Language;
 
 pub fn parse(name: &str) -> Option<Target> {
     // Our code runs with XNACK and SRAM ECC on or off, so a target id's settings of them change nothing.
@@ -33,18 +33,12 @@ impl Backend for gcn::Processor {
     }
 
     fn emit(&self, module: &Module, emission: Emission) -> Option<()> {
-        let Emission { options, language, diagnostics, compiled, .. } = emission;
+        let Emission { options, language, .. } = emission;
         let runtime = if language == Language::OpenCl { gcn::Runtime::OpenCl } else { gcn::Runtime::Hip };
         let flushes_denormals = options.front.float.flush_denormals;
         let settings = gcn::Options { processor: *self, runtime, flushes_denormals, verifies: options.verifies };
-        let object = gcn::compile(module, &settings, diagnostics)?;
-        match options.emit {
-            Emit::Assembly => compiled.text = object.to_assembly(),
-            _ => compiled.object = object.to_elf(),
-        }
-        if options.reports_resources {
-            compiled.log.extend(object.resources().map(|(name, resources)| format!("{name}: {resources}\n")));
-        }
+        let object = gcn::compile(module, &settings, emission.diagnostics)?;
+        emission.keep(|| object.to_assembly(), || object.to_elf(), object.resources());
         Some(())
     }
 }

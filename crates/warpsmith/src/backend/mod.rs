@@ -90,6 +90,25 @@ pub struct Emission<'a> {
     pub compiled: &'a mut Compiled,
 }
 
+#[cfg(any(feature = "gcn", feature = "r600"))]
+impl Emission<'_> {
+    /// Keeps the form of an AMD object that the options ask for, and logs what its kernels take if they ask that too.
+    fn keep<'k>(
+        self,
+        assembly: impl FnOnce() -> String,
+        object: impl FnOnce() -> Vec<u8>,
+        resources: impl Iterator<Item = (&'k str, impl std::fmt::Display)>,
+    ) {
+        match self.options.emit {
+            crate::Emit::Assembly => self.compiled.text = assembly(),
+            _ => self.compiled.object = object(),
+        }
+        if self.options.reports_resources {
+            self.compiled.log.extend(resources.map(|(name, resources)| format!("{name}: {resources}\n")));
+        }
+    }
+}
+
 /// A target, with the features that were asked for.
 pub trait Backend: Debug + Send + Sync + std::panic::RefUnwindSafe {
     fn target(&self) -> Target;
@@ -117,9 +136,9 @@ pub trait Backend: Debug + Send + Sync + std::panic::RefUnwindSafe {
         None
     }
 
-    /// `__CUDA_ARCH__`, and whether the code is for that architecture alone.
-    fn cuda_arch(&self) -> (u32, bool) {
-        (CUDA_ARCH_ON_AMD, false)
+    /// `__CUDA_ARCH__`, and the letter that ends the processor's name.
+    fn cuda_arch(&self) -> (u32, Option<char>) {
+        (CUDA_ARCH_ON_AMD, None)
     }
 }
 

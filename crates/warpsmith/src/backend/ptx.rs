@@ -59,7 +59,7 @@ impl Backend for ptx::Target {
         Some(warpsmith_isa_ptx::MAX_GRID)
     }
 
-    fn cuda_arch(&self) -> (u32, bool) {
-        (10 * self.processor().capability(), self.processor().name().ends_with('a'))
+    fn cuda_arch(&self) -> (u32, Option<char>) {
+        (10 * self.processor().capability(), self.processor().name().chars().last().filter(char::is_ascii_alphabetic))
     }
 }

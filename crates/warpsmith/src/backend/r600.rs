@@ -6,7 +6,6 @@ use warpsmith_ir::Module;
 use warpsmith_opt::Machine;
 
 use super::{Backend, Calls, Emission, Target, terascale_device};
-use crate::Emit;
 
 impl Backend for r600::Processor {
     fn target(&self) -> Target {
@@ -26,15 +25,8 @@ impl Backend for r600::Processor {
     }
 
     fn emit(&self, module: &Module, emission: Emission) -> Option<()> {
-        let Emission { options, diagnostics, compiled, .. } = emission;
-        let object = r600::compile(module, *self, diagnostics)?;
-        match options.emit {
-            Emit::Assembly => compiled.text = object.to_assembly(),
-            _ => compiled.object = object.to_elf(),
-        }
-        if options.reports_resources {
-            compiled.log.extend(object.resources().map(|(name, resources)| format!("{name}: {resources}\n")));
-        }
+        let object = r600::compile(module, *self, emission.diagnostics)?;
+        emission.keep(|| object.to_assembly(), || object.to_elf(), object.resources());
         Some(())
     }
 }

@@ -60,6 +60,10 @@ pub struct Options {
     features: Vec<String>,
     hides_warnings: bool,
     restricts_pointers: bool,
+    /// What options said of these. They win over fast maths, wherever they stand.
+    flushes_denormals: Option<bool>,
+    divides_exactly: Option<bool>,
+    takes_roots_exactly: Option<bool>,
     /// Whether an option asked for IEEE division or square root.
     insists_on_ieee: bool,
     max_registers: Option<u32>,
@@ -111,6 +115,9 @@ impl Options {
             features: Vec::new(),
             hides_warnings: false,
             restricts_pointers: false,
+            flushes_denormals: None,
+            divides_exactly: None,
+            takes_roots_exactly: None,
             insists_on_ieee: false,
             max_registers: None,
         };
@@ -128,15 +135,26 @@ impl Options {
             };
             outcome.map_err(|cause| OptionError(format!("option `{argument}`: {cause}")))?;
         }
+        options.settle_floats();
         options.settle_target()?;
         Ok((options, others))
+    }
+
+    fn settle_floats(&mut self) {
+        let float = &mut self.front.float;
+        let is_exact = !float.fast_math && !self.front.opencl.is_relaxed;
+        float.flush_denormals = self.flushes_denormals.unwrap_or(float.fast_math);
+        float.approximate_division = !self.divides_exactly.unwrap_or(is_exact);
+        float.approximate_square_root = !self.takes_roots_exactly.unwrap_or(is_exact);
+        self.contracts = self.contracts.or(float.fast_math.then_some(true));
+        self.insists_on_ieee |= [self.divides_exactly, self.takes_roots_exactly].contains(&Some(true));
     }
 
     fn settle_target(&mut self) -> Result<(), OptionError> {
         if !self.features.is_empty() {
             self.backend = self.backend.with_features(&self.features.join(",")).map_err(OptionError)?;
         }
-        (self.front.arch, self.front.arch_specific) = self.backend.cuda_arch();
+        (self.front.arch, self.front.arch_suffix) = self.backend.cuda_arch();
         self.front.device = self.backend.device();
         Ok(())
     }
@@ -176,14 +194,16 @@ impl Options {
         self.language.is_some()
     }
 
-    /// Sets the language of programs whose name has no known extension. It starts as CUDA C++.
+    /// Sets the language of programs whose name has no known extension, or CUDA's. It starts as CUDA C++.
     pub fn set_default_language(&mut self, language: Language) {
         self.default_language = language;
     }
 
     /// The language of a program with this name.
     pub fn language_of(&self, program: &str) -> Language {
-        self.language.or_else(|| Language::of_file(program)).unwrap_or(self.default_language)
+        // Clients of hipRTC call their HIP programs `.cu` too.
+        let named = || Language::of_file(program).filter(|&language| language != Language::Cuda);
+        self.language.or_else(named).unwrap_or(self.default_language)
     }
 
     /// The C++ front end's options for a program in this language.
@@ -270,17 +290,20 @@ mod tests {
         let front = options.unwrap().front;
         assert_eq!(front.macros, ["A=1", "B", "C=x y", "D"].map(|text| MacroOption::Define(text.into())));
         assert_eq!(
-            (front.include_folders, front.arch, front.arch_specific),
-            (vec!["a=b".into(), "c d".into()], 900, true)
+            (front.include_folders, front.arch, front.arch_suffix),
+            (vec!["a=b".into(), "c d".into()], 900, Some('a'))
         );
     }
 
     #[test]
-    fn later_options_refine_fast_math() {
-        let float = Options::parse(["--use_fast_math", "--prec-div=true", "-ftz=0"]).unwrap().front.float;
-        assert!(
-            float.fast_math && float.approximate_square_root && !float.approximate_division && !float.flush_denormals
-        );
+    fn other_options_refine_fast_math_from_either_side() {
+        let mut arguments = ["--use_fast_math", "--prec-div=true", "-ftz=0", "--fmad=false"];
+        for _ in 0..2 {
+            let float = Options::parse(arguments).unwrap().front.float;
+            assert!(float.fast_math && float.approximate_square_root);
+            assert!(!float.approximate_division && !float.flush_denormals && !float.contract);
+            arguments.reverse();
+        }
     }
 
     #[test]

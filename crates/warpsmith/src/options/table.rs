@@ -1,6 +1,6 @@
 //! Every option: its spellings, what it does, and its line of help.
 
-use warpsmith_front_cxx::{ExecutionSpace, FloatOptions, MacroOption, Standard};
+use warpsmith_front_cxx::{ExecutionSpace, MacroOption, Standard};
 use warpsmith_opt::Level;
 
 use super::{Emit, Language, Options, backend};
@@ -64,6 +64,10 @@ fn one_line(value: &str) -> Result<String, String> {
     if value.contains(['\n', '\r']) { Err("its value must be one line".to_owned()) } else { Ok(value.to_owned()) }
 }
 
+fn define(options: &mut Options, definition: &str) -> Outcome {
+    add(&mut options.front.macros, MacroOption::Define(one_line(definition)?))
+}
+
 fn set_target(options: &mut Options, name: &str) -> Outcome {
     (options.names_target, options.names_virtual_target) = (true, name.starts_with("compute_"));
     set(&mut options.backend, backend::parse(name)?)
@@ -89,7 +93,6 @@ fn set_opencl_version(options: &mut Options, name: &str) -> Outcome {
 
 /// The library stays accurate, since OpenCL's relaxed `pow` must still take negative bases.
 fn relax_opencl_maths(options: &mut Options, _: &str) -> Outcome {
-    (options.front.float.approximate_division, options.front.float.approximate_square_root) = (true, true);
     set(&mut options.front.opencl.is_relaxed, true)
 }
 
@@ -108,14 +111,6 @@ fn set_emit(options: &mut Options, form: &str) -> Outcome {
     ];
     set(&mut options.emit, choose(form, &forms)?)
 }
-
-const FAST_MATH: FloatOptions = FloatOptions {
-    flush_denormals: true,
-    contract: true,
-    approximate_division: true,
-    approximate_square_root: true,
-    fast_math: true,
-};
 
 const BOOLEAN: Argument = Argument::Value("true|false");
 const IGNORED: &str = "Accepted, and changes nothing";
@@ -154,9 +149,7 @@ pub static SPELLINGS: &[Spelling] = &[
     option(&["--instantiate"], Argument::Value("EXPR"), "Instantiate a kernel template", |options, expression| {
         add(&mut options.front.name_expressions, expression.to_owned())
     }),
-    option(&["-D", "--define-macro"], Argument::Joined("NAME[=VALUE]"), "Define a macro", |options, definition| {
-        add(&mut options.front.macros, MacroOption::Define(one_line(definition)?))
-    }),
+    option(&["-D", "--define-macro"], Argument::Joined("NAME[=VALUE]"), "Define a macro", define),
     option(&["-U", "--undefine-macro"], Argument::Joined("NAME"), "Undefine a macro", |options, name| {
         add(&mut options.front.macros, MacroOption::Undefine(one_line(name)?))
     }),
@@ -187,7 +180,7 @@ pub static SPELLINGS: &[Spelling] = &[
         &["-cl-denorms-are-zero", "-fgpu-flush-denormals-to-zero"],
         Argument::None,
         "The same as -ftz=true",
-        |options, _| set(&mut options.front.float.flush_denormals, true),
+        |options, _| set(&mut options.flushes_denormals, Some(true)),
     ),
     option(&["-cl-opt-disable"], Argument::None, "The same as -O0", |options, _| set(&mut options.level, Level::O0)),
     option(
@@ -213,10 +206,10 @@ pub static SPELLINGS: &[Spelling] = &[
         &["--use_fast_math", "-use_fast_math", "-ffast-math"],
         Argument::None,
         "Fast, less accurate maths",
-        |options, _| set(&mut options.front.float, FAST_MATH).and(set_contraction(options, true)),
+        |options, _| set(&mut options.front.float.fast_math, true),
     ),
     option(&["--ftz", "-ftz"], BOOLEAN, "Flush single-precision denormals to zero", |options, value| {
-        set(&mut options.front.float.flush_denormals, truth(value)?)
+        set(&mut options.flushes_denormals, Some(truth(value)?))
     }),
     option(
         &["-cl-fp32-correctly-rounded-divide-sqrt"],
@@ -225,12 +218,10 @@ pub static SPELLINGS: &[Spelling] = &[
         |options, _| set(&mut options.insists_on_ieee, true),
     ),
     option(&["--prec-div", "-prec-div"], BOOLEAN, "IEEE single-precision division", |options, value| {
-        options.insists_on_ieee |= truth(value)?;
-        set(&mut options.front.float.approximate_division, !truth(value)?)
+        set(&mut options.divides_exactly, Some(truth(value)?))
     }),
     option(&["--prec-sqrt", "-prec-sqrt"], BOOLEAN, "IEEE single-precision square root", |options, value| {
-        options.insists_on_ieee |= truth(value)?;
-        set(&mut options.front.float.approximate_square_root, !truth(value)?)
+        set(&mut options.takes_roots_exactly, Some(truth(value)?))
     }),
     option(&["--fmad", "-fmad", "-fma"], BOOLEAN, "Fuse multiplies and adds", |options, value| {
         set_contraction(options, truth(value)?)
@@ -263,8 +254,24 @@ pub static SPELLINGS: &[Spelling] = &[
             )
         },
     ),
+    option(&["--device-debug", "-G"], Argument::None, "The same as -lineinfo -D__CUDACC_DEBUG__", |options, _| {
+        options.line_info = true;
+        define(options, "__CUDACC_DEBUG__")
+    }),
     option(
-        &["--generate-line-info", "-lineinfo", "--device-debug", "-G", "-g"],
+        &["--device-int128", "-device-int128"],
+        Argument::None,
+        "The same as -D__CUDACC_RTC_INT128__",
+        |options, _| define(options, "__CUDACC_RTC_INT128__"),
+    ),
+    option(
+        &["--fdevice-syntax-only", "-fdevice-syntax-only"],
+        Argument::None,
+        "Only check the source",
+        |options, _| set(&mut options.emit, Emit::Nothing),
+    ),
+    option(
+        &["--generate-line-info", "-lineinfo", "-g"],
         Argument::None,
         "Record source lines in the output",
         |options, _| set(&mut options.line_info, true),
@@ -287,12 +294,9 @@ pub static SPELLINGS: &[Spelling] = &[
     option(&["--time-passes"], Argument::None, "Log the time that each step takes", |options, _| {
         set(&mut options.times_passes, true)
     }),
-    option(
-        &["--dlink-time-opt", "-dlto", "--gen-opt-lto", "-gen-opt-lto", "-gen-lto"],
-        Argument::None,
-        "The same as --emit module",
-        |options, _| set(&mut options.emit, Emit::Module),
-    ),
+    option(&["--dlink-time-opt", "-dlto", "-gen-lto"], Argument::None, "The same as --emit module", |options, _| {
+        set(&mut options.emit, Emit::Module)
+    }),
     option(&["-E"], Argument::None, "The same as --emit preprocessed", |options, _| {
         set(&mut options.emit, Emit::Preprocessed)
     }),
@@ -306,7 +310,7 @@ pub static SPELLINGS: &[Spelling] = &[
 
 #[rustfmt::skip]
 const FLAGS_WITH_NO_EFFECT: &[&str] = &[
-    "--minimal", "-minimal", "--no-cache", "-no-cache", "--device-int128", "-device-int128",
+    "--minimal", "-minimal", "--no-cache", "-no-cache", "--gen-opt-lto", "-gen-opt-lto",
     "--extra-device-vectorization", "-extra-device-vectorization", "--extensible-whole-program", "-ewp",
     "--no-source-include", "-no-source-include", "--pch", "-pch", "--expt-relaxed-constexpr",
     "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
@@ -325,6 +329,8 @@ const VALUES_WITH_NO_EFFECT: &[&str] = &[
     "--brief-diagnostics", "-brief-diag", "--optimization-info", "-opt-info", "--jump-table-density", "-jtd",
     "--builtin-move-forward", "-builtin-move-forward", "--builtin-initializer-list", "-builtin-initializer-list",
     "--modify-stack-limit", "-modify-stack-limit", "--frandom-seed", "-frandom-seed", "--pch-dir", "-pch-dir",
+    "--create-pch", "-create-pch", "--use-pch", "-use-pch", "--pch-verbose", "-pch-verbose", "--pch-messages",
+    "-pch-messages", "--instantiate-templates-in-pch", "-instantiate-templates-in-pch", "-jump-table-density",
     "-Xclang", "-mtriple", "--hip-version", "-mllvm", "--rocm-path", "--hip-path",
 ];
 
