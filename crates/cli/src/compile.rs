@@ -25,9 +25,7 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: &Arguments, mut options: Options) -> Outcome {
-    if arguments.dependencies.is_wanted {
-        options.list_dependencies();
-    }
+    options.list_dependencies();
     let options = &options;
     let links = arguments.output.is_some() && arguments.files.len() > 1;
     let is_source = |file: &PathBuf| options.language_of(&file.to_string_lossy()) != Language::Llvm && !is_module(file);
@@ -38,23 +36,20 @@ pub fn main(arguments: &Arguments, mut options: Options) -> Outcome {
     }
     let compiled_files = if links { &arguments.files[..1] } else { &arguments.files[..] };
     let output_of = |file: &PathBuf| arguments.output.clone().unwrap_or_else(|| default_output(file, options));
-    let mut taken: HashSet<PathBuf> = arguments.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
     let outputs = compiled_files.iter().map(output_of).flat_map(|output| {
         if is_standard_stream(&output) && arguments.dependencies.is_wanted && arguments.dependencies.file.is_none() {
             refuse_command_line("`-MD` needs `-MF` or an output file");
         }
         arguments.dependencies.path(&output).into_iter().chain([output])
     });
-    for output in outputs.filter(|output| !is_standard_stream(output)) {
-        if !taken.insert(output.canonicalize().unwrap_or_else(|_| output.clone())) {
-            refuse_command_line(format!("writing {} would overwrite an input or another output", output.display()));
-        }
-    }
+    let outputs: Vec<PathBuf> = outputs.collect();
+    refuse_overwriting(&arguments.files, &outputs);
     let results: Vec<Outcome<Compiled>> = match &arguments.files[..] {
         [only] => vec![compile(only, options)],
         [first, others @ ..] if links => vec![link(first, others, options)],
         several => several.par_iter().map(|file| compile(file, options)).collect(),
     };
+    refuse_overwriting(results.iter().flatten().flat_map(|compiled| &compiled.dependencies), &outputs);
     let finish = |(file, result): (&PathBuf, Outcome<Compiled>)| {
         let compiled = result?;
         console::show(&compiled.log);
@@ -64,6 +59,18 @@ pub fn main(arguments: &Arguments, mut options: Options) -> Outcome {
     let failures: Vec<String> =
         arguments.files.iter().zip(results).filter_map(|each| Some(finish(each).err()?.to_string())).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+}
+
+/// Stops the command if an output is one of the inputs or another output, under any name.
+pub fn refuse_overwriting(inputs: impl IntoIterator<Item = impl AsRef<Path>>, outputs: &[PathBuf]) {
+    let mut taken: HashSet<PathBuf> = inputs.into_iter().filter_map(|file| file.as_ref().canonicalize().ok()).collect();
+    for output in outputs.iter().filter(|output| !is_standard_stream(output)) {
+        let in_real_folder =
+            || Some(Path::new(".").join(output.parent()?).canonicalize().ok()?.join(output.file_name()?));
+        if !taken.insert(output.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| output.clone())) {
+            refuse_command_line(format!("writing {} would overwrite an input or another output", output.display()));
+        }
+    }
 }
 
 fn is_standard_stream(path: &Path) -> bool {
@@ -101,7 +108,8 @@ pub fn compile(file: &Path, options: &Options) -> Outcome<Compiled> {
 }
 
 pub fn read(file: &Path) -> Outcome<Program> {
-    Ok(Program::read(if is_standard_stream(file) { Path::new("/dev/stdin") } else { file })?)
+    // Under this name, quoted includes are looked for in the current folder.
+    Ok(if is_standard_stream(file) { Program::read("/dev/stdin")?.renamed("<stdin>") } else { Program::read(file)? })
 }
 
 fn link(first: &Path, others: &[PathBuf], options: &Options) -> Outcome<Compiled> {

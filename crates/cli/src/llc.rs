@@ -88,7 +88,7 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
             _ => own.push(respelled(name, &value).unwrap_or_else(|| argument.clone())),
         }
     }
-    let (options, others) = Options::parse_known(own).unwrap_or_else(|error| refuse_command_line(error));
+    let (mut options, others) = Options::parse_known(own).unwrap_or_else(|error| refuse_command_line(error));
     let input = match &others[..] {
         _ if let Some(unknown) = others.iter().find(|other| other.starts_with('-') && other.len() > 1) => {
             refuse_command_line(format!("`{unknown}` is not a known option"))
@@ -103,10 +103,9 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
     let is_piped = input == Path::new("-");
     let destination =
         destination.unwrap_or_else(|| if is_piped { input.into() } else { input.with_extension(extension) });
-    if input.canonicalize().is_ok_and(|input| destination.canonicalize().is_ok_and(|output| output == input)) {
-        refuse_command_line(format!("writing {} would overwrite the input", destination.display()));
-    }
+    options.list_dependencies();
     let compiled = compile::compile(input, &options)?;
+    compile::refuse_overwriting(&compiled.dependencies, std::slice::from_ref(&destination));
     crate::console::show(&compiled.log);
     output::write_bytes(&destination, compiled.bytes())
 }

@@ -40,6 +40,80 @@ fn modules_link_and_keep_their_own_statics() {
 }
 
 #[test]
+fn what_a_header_defines_is_one_object_or_one_for_each_module() {
+    let header = b"namespace { __device__ int hidden; struct Own {}; }
+        const __device__ int fixed[] = {1, 2}; inline __device__ int common;
+        template <class T> __device__ int of_type;
+        template <class T> struct Tally { static __device__ int next() { static int n; return ++n; } };
+        inline __device__ int twice() { { static int n; ++n; } static int n; return ++n; }
+        static __device__ int own() { static int n; return ++n; }
+        inline __device__ int &staged() { __shared__ int n; return n; }
+        static __device__ void step() {
+          int counts[] = {++hidden, own(), Tally<Own>::next(), ++common, ++of_type<int>, Tally<int>::next(), twice(), ++staged()};
+          for (int count : counts) printf(\"%d\", count * fixed[0]);
+          printf(\"\\n\");
+        }";
+    let first = b"#include \"h.h\"\n__device__ void other(); __global__ void k() { staged() = 0; step(); other(); }";
+    let second = b"#include \"h.h\"\n__device__ void other() { step(); }";
+    let launch = br#"{"grid": [1], "block": [1], "buffers": {}, "args": []}"#;
+    let folder = folder_with(&[("h.h", header), ("a.cu", first), ("b.cu", second), ("launch.json", launch)]);
+    for (target, file) in [("sm_90", "k.ptx"), ("gfx1100", "k.hsaco")] {
+        let run = |command: &str| warpsmith(folder.path(), &format!("{command} --target {target}"));
+        assert_eq!(run("compile --emit module a.cu b.cu").log, "");
+        assert_eq!(run(&format!("compile a.wsm b.wsm -o {file}")).log, "");
+        let ran = run(&format!("run {file} --launch launch.json"));
+        assert_eq!(ran.out, "11111111\n11122222\n", "{}", ran.log);
+    }
+}
+
+#[test]
+fn different_kernels_with_one_symbol_are_not_merged() {
+    let source =
+        b"namespace { struct Own {}; } template <class T> __global__ void k() {} template __global__ void k<Own>();";
+    let folder = folder_with(&[("a.cu", source), ("b.cu", source)]);
+    assert_eq!(warpsmith(folder.path(), "compile --emit module a.cu b.cu --target sm_90").log, "");
+    let log = warpsmith(folder.path(), "compile a.wsm b.wsm -o k.ptx --target sm_90").log;
+    assert!(log.contains("is defined in an earlier module too"), "{log}");
+}
+
+#[test]
+fn a_module_of_opencl_keeps_its_runtimes_printf() {
+    let folder = folder_with(&[("k.cl", b"kernel void k(int n) { printf(\"%d\", n); }")]);
+    let run = |command: &str| warpsmith(folder.path(), &format!("compile --target gfx1100 {command}"));
+    assert_eq!(run("--emit module k.cl").log, "");
+    for file in ["k.cl", "k.wsm"] {
+        assert!(run(&format!("--emit asm {file} -o -")).out.contains("1:1:4:%d"), "{file}");
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_that_was_read_or_another_output() {
+    let (header, library) = (b"// kept", b"; kept");
+    let folder = folder_with(&[("k.cu", b"#include \"h.h\""), ("h.h", header), ("a.ll", b""), ("b.ll", library)]);
+    for command in [
+        "compile k.cu -o h.h",
+        "compile k.cu -MD -MF ./h.h",
+        "compile k.cu -MD -MF ./k.ptx",
+        "compile a.ll --link b.ll -o b.ll",
+        "llc a.ll --link b.ll -o b.ll",
+    ] {
+        let ran = warpsmith(folder.path(), &format!("{command} --target=sm_90"));
+        assert!(ran.status == 2 && ran.log.contains("would overwrite"), "{command}: {}", ran.log);
+    }
+    assert_eq!(fs::read(folder.path().join("h.h")).unwrap(), header);
+    assert_eq!(fs::read(folder.path().join("b.ll")).unwrap(), library);
+}
+
+#[test]
+fn standard_input_includes_from_the_current_folder() {
+    let folder = folder_with(&[("k.cu", b"#include \"h.h\""), ("h.h", b"")]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
+    command.current_dir(folder.path()).stdin(fs::File::open(folder.path().join("k.cu")).unwrap());
+    assert!(command.args("compile - -xcuda --target=sm_90 -MD -o k.ptx".split(' ')).status().unwrap().success());
+    assert_eq!(fs::read_to_string(folder.path().join("k.d")).unwrap(), "k.ptx: h.h\n");
+}
+
+#[test]
 fn time_passes_lists_each_step() {
     let folder = folder_with(&[("k.cu", b"__global__ void k(int *p) { *p = 1; }")]);
     let log = warpsmith(folder.path(), "compile --target sm_90 --time-passes k.cu").log;
