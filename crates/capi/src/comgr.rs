@@ -236,7 +236,7 @@ exports! {
         results.log.pop();
         let log = info.logs.then(|| Contents { kind: kind::LOG, name: "comgr.log".into(), bytes: results.log });
         let outcome = made.as_ref().map(drop).ok_or(Status::Internal);
-        object(outputs)?.0.extend(made.into_iter().chain(log).map(Data::new));
+        object(outputs)?.0 = made.into_iter().chain(log).map(Data::new).collect();
         outcome
     }
 }

@@ -119,10 +119,22 @@ impl Linker {
     }
 }
 
-/// Defines each function under its own name, and under that by which programs built with CUDA 13's header call it.
+/// Defines each function under its own name, and under those by which programs built with a header of CUDA 13 call it.
+/// A library such as cuSPARSE fails to load without that of its own release.
 macro_rules! versioned {
-    ($(fn $name:ident, $alias:ident $params:tt $body:block)*) => {
-        exports! { $(fn $name $params $body fn $alias $params $body)* }
+    ($(fn $name:ident $params:tt $body:block)*) => {
+        exports! { $(fn $name $params $body)* }
+        $(versioned!(@aliases $name $params 0 1 2 3 4 5 6 7 8 9);)*
+    };
+    (@aliases $name:ident $params:tt $($minor:literal)*) => { $(versioned!(@alias $name $params $minor);)* };
+    (@alias $name:ident ($($param:ident: $ty:ty),* $(,)?) $minor:literal) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("__", stringify!($name), "_13_", $minor))]
+            unsafe extern "C" fn alias($($param: $ty),*) -> Status {
+                // SAFETY: the contract is the same.
+                unsafe { $name($($param),*) }
+            }
+        };
     };
 }
 
@@ -134,17 +146,17 @@ exports! {
 
 versioned! {
     // The handle is made even if an option is wrong, so that its log can say which.
-    fn nvJitLinkCreate, __nvJitLinkCreate_13_0(handle: *mut *mut Linker, count: u32, options: *const *const c_char) {
+    fn nvJitLinkCreate(handle: *mut *mut Linker, count: u32, options: *const *const c_char) {
         let arguments = texts(count, options).ok_or(Status::NullInput)?;
         ffi::create(Linker::default(), handle).ok_or(Status::NullInput)?;
         linker(*handle)?.configure(&arguments)
     }
 
-    fn nvJitLinkDestroy, __nvJitLinkDestroy_13_0(handle: *mut *mut Linker) {
+    fn nvJitLinkDestroy(handle: *mut *mut Linker) {
         ffi::destroy(handle).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkAddData, __nvJitLinkAddData_13_0(
+    fn nvJitLinkAddData(
         handle: *mut Linker,
         kind: c_uint,
         data: *const c_void,
@@ -154,7 +166,7 @@ versioned! {
         linker(handle)?.add(kind, &name_or(name, "<unnamed>"), bytes(data.cast(), size).ok_or(Status::NullInput)?)
     }
 
-    fn nvJitLinkAddFile, __nvJitLinkAddFile_13_0(handle: *mut Linker, kind: c_uint, name: *const c_char) {
+    fn nvJitLinkAddFile(handle: *mut Linker, kind: c_uint, name: *const c_char) {
         let (linker, name) = (linker(handle)?, text(name).ok_or(Status::NullInput)?);
         match std::fs::read(&*name) {
             Ok(bytes) => linker.add(kind, &name, &bytes),
@@ -162,39 +174,48 @@ versioned! {
         }
     }
 
-    fn nvJitLinkComplete, __nvJitLinkComplete_13_0(handle: *mut Linker) {
+    fn nvJitLinkComplete(handle: *mut Linker) {
         linker(handle)?.complete()
     }
 
-    fn nvJitLinkGetLinkedCubinSize, __nvJitLinkGetLinkedCubinSize_13_0(handle: *mut Linker, size: *mut usize) {
+    fn nvJitLinkGetLinkedCubinSize(handle: *mut Linker, size: *mut usize) {
         put(linker(handle)?.output()?.len(), size).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetLinkedCubin, __nvJitLinkGetLinkedCubin_13_0(handle: *mut Linker, cubin: *mut c_void) {
+    fn nvJitLinkGetLinkedCubin(handle: *mut Linker, cubin: *mut c_void) {
         copy_out(linker(handle)?.output()?, cubin.cast()).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetLinkedPtxSize, __nvJitLinkGetLinkedPtxSize_13_0(handle: *mut Linker, size: *mut usize) {
+    fn nvJitLinkGetLinkedPtxSize(handle: *mut Linker, size: *mut usize) {
         put(linker(handle)?.output()?.len(), size).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetLinkedPtx, __nvJitLinkGetLinkedPtx_13_0(handle: *mut Linker, ptx: *mut c_char) {
+    fn nvJitLinkGetLinkedPtx(handle: *mut Linker, ptx: *mut c_char) {
         copy_out(linker(handle)?.output()?, ptx.cast()).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetErrorLogSize, __nvJitLinkGetErrorLogSize_13_0(handle: *mut Linker, size: *mut usize) {
+    // The vendor's is a container that other tools of theirs read, which our modules cannot stand in for.
+    fn nvJitLinkGetLinkedLTOIRSize(_handle: *mut Linker, _size: *mut usize) {
+        Err(Status::InvalidInput)
+    }
+
+    fn nvJitLinkGetLinkedLTOIR(_handle: *mut Linker, _container: *mut c_void) {
+        Err(Status::InvalidInput)
+    }
+
+    fn nvJitLinkGetErrorLogSize(handle: *mut Linker, size: *mut usize) {
         put(linker(handle)?.log(true).len(), size).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetErrorLog, __nvJitLinkGetErrorLog_13_0(handle: *mut Linker, log: *mut c_char) {
+    fn nvJitLinkGetErrorLog(handle: *mut Linker, log: *mut c_char) {
         copy_out(linker(handle)?.log(true), log.cast()).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetInfoLogSize, __nvJitLinkGetInfoLogSize_13_0(handle: *mut Linker, size: *mut usize) {
+    fn nvJitLinkGetInfoLogSize(handle: *mut Linker, size: *mut usize) {
         put(linker(handle)?.log(false).len(), size).ok_or(Status::NullInput)
     }
 
-    fn nvJitLinkGetInfoLog, __nvJitLinkGetInfoLog_13_0(handle: *mut Linker, log: *mut c_char) {
+    fn nvJitLinkGetInfoLog(handle: *mut Linker, log: *mut c_char) {
         copy_out(linker(handle)?.log(false), log.cast()).ok_or(Status::NullInput)
     }
 }

@@ -35,7 +35,13 @@ fn compile(source: &str) -> Result<Vec<u8>, String> {
             steps.find(|(action, sets)| amd_comgr_do_action(*action, info, sets[0], sets[1]) != Status::Success);
         let outcome = match failed {
             Some((_, sets)) => Err(String::from_utf8(read(sets[1], kind::LOG)).unwrap()),
-            None => Ok(read(sets[3], kind::EXECUTABLE)),
+            None => {
+                let mut count = 0;
+                amd_comgr_do_action(7, info, sets[2], sets[3]);
+                amd_comgr_action_data_count(sets[3], kind::EXECUTABLE, &mut count);
+                assert_eq!(count, 1, "an action replaces what its result held");
+                Ok(read(sets[3], kind::EXECUTABLE))
+            }
         };
         sets.into_iter().for_each(|set| assert_eq!(amd_comgr_destroy_data_set(set), Status::Success));
         amd_comgr_destroy_action_info(info);

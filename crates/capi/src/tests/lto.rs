@@ -106,3 +106,15 @@ fn modules_of_both_languages_link_into_one_kernel() {
         assert!(status != nvjitlink::Status::Success && log.contains(cause), "{log}");
     }
 }
+
+#[test]
+fn programs_built_with_a_later_header_find_their_symbols() {
+    unsafe extern "C" {
+        fn __nvJitLinkComplete_13_0(handle: *mut std::ffi::c_void) -> nvjitlink::Status;
+        fn __nvJitLinkComplete_13_5(handle: *mut std::ffi::c_void) -> nvjitlink::Status;
+    }
+    for complete in [__nvJitLinkComplete_13_0, __nvJitLinkComplete_13_5] {
+        // SAFETY: a null pointer is refused.
+        assert_eq!(unsafe { complete(null_mut()) }, nvjitlink::Status::NullInput);
+    }
+}
