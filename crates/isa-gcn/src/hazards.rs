@@ -376,7 +376,7 @@ impl Scalars {
             }
             Unit::Scalar | Unit::Control => {
                 // The scalar unit waits for the vector unit's writes when it reads a watched register. LLVM counts on
-                // that if any path watches it. To ask `watched` here would make the answer depend on the order of joins.
+                // that if any path watches it. Asking `watched` would make the answer depend on the order of joins.
                 let reads = if self.is_cautious { 0 } else { reads };
                 if reads & VCC_BITS != 0 || waited & VECTOR_VCC_WRITES != 0 {
                     self.from_vector &= !VCC_BITS;

@@ -82,7 +82,8 @@ pub fn fused_in(ex: &mut Expander, inst: Inst, wide: Type) -> Value {
     let (gained, lost) = (ex.op(Op::FSub, &[product_part, product]), ex.op(Op::FSub, &[addend, addend_part]));
     let mut odd = ex.round_to_odd(sum, [gained, lost]);
     if (inst.ty, wide) == (Type::BF16, Type::F32) {
-        // An addend can bring back a product that overflows, and then their sum is exact. One that is flushed has a sign.
+        // An addend can bring back a product that overflows, and then their sum is exact.
+        // A product that is flushed still gives a zero its sign.
         let (size, fused) = (ex.op(Op::FAbs, &[product]), ex.op(Op::Fma, &[a, b, addend]));
         let [overflows, vanishes] = [f64::INFINITY, 0.0].map(|bound| ex.compare_float(Mode::FOEQ, size, bound));
         let is_out_of_range = ex.op(Op::Or, &[overflows, vanishes]);

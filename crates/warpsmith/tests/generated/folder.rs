@@ -117,7 +117,8 @@ impl Form {
     /// Each thread reads the operands of one case, and stores its result after them.
     fn kernel(&self, target: &str) -> String {
         let mut text = format!("; warpsmith module {} {target}\n", env!("CARGO_PKG_VERSION"));
-        text += "kernel exported @k(ptr) {\nb0:\nv0:global_ptr = param 0\nv1:i32 = special x_thread\nv2:i32 = special x_block\n";
+        text += "kernel exported @k(ptr) {\nb0:\nv0:global_ptr = param 0\n";
+        text += "v1:i32 = special x_thread\nv2:i32 = special x_block\n";
         writeln!(text, "v3:i32 = mul v2, {THREADS}:i32\nv4:i32 = add v1, v3\nv5:i32 = shl v4, 5:i32").unwrap();
         text += "v6:i64 = zext v5\nv7:global_ptr = ptr_add v0, v6\n";
         let mut names = Vec::new();

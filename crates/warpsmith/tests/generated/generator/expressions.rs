@@ -108,7 +108,7 @@ impl Generator<'_> {
         match kind {
             0 => return format!("({wide})bits<{ty}>({}, {})", self.pick(&["q", "r"]), self.rng.u32(..9)),
             1 => return format!("({wide})({})", self.condition(depth)),
-            17.. => return format!("({wide}){}", self.from_float()),
+            17.. => return format!("({wide}){}", self.integer_of_float()),
             _ => {}
         }
         let a = self.value(depth);
@@ -162,7 +162,7 @@ impl Generator<'_> {
         ["float", if self.style.is_portable { "float" } else { "double" }]
     }
 
-    fn from_float(&mut self) -> String {
+    fn integer_of_float(&mut self) -> String {
         let ty = self.pick(&self.float_types());
         let real = self.real(ty, 1);
         match self.rng.u8(..4) {

@@ -24,8 +24,8 @@ pub const PRELUDE: &str = include_str!("../prelude.h");
 /// The types of the variables `v0` and on.
 const TYPES: [&str; 9] = ["u32", "u32", "int", "u64", "i64", "u8", "signed char", "u16", "short"];
 /// A function has as parameters these, and the variables in `PASSED`. It declares the rest of what a kernel has.
-const PARAMETERS: &str = "const u32 *in, const int t, u32 *mine, u32 *tile, u32 *p, Quad q, Mixed m, float f0, int calls, \
-    u32 v0, int v2, u64 v3, u8 v5, short &v8";
+const PARAMETERS: &str = "const u32 *in, const int t, u32 *mine, u32 *tile, u32 *p, Quad q, Mixed m, float f0, \
+    int calls, u32 v0, int v2, u64 v3, u8 v5, short &v8";
 const PASSED: [usize; 5] = [0, 2, 3, 5, 8];
 
 /// A statement or expression, named by the seed that it grows from.

@@ -148,7 +148,9 @@ impl Generator<'_> {
     /// Keeps so many values alive around a block that they may not fit in any processor's registers.
     fn crowd(&mut self, depth: u32) {
         let (crowd, round) = (self.fresh("crowd"), self.fresh("round"));
-        let (count, thread) = (self.pick(&[20, 20, 30, 30, 60, 130, 270]), self.thread());
+        // The R600 family and AMD IL have 8 KiB for the frames of a recursion.
+        let most = if self.style.is_portable && !self.scope.is_kernel { 30 } else { 270 };
+        let (count, thread) = (self.pick(&[20, 20, 30, 30, 60, 130, 270]).min(most), self.thread());
         let ty = if count < 100 { self.pick(&["u32", "u64"]) } else { "u32" };
         let each = format!("#pragma unroll\nfor (int i = 0; i < {count}; i++)");
         self.line(format!("{{ {ty} {crowd}[{count}];\n{each} {crowd}[i] = in[{thread} + i % 4] + i;"));
