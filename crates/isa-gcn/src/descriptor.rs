@@ -71,8 +71,6 @@ pub struct Descriptor {
 
 impl Descriptor {
     pub const BYTES: usize = 64;
-    /// Where `entry_offset` is among those.
-    pub const ENTRY_OFFSET_AT: usize = 16;
 
     /// The usual modes, and no resources.
     pub fn new(processor: Processor) -> Descriptor {

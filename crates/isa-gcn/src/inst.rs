@@ -67,7 +67,6 @@ pub mod cache {
     pub const NT: u8 = SLC;
     pub const SC1: u8 = 16;
     /// gfx12 has a temporal hint in bits 0 to 2, and a scope above it.
-    pub const TH_NT: u8 = 1;
     pub const SCOPE_SE: u8 = 1 << 3;
     pub const SCOPE_DEV: u8 = 2 << 3;
     pub const SCOPE_SYS: u8 = 3 << 3;

@@ -113,3 +113,12 @@ fn warps_agree() {
         "__syncthreads_count(x & 1) + 1000 * __syncthreads_or(x == 1) + 2000 * __syncthreads_and(y != 1)",
     ]);
 }
+
+#[test]
+fn rdna4_finishes_earlier_accesses_before_a_volatile_store() {
+    let source = "__global__ void k(unsigned *count, volatile int *flag) { atomicAdd(count, 1); *flag = 1; }";
+    let options = warpsmith::Options::parse(["--target=gfx1200", "--emit=asm"]).unwrap();
+    let text = warpsmith::Program::new("k.cu", source).compile(&options).unwrap().text;
+    let between = &text[text.find("global_atomic").unwrap()..text.find("global_store").unwrap()];
+    assert!(between.contains("s_wait_storecnt 0"), "{text}");
+}
