@@ -39,6 +39,8 @@ pub enum Part {
     MachineCode,
     Module,
     Log,
+    /// An empty log has no terminator here, since callers of hipRTC take any size as a sign of messages.
+    LogIfAny,
     Nothing,
 }
 
@@ -127,6 +129,7 @@ impl Compilation {
         let has_succeeded = self.lowered_names.is_some();
         match part {
             Part::Log => &self.results.log,
+            Part::LogIfAny if self.results.log.len() > 1 => &self.results.log,
             Part::Code if self.is_module => &[0],
             Part::Code => &self.results.output,
             Part::MachineCode if has_succeeded && !self.is_module && !self.is_virtual => &self.results.output,

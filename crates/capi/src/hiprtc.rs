@@ -39,7 +39,7 @@ fn prepare(options: &mut Options) -> Result<(), String> {
 program_functions! {
     hiprtcCreateProgram, hiprtcDestroyProgram, hiprtcAddNameExpression, hiprtcGetLoweredName;
     Code: hiprtcGetCodeSize, hiprtcGetCode;
-    Log: hiprtcGetProgramLogSize, hiprtcGetProgramLog;
+    LogIfAny: hiprtcGetProgramLogSize, hiprtcGetProgramLog;
 }
 
 exports! {

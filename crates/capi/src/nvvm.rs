@@ -52,8 +52,9 @@ impl Modules {
         let mut program = first.clone();
         others.iter().for_each(|other| program.link(other.clone()));
         self.libraries.iter().for_each(|library| program.link_library(library.clone()));
-        // Unlike `llc`, libNVVM fuses unless it is told not to.
-        let arguments: Vec<&str> = ["-xir", "-fma=1"].into_iter().chain(arguments.iter().map(AsRef::as_ref)).collect();
+        // Unlike `llc`, libNVVM fuses and rounds as its options say, whatever the flags in the IR.
+        let defaults = ["-xir", "-fma=1", "-prec-div=1", "-prec-sqrt=1"];
+        let arguments: Vec<&str> = defaults.into_iter().chain(arguments.iter().map(AsRef::as_ref)).collect();
         let prepare = |options: &mut Options| {
             options.set_emit(emit.unwrap_or(options.emit()));
             Ok(())

@@ -42,6 +42,8 @@ pub struct Options<'a> {
     pub float: FloatRules,
     /// Whether multiplies and adds are fused always, never, or (`None`) where their flags allow it.
     pub contracts: Option<bool>,
+    /// Whether the flag `afn` may loosen a division, and a square root.
+    pub flags_loosen: (bool, bool),
     /// What `__nvvm_reflect` gives for `__CUDA_ARCH`.
     pub cuda_arch: u32,
     pub wave_lanes: u32,

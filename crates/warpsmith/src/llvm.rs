@@ -28,6 +28,7 @@ pub fn translate(
         },
         float: front::float_rules(options.front.float),
         contracts: options.contracts,
+        flags_loosen: (options.divides_exactly != Some(true), options.takes_roots_exactly != Some(true)),
         cuda_arch: options.front.arch,
         wave_lanes: options.front.device.wave_lanes,
         line_info: options.line_info,

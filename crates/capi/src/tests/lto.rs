@@ -87,6 +87,15 @@ fn nvvm_gives_ptx_or_a_log() {
 }
 
 #[test]
+fn nvvm_divides_as_its_options_say() {
+    let source = KERNEL.replace("call float @scaled(float %y)", "fdiv fast float %y, %x");
+    for (option, is_exact) in [(c"-generate-line-info", true), (c"-prec-div=0", false)] {
+        let ptx = from_nvvm(&source, option).1;
+        assert!(text(&ptx).contains("div.") && text(&ptx).contains("div.rn.f32") == is_exact, "{}", text(&ptx));
+    }
+}
+
+#[test]
 fn modules_of_both_languages_link_into_one_kernel() {
     let kernel = from_nvvm(KERNEL, c"-gen-lto").1;
     let scaled = from_nvrtc(c"extern \"C\" __device__ float scaled(float x) { return 3 * x; }");

@@ -93,7 +93,8 @@ fn hiprtc_gives_a_code_object() {
         assert_eq!(hiprtcCompileProgram(program, 0, null()), Status::InvalidOption);
         assert!(handle.read(hiprtcGetProgramLogSize, hiprtcGetProgramLog).contains("name the processor"));
         assert_eq!(hiprtcCompileProgram(program, 1, options.as_ptr()), Status::Success);
-        let mut size = 0;
+        let mut size = 1;
+        assert_eq!((hiprtcGetProgramLogSize(program, &mut size), size), (Status::Success, 0));
         assert_eq!(hiprtcGetCodeSize(program, &mut size), Status::Success);
         let mut code = vec![0u8; size];
         assert_eq!(hiprtcGetCode(program, code.as_mut_ptr().cast()), Status::Success);

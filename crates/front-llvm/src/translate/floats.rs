@@ -20,8 +20,8 @@ impl Translator<'_, '_> {
     pub(super) fn float_mode(&self, op: Op, ty: Type, flags: Flags) -> Mode {
         let contract = self.linker.options.contracts.unwrap_or(flags.contains(Flags::CONTRACT));
         let mode = FloatRules { contract, ..self.rules }.mode(op, ty);
-        let may_approximate =
-            flags.contains(Flags::APPROXIMATE) && ty == Type::F32 && matches!(op, Op::FDiv | Op::Sqrt);
+        let is_open = matches!((op, self.linker.options.flags_loosen), (Op::FDiv, (true, _)) | (Op::Sqrt, (_, true)));
+        let may_approximate = is_open && flags.contains(Flags::APPROXIMATE) && ty == Type::F32;
         if may_approximate { mode.with(Field::ACCURACY, Mode::APPROX) } else { mode }
     }
 

@@ -62,8 +62,8 @@ pub struct Options {
     restricts_pointers: bool,
     /// What options said of these. They win over fast maths, wherever they stand.
     flushes_denormals: Option<bool>,
-    divides_exactly: Option<bool>,
-    takes_roots_exactly: Option<bool>,
+    pub(crate) divides_exactly: Option<bool>,
+    pub(crate) takes_roots_exactly: Option<bool>,
     /// Whether an option asked for IEEE division or square root.
     insists_on_ieee: bool,
     max_registers: Option<u32>,

@@ -177,10 +177,16 @@ pub static SPELLINGS: &[Spelling] = &[
         |options, _| set(&mut options.front.opencl.has_single_constants, true),
     ),
     option(
-        &["-cl-denorms-are-zero", "-fgpu-flush-denormals-to-zero"],
+        &["-cl-denorms-are-zero", "-fgpu-flush-denormals-to-zero", "-fcuda-flush-denormals-to-zero"],
         Argument::None,
         "The same as -ftz=true",
         |options, _| set(&mut options.flushes_denormals, Some(true)),
+    ),
+    option(
+        &["-fno-gpu-flush-denormals-to-zero", "-fno-cuda-flush-denormals-to-zero"],
+        Argument::None,
+        "The same as -ftz=false",
+        |options, _| set(&mut options.flushes_denormals, Some(false)),
     ),
     option(&["-cl-opt-disable"], Argument::None, "The same as -O0", |options, _| set(&mut options.level, Level::O0)),
     option(
@@ -244,7 +250,7 @@ pub static SPELLINGS: &[Spelling] = &[
         set(&mut options.restricts_pointers, true)
     }),
     option(
-        &["--maxrregcount", "-maxrregcount"],
+        &["--maxrregcount", "-maxrregcount", "-maxreg"],
         Argument::Value("N"),
         "Limit a thread's registers",
         |options, count| {
@@ -271,7 +277,7 @@ pub static SPELLINGS: &[Spelling] = &[
         |options, _| set(&mut options.emit, Emit::Nothing),
     ),
     option(
-        &["--generate-line-info", "-lineinfo", "-g"],
+        &["--generate-line-info", "-generate-line-info", "-lineinfo", "-g"],
         Argument::None,
         "Record source lines in the output",
         |options, _| set(&mut options.line_info, true),
@@ -317,7 +323,7 @@ const FLAGS_WITH_NO_EFFECT: &[&str] = &[
     "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
     "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-finite-math-only", "-cl-strict-aliasing", "-cl-kernel-arg-info",
     "-cl-uniform-work-group-size", "-cl-no-subgroup-ifp",
-    "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics", "-mno-cumode", "-fno-gpu-flush-denormals-to-zero",
+    "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics", "-mno-cumode",
     "-fhip-fp32-correctly-rounded-divide-sqrt", "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions", "-fPIC",
     "-c",
 ];
