@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use cranelift_entity::EntityRef;
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
@@ -198,10 +199,18 @@ impl<'s, 'a> Mangler<'s, 'a> {
         if name != names::UNNAMED {
             return self.source_name(name);
         }
-        // The ABI numbers unnamed types within their parent. This numbers them within the program.
-        self.is_unit_local = true;
+        // The ABI numbers unnamed types within their parent. This counts the types of their function, which are alike
+        // in every unit, or else numbers them within the unit.
+        let scopes = &self.sema.scopes;
+        let function_of = |scope: ScopeId| scopes[scopes[scope].parent].function;
+        let is_type = |scope: ScopeId| matches!(scopes[scope].kind, ScopeKind::Class(_) | ScopeKind::Enum(_));
+        let function = function_of(scope);
+        let earlier =
+            scopes.keys().take(scope.index()).filter(|&other| is_type(other) && function_of(other) == function);
+        let number = if function.is_some() { earlier.count() } else { scope.index() };
+        self.is_unit_local |= function.is_none();
         self.push("Ut");
-        self.ordinal(cranelift_entity::EntityRef::index(scope), 10);
+        self.ordinal(number, 10);
     }
 
     fn template_name(&mut self, template: &Argument<'a>) {

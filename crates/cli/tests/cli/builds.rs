@@ -46,10 +46,12 @@ fn what_a_header_defines_is_one_object_or_one_for_each_module() {
         template <class T> __device__ int of_type;
         template <class T> struct Tally { static __device__ int next() { static int n; return ++n; } };
         inline __device__ int twice() { { static int n; ++n; } static int n; return ++n; }
+        inline __device__ int inner() { [] { static int n; ++n; }(); return [] { static int n; return ++n; }(); }
+        template <class F> __device__ int once(F) { static int n; return ++n; }
         static __device__ int own() { static int n; return ++n; }
         inline __device__ int &staged() { __shared__ int n; return n; }
         static __device__ void step() {
-          int counts[] = {++hidden, own(), Tally<Own>::next(), ++common, ++of_type<int>, Tally<int>::next(), twice(), ++staged()};
+          int counts[] = {++hidden, own(), once([] {}), inner(), Tally<Own>::next(), ++common, ++of_type<int>, Tally<int>::next(), twice(), ++staged()};
           for (int count : counts) printf(\"%d\", count * fixed[0]);
           printf(\"\\n\");
         }";
@@ -62,7 +64,7 @@ fn what_a_header_defines_is_one_object_or_one_for_each_module() {
         assert_eq!(run("compile --emit module a.cu b.cu").log, "");
         assert_eq!(run(&format!("compile a.wsm b.wsm -o {file}")).log, "");
         let ran = run(&format!("run {file} --launch launch.json"));
-        assert_eq!(ran.out, "11111111\n11122222\n", "{}", ran.log);
+        assert_eq!(ran.out, "1111111111\n1112122222\n", "{}", ran.log);
     }
 }
 
