@@ -51,7 +51,8 @@ fn what_a_header_defines_is_one_object_or_one_for_each_module() {
         static __device__ int own() { static int n; return ++n; }
         inline __device__ int &staged() { __shared__ int n; return n; }
         static __device__ void step() {
-          int counts[] = {++hidden, own(), once([] {}), inner(), Tally<Own>::next(), ++common, ++of_type<int>, Tally<int>::next(), twice(), ++staged()};
+          int counts[] = {++hidden, own(), once([] {}), inner(), Tally<Own>::next(),
+                          ++common, ++of_type<int>, Tally<int>::next(), twice(), ++staged()};
           for (int count : counts) printf(\"%d\", count * fixed[0]);
           printf(\"\\n\");
         }";

@@ -182,7 +182,8 @@ impl Wave<'_> {
         let by = Accessor { thread: self.index, site: self.site as u32 };
         let mut record = |start: u32, end: u32| {
             let address = base.wrapping_add(start);
-            address % 4 == 0 && group.lds.record(address, (end - start) as usize, shared::Access::Read, by).is_ok()
+            address.is_multiple_of(4)
+                && group.lds.record(address, (end - start) as usize, shared::Access::Read, by).is_ok()
         };
         let (mut start, mut end) = (offsets[0], offsets[0]);
         for &at in offsets {

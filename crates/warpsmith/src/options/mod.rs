@@ -218,7 +218,7 @@ impl Options {
         if language == Language::OpenCl {
             front.to_mut().default_execution_space = front::ExecutionSpace::Device;
             // OpenCL allows an error of a few ulps, and these targets take some thirty instructions to have none.
-            if matches!(self.target(), Target::R600(_) | Target::Amdil) && !self.insists_on_ieee {
+            if self.front.device.family == front::Family::TeraScale && !self.insists_on_ieee {
                 let float = &mut front.to_mut().float;
                 (float.approximate_division, float.approximate_square_root) = (true, true);
             }
