@@ -29,9 +29,8 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 
 fn named_kernel(name: &str, body: &str) -> String {
     let start = "unsigned *p = out + threadIdx.x, a = p[0], b = p[1], c = p[2];";
-    format!(
-        "extern \"C\" __global__ void {name}(const unsigned *in, unsigned *out) {{\n{start}\n{body}*p = a + b + c;\n}}\n"
-    )
+    let head = format!("extern \"C\" __global__ void {name}(const unsigned *in, unsigned *out)");
+    format!("{head} {{\n{start}\n{body}*p = a + b + c;\n}}\n")
 }
 
 fn kernel(body: &str) -> String {
