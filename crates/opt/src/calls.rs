@@ -86,8 +86,8 @@ pub fn emulate_calls(module: &mut Module, options: &Options) -> bool {
         .map(|&(id, _, schedule)| Frame::new(module, id, schedule, Layout { size: header, align }))
         .collect();
     let largest = frames.iter().fold(header, |largest, frame| largest.max(frame.size));
-    let room = largest.saturating_mul(STACK_FRAMES).clamp(LEAST_STACK, MOST_STACK).max(2 * largest);
-    let dispatcher = build_dispatcher(module, &frames, room - largest);
+    let room = largest.saturating_mul(STACK_FRAMES).clamp(LEAST_STACK, MOST_STACK).max(2 * largest + header);
+    let dispatcher = build_dispatcher(module, &frames, room - header);
 
     let (stack, id) = (Layout { size: room, align }, FunctionId(module.functions.len() as u32));
     let rewritten = |(kernel, function, schedule): (FunctionId, &Function, &Schedule)| {
@@ -239,29 +239,28 @@ fn phi_inputs<'a>(body: &'a Body, schedule: &'a Schedule, from: Block) -> impl I
     })
 }
 
-/// `dispatch(piece, stack)` runs until the frame at the stack's start returns. No frame may start past `last_frame`.
-fn build_dispatcher(module: &Module, frames: &[Frame], last_frame: u32) -> Function {
+/// `dispatch(piece, stack)` runs until the frame at the stack's start returns. No frame may end past `limit`.
+/// Beyond that is room for the start of one more, which a caller fills before the callee checks.
+fn build_dispatcher(module: &Module, frames: &[Frame], limit: u32) -> Function {
     let signature = Signature { params: [Type::I32, Type::LocalPtr].map(Param::scalar).into(), results: Vec::new() };
     let mut function = Function::new("dispatch$calls".to_owned(), Span::NONE, Linkage::Internal, signature);
     function.attributes.inlining = Inlining::Always;
     let mut out = Builder::new(&function);
     let (piece, depth, stack) = (out.declare(Type::I32), out.declare(Type::I32), out.param(1));
-    let ([header, choice, done, fault], zero) = ([(); 4].map(|()| out.create_block()), out.int(Type::I32, 0));
+    let ([header, done, fault], zero) = ([(); 3].map(|()| out.create_block()), out.int(Type::I32, 0));
     out.set(piece, out.param(0));
     out.set(depth, zero);
     out.jump(header);
     out.switch_to(header);
     let (this_piece, this_depth) = (out.get(piece), out.get(depth));
-    let overflows = out.compare_constant(Mode::UGT, this_depth, last_frame.into());
-    out.branch(overflows, fault, choice);
-    out.seal_and_switch_to(choice);
 
     let (mut cases, mut resumptions) = (vec![(DONE, done)], FxHashMap::default());
     let mut next_piece = first_piece(FunctionId(module.functions.len() as u32));
     let mut blocks: Vec<Vec<Block>> = Vec::new();
-    for frame in frames {
+    let entries: Vec<Block> = frames.iter().map(|_| out.create_block()).collect();
+    for (frame, &entry) in frames.iter().zip(&entries) {
         blocks.push(frame.body.blocks.keys().map(|_| out.create_block()).collect());
-        cases.push((first_piece(frame.id), blocks[blocks.len() - 1][0]));
+        cases.push((first_piece(frame.id), entry));
         for &call in &frame.calls {
             cases.push((next_piece, out.create_block()));
             resumptions.insert((frame.id, call), cases[cases.len() - 1]);
@@ -269,7 +268,10 @@ fn build_dispatcher(module: &Module, frames: &[Frame], last_frame: u32) -> Funct
         }
     }
     out.switch(this_piece, &cases, fault);
-    for (frame, blocks) in frames.iter().zip(&blocks) {
+    for ((frame, blocks), entry) in frames.iter().zip(&blocks).zip(entries) {
+        out.seal_and_switch_to(entry);
+        let overflows = out.compare_constant(Mode::UGT, this_depth, (limit - frame.size).into());
+        out.branch(overflows, fault, blocks[0]);
         let copies = FxHashMap::default();
         let mut writer = PieceWriter { out: &mut out, frame, base: stack, copies, stack, piece, depth, header };
         frame.schedule.cfg.order.iter().for_each(|&block| writer.write_block(block, blocks, &resumptions));
