@@ -15,9 +15,13 @@ pub const ELEMENTS: usize = 1 << 22;
 /// Bytes in a string.
 pub const STRING_BYTES: usize = 1 << 26;
 /// Records alive at once.
-pub const RECORDS: usize = 1 << 23;
-/// Bytes of source text; also bytes of all strings, and elements of all lists, taken together.
-pub const TOTAL: usize = 1 << 30;
+pub const RECORDS: usize = 1 << 20;
+/// Bytes of source text; also bytes that all values take, and bytes in one record as it is printed.
+pub const TOTAL: usize = 1 << 28;
+/// Steps of evaluation. An operation or a turn of a loop is one, and so are a few fields, elements or bytes.
+pub const STEPS: usize = 1 << 26;
+/// Errors, warnings and notes.
+pub const DIAGNOSTICS: usize = 1 << 16;
 
 /// Address space for the evaluator's stack: enough for the depths above in an unoptimised build.
 pub(crate) const STACK_BYTES: usize = 256 << 20;

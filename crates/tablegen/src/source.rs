@@ -1,6 +1,7 @@
 //! Source files, and positions in them.
 
 use std::fmt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -70,7 +71,9 @@ impl Sources {
 
 /// Reads a file as text. Bytes that are not UTF-8, as in a Latin-1 comment, become U+FFFD.
 pub(crate) fn read_text(path: &Path) -> std::io::Result<String> {
-    let bytes = std::fs::read(path)?;
+    // One byte over is enough for the callers to refuse it, and a device such as /dev/zero has no end.
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(crate::limits::TOTAL as u64 + 1).read_to_end(&mut bytes)?;
     Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 

@@ -56,6 +56,9 @@ impl World {
         if self.records.live() > limits::RECORDS {
             self.halt(None, format!("there are more than {} records", limits::RECORDS));
         }
+        if self.diagnostics.len() > limits::DIAGNOSTICS {
+            self.halt(None, format!("there are more than {} messages", limits::DIAGNOSTICS));
+        }
         if self.must_stop() { Err(Halted) } else { Ok(()) }
     }
 

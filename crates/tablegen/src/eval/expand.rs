@@ -5,7 +5,7 @@ use super::define::Outcome;
 use super::op::Op;
 use super::record::{Check, RecordId};
 use super::resolve::{Bindings, Resolver};
-use super::value::{Id, Kind};
+use super::value::{ITEMS_PER_STEP, Id, Kind};
 use crate::source::Position;
 
 /// A statement that waits for its variables.
@@ -46,6 +46,7 @@ impl Entry {
 impl World {
     /// `defm` is the statement that the copies are to name as their origin.
     pub fn expand(&mut self, body: &[Entry], pass: &mut Expansion, defm: Option<Position>) -> Outcome {
+        self.values.spend(1 + body.len());
         for entry in body {
             match entry {
                 Entry::Loop(inner) => self.expand_loop(inner, pass)?,
@@ -57,6 +58,7 @@ impl World {
                     }
                 }
                 Entry::Def(prototype) => {
+                    self.values.spend(self.records[*prototype].values.len() / ITEMS_PER_STEP);
                     let record = self.records.copy(*prototype, defm);
                     self.resolve_record(record, &mut Resolver::with(self, Some(record), &pass.bindings));
                     match &mut pass.output {
@@ -67,7 +69,7 @@ impl World {
             }
             self.checkpoint()?;
         }
-        Ok(())
+        self.checkpoint()
     }
 
     pub fn expand_loop(&mut self, source: &Loop, pass: &mut Expansion) -> Outcome {

@@ -126,6 +126,7 @@ impl World {
         if count > limits::ELEMENTS as u128 {
             return self.too_long(current);
         }
+        self.values.spend(count as usize);
         let numbers = (0..count as i64).map(|index| start.wrapping_add(index.wrapping_mul(step)));
         let items: Vec<Id> = numbers.map(|number| self.values.int(number)).collect();
         self.list(&items, Type::INT)
@@ -135,6 +136,7 @@ impl World {
         let mut results = Items::with_capacity(self.values.as_list(list)?.len());
         let mut resolver = Resolver::new(current);
         for place in self.values[list].span() {
+            self.values.spend(1);
             let item = self.values.item_at(place);
             resolver.bind_element(self, name, item, body);
             let result = self.resolve(body, &mut resolver);
@@ -150,6 +152,10 @@ impl World {
     /// Maps the operator and the arguments. An argument that is a dag is mapped in the same way.
     fn map_dag(&mut self, name: Id, dag: Id, body: Id, resolver: &mut Resolver) -> Id {
         let mut items = self.values.items(dag).to_vec();
+        self.values.spend(items.len());
+        if self.must_stop() {
+            return dag;
+        }
         for (index, item) in items.iter_mut().step_by(2).enumerate() {
             *item = if index > 0 && self.values[*item].kind == Kind::Dag {
                 self.map_dag(name, *item, body, resolver)
@@ -168,6 +174,7 @@ impl World {
         }
         let mut resolver = Resolver::new(current);
         let mut places = self.values[list].span();
+        self.values.spend(places.len());
         if list.is_finished()
             && let Some((op, piece)) = self.appended_piece(total, accumulator, body)
         {

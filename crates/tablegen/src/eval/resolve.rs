@@ -158,6 +158,7 @@ impl World {
         if self.depth >= limits::EVALUATION_DEPTH {
             self.halt(resolver.current, "evaluation nests too deeply: does a class instantiate itself without end?");
         }
+        self.values.spend(1);
         if self.must_stop() {
             return value;
         }

@@ -188,7 +188,8 @@ pub struct Values {
     strings: HashTable<Slot>,
     others: HashTable<Slot>,
     templates: u32,
-    /// The message for a limit that a value has passed.
+    steps: usize,
+    /// The message for the first limit that has been passed.
     pub exceeded: Option<&'static str>,
 }
 
@@ -203,7 +204,7 @@ impl Default for Values {
         nodes.extend((0..Id::SMALL_INTS).map(|int| Node::constant(Kind::Int, Type::INT, [int, 0, 0])));
         let (items, text) = (Vec::with_capacity(ARENA_BYTES / size_of::<Id>()), String::with_capacity(ARENA_BYTES));
         let (strings, others) = Default::default();
-        Values { nodes, items, text, strings, others, templates: 0, exceeded: None }
+        Values { nodes, items, text, strings, others, templates: 0, steps: 0, exceeded: None }
     }
 }
 
@@ -240,12 +241,29 @@ fn pick_bit(range: std::ops::Range<u32>, number: u32) -> u32 {
     range.start + number % (range.end - range.start)
 }
 
+/// How many fields or elements count as one step of evaluation.
+pub(super) const ITEMS_PER_STEP: usize = 8;
+const BYTES_PER_STEP: usize = 64;
+
 impl Values {
+    /// Counts work against the limit.
+    #[inline]
+    pub(super) fn spend(&mut self, steps: usize) {
+        self.steps += steps;
+        if self.steps > limits::STEPS {
+            self.exceeded.get_or_insert("evaluation takes more steps than the limit allows");
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.items[..]) + self.text.len()
+    }
+
     fn push(&mut self, node: Node) -> Id {
         if node.height > limits::VALUE_DEPTH {
-            self.exceeded = Some("a value is nested too deeply");
-        } else if self.nodes.len().max(self.items.len()).max(self.text.len()) > limits::TOTAL {
-            self.exceeded = Some("the values are too large in total");
+            self.exceeded.get_or_insert("a value is nested too deeply");
+        } else if self.bytes() > limits::TOTAL {
+            self.exceeded.get_or_insert("the values are too large in total");
         }
         self.nodes.push(node);
         Id((self.nodes.len() as u32 - 1) << 1 | u32::from(!node.concrete || node.mentions != 0))
@@ -281,13 +299,14 @@ impl Values {
 
     /// Interns a value made of items. `third_word` is kept if the value is new, and is no part of its identity.
     pub(super) fn sequence(&mut self, kind: Kind, ty: Type, items: &[Id], third_word: u32) -> Id {
+        self.spend(items.len() / ITEMS_PER_STEP);
         let hash = hash_items(kind, ty, items);
         let same = |id: Id| self[id].kind == kind && self[id].ty == ty && self.items(id) == items;
         if let Some(id) = find(&self.others, hash, same) {
             return id;
         }
         if items.len() > limits::ELEMENTS {
-            self.exceeded = Some("a list is too long");
+            self.exceeded.get_or_insert("a list is too long");
         }
         let mut node = Node::new(kind, ty, [self.items.len() as u32, items.len() as u32, third_word]);
         node.concrete = !matches!(kind, Kind::Foldl | Kind::Instance);
@@ -330,6 +349,7 @@ impl Values {
 
     /// Interns a `String` or `Code`.
     pub fn text_value(&mut self, kind: Kind, text: &str) -> Id {
+        self.spend(text.len() / BYTES_PER_STEP);
         self.find_text(kind, text).unwrap_or_else(|hash| {
             self.text.push_str(text);
             self.add_text(kind, self.text.len() - text.len(), hash)
@@ -340,7 +360,7 @@ impl Values {
     fn add_text(&mut self, kind: Kind, start: usize, hash: u32) -> Id {
         let length = self.text.len() - start;
         if length > limits::STRING_BYTES {
-            self.exceeded = Some("a string is too long");
+            self.exceeded.get_or_insert("a string is too long");
         }
         let words = [start as u32, length as u32, pick_bit(mentions::PLAIN_NAMES, hash)];
         self.add(Node::constant(kind, Type::STRING, words), hash)
@@ -362,6 +382,7 @@ impl Values {
 
     /// Interns the text from `start` to the end of the arena, and takes it off again if it is known.
     fn intern_tail(&mut self, kind: Kind, start: usize) -> Id {
+        self.spend((self.text.len() - start) / BYTES_PER_STEP);
         match self.find_text(kind, &self.text[start..]) {
             Ok(id) => {
                 self.text.truncate(start);

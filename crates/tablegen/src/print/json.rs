@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{join, stream, with_stack};
+use super::{is_too_long, join, stream, with_stack};
 use crate::eval::World;
 use crate::eval::record::RecordId;
 use crate::eval::value::{Id, Kind};
@@ -104,6 +104,7 @@ impl World {
     fn write_json_value(&self, out: &mut String, value: Id) {
         let node = &self.values[value];
         match node.kind {
+            _ if is_too_long(out) => {}
             Kind::Unset => out.push_str("null"),
             Kind::Bit | Kind::Int => self.write_value(out, value),
             Kind::String | Kind::Code => write_string(out, self.values.text(value)),
@@ -116,6 +117,9 @@ impl World {
 
     fn write_json_object(&self, out: &mut String, value: Id) {
         let (node, printable) = (&self.values[value], self.show(value));
+        if is_too_long(&printable) {
+            return *out = printable;
+        }
         let mut variable = None;
         match node.kind {
             Kind::Def => {

@@ -15,10 +15,16 @@ use std::io::{self, Write};
 
 use crate::eval::World;
 use crate::eval::record::RecordId;
+use crate::limits;
 
 /// Takes a step into a nested value, on a new stack if the caller's is running out.
 fn with_stack(step: impl FnOnce()) {
     stacker::maybe_grow(256 << 10, 4 << 20, step);
+}
+
+/// Values share their parts, so a small one can have an endless text. Printing stops once this holds.
+fn is_too_long(text: &str) -> bool {
+    text.len() > limits::TOTAL
 }
 
 const CHUNK_BYTES: usize = 1 << 15;
@@ -28,6 +34,9 @@ fn stream<T>(writer: &mut dyn Write, items: &[T], mut format: impl FnMut(&mut St
     let mut text = String::new();
     for item in items {
         format(&mut text, item);
+        if is_too_long(&text) {
+            return Err(io::Error::other(format!("a record's text is over the limit of {} bytes", limits::TOTAL)));
+        }
         if text.len() >= CHUNK_BYTES {
             writer.write_all(text.as_bytes())?;
             text.clear();

@@ -1,6 +1,6 @@
 //! Values as TableGen text.
 
-use super::{join, with_stack};
+use super::{is_too_long, join, with_stack};
 use crate::eval::World;
 use crate::eval::op::Op;
 use crate::eval::value::{Id, Kind};
@@ -53,6 +53,7 @@ impl World {
     fn write_longer_value(&self, out: &mut String, value: Id) {
         let node = &self.values[value];
         match node.kind {
+            _ if is_too_long(out) => {}
             Kind::Unset | Kind::Bit | Kind::Def => self.write_value(out, value),
             Kind::Int => out.push_str(itoa::Buffer::new().format(node.int())),
             Kind::String => append!(out, "\"", self.values.text(value), "\""),

@@ -1,12 +1,12 @@
 //! Runaway input ends in an error, and input just inside the limits works on a small stack.
 
-use warpsmith_tablegen::{Loader, limits};
+use warpsmith_tablegen::{Loader, Severity, limits};
 
 #[track_caller]
 fn assert_refused(text: &str, cause: &str) {
     let loader = Loader::new().file_in_memory("again.td", "include \"again.td\"");
     let error = loader.load_text("case.td", text).unwrap_err();
-    let message = &error.diagnostics()[0].message;
+    let message = &error.diagnostics().iter().rfind(|shown| shown.severity == Severity::Error).unwrap().message;
     assert!(message.contains(cause), "{message}");
 }
 
@@ -52,4 +52,22 @@ fn deep_recursion_and_deep_values_work() {
     let deep = records.def("Deep").unwrap();
     assert_eq!(deep.int("total").unwrap(), 2000 * 2001 / 2);
     assert_eq!(deep.dag("nest").unwrap().to_string(), format!("{}(op){}", "(op ".repeat(3900), ")".repeat(3900)));
+}
+
+#[test]
+fn endless_work_is_an_error() {
+    let text = "defvar s = !foldl(\"ab\", !range(20), all, i, all # all);
+        foreach i = 0...999999 in assert !size(!strconcat(s, !if(i, \"a\", \"b\"))), \"\";";
+    assert_refused(text, "more steps");
+    assert_refused("foreach i = 0...999 in foreach j = 0...999 in assert 0, \"no\";", "more than 65536 messages");
+}
+
+#[test]
+fn a_record_with_an_endless_text_is_an_error() {
+    let text = "def op; defvar s = !foldl(\"ab\", !range(20), all, i, all # all);
+        def Wide { dag tree = !foldl((op s), !range(60), all, i, (op all, all)); }";
+    let records = Loader::new().load_text("case.td", text).unwrap();
+    for written in [records.write_records(std::io::sink()), records.write_json(std::io::sink())] {
+        assert!(written.unwrap_err().to_string().contains("over the limit"));
+    }
 }
