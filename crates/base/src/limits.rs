@@ -12,6 +12,12 @@ pub const TOKENS: usize = 1 << 25;
 pub const NESTING: usize = 2048;
 /// Template instantiations, or constant-evaluated calls, inside one another.
 pub const INSTANTIATION_DEPTH: usize = 1024;
+/// Times that a template's arguments are substituted into some part of it, in one compile.
+pub const SUBSTITUTIONS: usize = 1 << 21;
+/// Bases and members of a class, counting theirs. An array counts as one element.
+pub const SUBOBJECTS: u32 = 1 << 16;
+/// Bases of a class, counting theirs.
+pub const BASES: u32 = 1 << 12;
 /// Steps in evaluating one constant expression.
 pub const CONSTANT_STEPS: usize = 1 << 24;
 /// Errors recorded in one compile, and likewise warnings.

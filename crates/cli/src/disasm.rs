@@ -15,7 +15,7 @@ pub struct Arguments {
 }
 
 pub fn read(file: &Path) -> Result<Vec<u8>, Error> {
-    std::fs::read(file).map_err(|cause| Error::new(format!("cannot read {}: {cause}", file.display())))
+    warpsmith_base::read_file(file).map_err(|cause| Error::new(format!("cannot read {}: {cause}", file.display())))
 }
 
 pub fn main(arguments: &Arguments) -> Outcome {

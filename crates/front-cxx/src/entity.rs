@@ -264,6 +264,10 @@ pub struct Class<'a> {
     pub size: u64,
     /// The bytes that a copy must touch: the size without padding that others may use.
     pub data_size: u64,
+    /// How many bases and members it has, counting theirs.
+    pub subobjects: u32,
+    /// How many bases it has, counting theirs.
+    pub base_subobjects: u32,
     pub align: u32,
     /// The limit that `#pragma pack` put on its members' alignment.
     pub packing: Option<u32>,

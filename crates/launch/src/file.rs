@@ -7,7 +7,7 @@ use serde::de::value::StrDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-use warpsmith_base::{Diagnostic, SourceMap, Text};
+use warpsmith_base::{Diagnostic, SourceMap, Text, read_file};
 
 use crate::buffer::random_bytes;
 use crate::element::Number;
@@ -101,7 +101,8 @@ impl<'de: 'a, 'a> Visitor<'de> for Entries<'a> {
 
 impl Launch {
     pub fn read(path: &Path) -> Result<Launch, Error> {
-        let text = std::fs::read_to_string(path)
+        let text = read_file(path)
+            .and_then(|bytes| String::from_utf8(bytes).map_err(std::io::Error::other))
             .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
         Launch::parse(&text, path)
     }

@@ -1,6 +1,7 @@
 //! NumPy's `.npy` files, as flat little-endian bytes.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
@@ -9,9 +10,8 @@ use crate::element::Element;
 
 /// Reads an array. Complex numbers come as pairs of floats.
 pub(crate) fn read(path: &Path) -> io::Result<(Element, Vec<u8>)> {
-    let mut bytes = std::fs::read(path)?;
-    let mut data = bytes.as_slice();
-    let header = NpyHeader::from_reader(&mut data)?;
+    let mut file = BufReader::new(File::open(path)?);
+    let header = NpyHeader::from_reader(&mut file)?;
     let DType::Plain(scalar) = header.dtype() else {
         return Err(io::Error::other("its elements are records, not numbers"));
     };
@@ -37,10 +37,11 @@ pub(crate) fn read(path: &Path) -> io::Result<(Element, Vec<u8>)> {
         return Err(io::Error::other("it is in Fortran order, not C order"));
     }
     let promised = header.shape().iter().try_fold(scalar.size_field(), |size, &extent| size.checked_mul(extent));
-    if promised != Some(data.len() as u64) {
-        return Err(io::Error::other(format!("its header does not describe its {} bytes of data", data.len())));
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    if promised != Some(bytes.len() as u64) {
+        return Err(io::Error::other(format!("its header does not describe its {} bytes of data", bytes.len())));
     }
-    bytes.drain(..bytes.len() - data.len());
     Ok((element, bytes))
 }
 

@@ -285,7 +285,7 @@ impl Preprocessor<'_> {
                 text.push(' ');
             }
             text.push_str(self.text_of(token));
-            if !self.spend(self.text_of(token).len() / 16, token.span) {
+            if !self.spend(self.text_of(token).len() / 2, token.span) {
                 break;
             }
         }

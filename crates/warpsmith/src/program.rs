@@ -1,13 +1,11 @@
 //! A source with its headers, and what compiling it gives.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::{fmt, path};
+use std::{fmt, io, path};
 
 use rustc_hash::FxHashSet;
-use warpsmith_base::{Diagnostics, SourceMap, Text, limits};
+use warpsmith_base::{Diagnostics, SourceMap, Text, read_file};
 use warpsmith_preprocess::Files;
 
 use crate::{Options, modules, pipeline};
@@ -105,7 +103,7 @@ impl Program {
 
     pub(crate) fn load(path: &path::Path) -> Result<Program, String> {
         let name = path.to_string_lossy();
-        let bytes = read_bytes(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+        let bytes = read_file(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
         Ok(Program::from_bytes(&name, &bytes))
     }
 
@@ -208,18 +206,8 @@ impl Program {
     }
 }
 
-fn read_bytes(path: &path::Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let mut bytes = Vec::with_capacity((file.metadata()?.len() as usize).min(limits::FILE_BYTES) + 1);
-    // A device such as /dev/zero has no end.
-    if file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::FILE_BYTES {
-        return Err(io::Error::other(format!("it is over the limit of {} bytes", limits::FILE_BYTES)));
-    }
-    Ok(bytes)
-}
-
 fn read_text(path: &path::Path) -> io::Result<Text> {
-    Ok(Text::of_file(&String::from_utf8_lossy(&read_bytes(path)?)))
+    Ok(Text::of_file(&String::from_utf8_lossy(&read_file(path)?)))
 }
 
 impl Files for Program {

@@ -11,7 +11,7 @@ use crate::tree::Node;
 use crate::types::Type;
 
 /// The most memory that one evaluation may use.
-const STACK_BYTES: u64 = 1 << 30;
+const STACK_BYTES: u64 = 256 << 20;
 /// How many bytes are made or filled in what counts as one step.
 const BYTES_PER_STEP: usize = 32;
 /// Set in the number of an object on the stack.
@@ -147,7 +147,7 @@ impl<'a> Evaluator<'_, 'a> {
         let size = self.sema.layout(ty, pos)?.size;
         let start = self.stack.bytes.len();
         if start as u64 + size > STACK_BYTES {
-            return stop(pos, "it needs more than a gigabyte of memory");
+            return stop(pos, "it needs more than 256 MiB of memory");
         }
         self.steps += size as usize / BYTES_PER_STEP;
         self.stack.starts.push(start);

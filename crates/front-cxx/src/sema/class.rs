@@ -51,6 +51,8 @@ impl<'a> Sema<'a> {
             fields: SmallVec::new(),
             size: 0,
             data_size: 0,
+            subobjects: 0,
+            base_subobjects: 0,
             align: 1,
             packing: None,
             instance: None,
@@ -398,6 +400,7 @@ impl<'a> Sema<'a> {
 
     pub(super) fn finish_class(&mut self, class: ClassId) -> Checked<()> {
         self.limit_depth(self.classes[class].ty, self.classes[class].pos)?;
+        self.count_subobjects(class)?;
         self.finish_special_members(class)?;
         self.lay_out(class)
     }

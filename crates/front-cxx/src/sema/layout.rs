@@ -1,6 +1,7 @@
 //! Sizes, alignments and offsets, as the Itanium C++ ABI gives them.
 
 use smallvec::SmallVec;
+use warpsmith_base::limits;
 
 use super::{Checked, Sema, fail};
 use crate::entity::{Base, BitRange, ClassId, ClassKey, FieldId, Flags, Traits};
@@ -101,6 +102,25 @@ impl<'a> Sema<'a> {
             });
         }
         found
+    }
+
+    /// A few lines can double a class many times over, and much that is done with a class visits each of its parts.
+    pub(super) fn count_subobjects(&mut self, id: ClassId) -> Checked<()> {
+        let class = &self.classes[id];
+        let class_of = |&field: &FieldId| self.types.class(self.types.innermost_element(self.fields[field].ty).0);
+        let parts = class.bases.iter().map(|base| Some(base.class)).chain(class.fields.iter().map(class_of));
+        let counts = parts.map(|part| 1 + part.map_or(0, |part| self.classes[part].subobjects));
+        let (count, pos) = (counts.fold(0, u32::saturating_add), class.pos);
+        if count > limits::SUBOBJECTS {
+            fail!(self, pos, "this class has more than {} bases and members, counting theirs", limits::SUBOBJECTS);
+        }
+        // Placing an empty base compares it with every other.
+        let bases = class.bases.iter().map(|base| 1 + self.classes[base.class].base_subobjects).sum();
+        if bases > limits::BASES {
+            fail!(self, pos, "this class has more than {} bases, counting theirs", limits::BASES);
+        }
+        (self.classes[id].subobjects, self.classes[id].base_subobjects) = (count, bases);
+        Ok(())
     }
 
     pub(super) fn lay_out(&mut self, id: ClassId) -> Checked<()> {

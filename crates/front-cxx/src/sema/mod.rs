@@ -138,7 +138,8 @@ pub struct Sema<'a> {
     /// The open tasks, with the place that needed each.
     tasks: Vec<(Task, Pos)>,
     instantiation_depth: usize,
-    /// Set once the limit on instantiation is passed, after which nothing more is instantiated.
+    substitutions: usize,
+    /// Set once a limit on instantiation is passed, after which nothing more is instantiated.
     has_run_away: bool,
     expression_depth: usize,
     /// The member types that are not public, by their class.
@@ -208,6 +209,7 @@ impl<'a> Sema<'a> {
             is_ranking: false,
             tasks: Vec::new(),
             instantiation_depth: 0,
+            substitutions: 0,
             has_run_away: false,
             expression_depth: 0,
             packings: Vec::new(),
@@ -341,6 +343,11 @@ impl<'a> Sema<'a> {
         if self.instantiation_depth >= limits::INSTANTIATION_DEPTH {
             return Err(self.run_away(pos));
         }
+        if self.substitutions >= limits::SUBSTITUTIONS {
+            let cause = format!("templates take more than {} substitutions", limits::SUBSTITUTIONS);
+            return Err(self.stop_instantiating(pos, cause));
+        }
+        self.substitutions += 1;
         self.instantiation_depth += 1;
         let result = if self.instantiation_depth.is_multiple_of(4) {
             with_stack(|| self.in_scope(scope, work))
@@ -351,12 +358,20 @@ impl<'a> Sema<'a> {
         result
     }
 
-    /// Passing the limit on instantiation is an error even in a substitution.
     #[cold]
     pub fn run_away(&mut self, pos: Pos) -> Failed {
+        self.stop_instantiating(
+            pos,
+            format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH),
+        )
+    }
+
+    /// Passing a limit on instantiation is an error even in a substitution.
+    #[cold]
+    fn stop_instantiating(&mut self, pos: Pos, cause: String) -> Failed {
         self.has_run_away = true;
         let was_quiet = std::mem::replace(&mut self.is_quiet, false);
-        self.error(pos, format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH));
+        self.error(pos, cause);
         self.is_quiet = was_quiet;
         Failed
     }

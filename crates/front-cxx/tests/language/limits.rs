@@ -82,3 +82,26 @@ fn a_program_with_any_word_missing_does_not_crash() {
     let refused = (0..words.len()).filter(|&index| !errors_of(&without(index)).is_empty()).count();
     assert!(refused > words.len() / 2, "only {refused} of {} were refused", words.len());
 }
+
+#[test]
+fn what_doubles_on_each_line_is_refused() {
+    let doubled = |line: fn(u32, u32) -> String| (0..60).map(|n| line(n, n + 1)).collect::<String>();
+    let members = doubled(|n, next| format!("struct S{next} {{ S{n} a, b; }};"));
+    let bases = doubled(|n, next| {
+        format!("struct L{n} : S{n} {{}}; struct R{n} : S{n} {{}}; struct S{next} : L{n}, R{n} {{}};")
+    });
+    for classes in [members, bases] {
+        assert!(errors_of(&format!("struct S0 {{}}; {classes}"))[0].contains("counting theirs"));
+    }
+    let quoted = format!("#define G(x) #x\n#define F(x) G(x)\n{}a{}", "F(".repeat(60), ")".repeat(60));
+    assert!(errors_of(&quoted)[0].contains("passes the limit"));
+}
+
+#[test]
+#[ignore = "it takes a gigabyte of memory"]
+fn too_many_instantiations_are_refused() {
+    let program = "template <int N, class T> struct A { static const int n = A<N - 1, T *>::n + A<N - 1, T[1]>::n; };
+        template <class T> struct A<0, T> { static const int n = 1; };
+        constexpr int all = A<60, int>::n;";
+    assert!(errors_of(program)[0].contains("substitutions"));
+}
