@@ -30,8 +30,9 @@ impl Storage {
         Storage { words: bytes.chunks(8).map(word).collect(), length: bytes.len() }
     }
 
-    pub fn zeroed(length: usize) -> Storage {
-        Storage { words: (0..length.div_ceil(8)).map(|_| AtomicU64::new(0)).collect(), length }
+    /// Pages that are never touched cost nothing. `None` if the host has no room.
+    pub fn zeroed(length: usize) -> Option<Storage> {
+        Some(Storage { words: bytemuck::allocation::try_zeroed_vec(length.div_ceil(8)).ok()?, length })
     }
 
     /// Keeps the first `kept` bytes, a multiple of 8, and follows them with uninitialised ones.

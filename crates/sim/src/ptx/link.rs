@@ -104,6 +104,10 @@ pub fn parameter_offsets(parameters: &[Variable]) -> Vec<u64> {
     parameters.iter().scan(0, place).collect()
 }
 
+fn zeroed(bytes: usize, offset: u32) -> Parsed<Storage> {
+    Storage::zeroed(bytes).map_or_else(|| problem(offset, format!("the host has no memory for {bytes} bytes")), Ok)
+}
+
 impl<'m, 'a> Linker<'m, 'a> {
     fn bind_arguments(&mut self, kernel: &declaration::Function, launch: &Launch) -> Parsed<()> {
         let mut bytes = Vec::new();
@@ -151,7 +155,7 @@ impl<'m, 'a> Linker<'m, 'a> {
             Space::Const => Protection::ReadOnly,
             _ => return problem(offset, format!("'{name}' must be declared in a function")),
         };
-        let storage = Storage::zeroed(size as usize);
+        let storage = zeroed(size as usize, offset)?;
         let address = self.program.global.allocate(format!("variable '{name}'"), storage, protection);
         self.uninitialized.push((address, variable.clone()));
         Ok(address)
@@ -210,7 +214,7 @@ impl<'m, 'a> Linker<'m, 'a> {
         // Their strings may be anywhere.
         self.program.shared.note_access_size(1);
         if matches!(call, SystemCall::Malloc | SystemCall::Free) && self.program.heap.is_none() {
-            let storage = Storage::zeroed(Heap::BYTES);
+            let storage = zeroed(Heap::BYTES, function.offset)?;
             let address = self.program.global.allocate("the heap".to_owned(), storage, Protection::Writable);
             self.program.heap = Some(Mutex::new(Heap::new(address)));
             self.program.depends_on_block_order = true;
