@@ -4,3 +4,4 @@ mod comgr;
 mod lto;
 mod nvrtc;
 mod resources;
+mod threads;

@@ -27,13 +27,22 @@ impl Handle {
     }
 
     pub fn read(&self, get_size: Size, get: Get) -> String {
+        CStr::from_bytes_with_nul(&self.bytes(get_size, get)).unwrap().to_str().unwrap().to_owned()
+    }
+
+    /// PTX, or a code object.
+    pub fn code(&self) -> Vec<u8> {
+        self.bytes(hiprtcGetCodeSize, hiprtcGetCode)
+    }
+
+    fn bytes(&self, get_size: Size, get: Get) -> Vec<u8> {
         let mut size = 0;
         // SAFETY: every pointer is valid.
         assert_eq!(unsafe { get_size(self.0, &mut size) }, Status::Success);
         let mut bytes = vec![1u8; size];
         // SAFETY: the buffer has the size that was asked for.
         assert_eq!(unsafe { get(self.0, bytes.as_mut_ptr().cast()) }, Status::Success);
-        CStr::from_bytes_with_nul(&bytes).unwrap().to_str().unwrap().to_owned()
+        bytes
     }
 }
 
