@@ -37,6 +37,7 @@ pub fn compile(
     } else {
         link(program, options, sources, diagnostics)?
     };
+    check_names(&module, diagnostics)?;
     for kernel in module.functions.values_mut().filter(|function| function.attributes.is_kernel) {
         options.apply_to_kernel(kernel);
     }
@@ -70,6 +71,15 @@ pub fn compile(
     watch.finish("back end");
     compiled.log = watch.into_log() + &compiled.log;
     Some(compiled)
+}
+
+/// No format that is emitted can hold a name with a NUL in it.
+fn check_names(module: &Module, diagnostics: &mut Diagnostics) -> Option<()> {
+    let mut symbols = (module.functions.values().map(|function| (&function.name, function.span)))
+        .chain(module.globals.values().map(|global| (&global.name, global.span)));
+    let Some((name, span)) = symbols.find(|(name, _)| name.contains('\0')) else { return Some(()) };
+    diagnostics.error(span, format!("the name `{}` has a NUL character", name.escape_debug()));
+    None
 }
 
 /// Makes one module of a program, all that is linked to it, and the files that the options name. Gives its language too.

@@ -29,3 +29,11 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("WARPSMITH_SEEDS").ok().and_then(|count| count.parse().ok()).unwrap_or(usual)
 }
+
+#[test]
+fn a_name_with_a_nul_is_refused() {
+    let options = warpsmith::Options::parse(["--target=gfx1100"]).unwrap();
+    let text = r#"define amdgpu_kernel void @"a\00b"() { ret void }"#;
+    let error = warpsmith::Program::new("case.ll", text).compile(&options).unwrap_err();
+    assert!(error.log.contains("has a NUL character"), "{error}");
+}
