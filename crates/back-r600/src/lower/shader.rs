@@ -166,7 +166,7 @@ impl Lowering<'_> {
         if intrinsic == AmdgpuTxf {
             for (axis, &offset) in middle.iter().enumerate() {
                 let texels = immediate(offset).map(|it| it as i32).filter(|it| (-8..8).contains(it)).ok_or(root)?;
-                word.offsets |= ((2 * texels as u32) & 0x1f) << (5 * axis);
+                word.offsets |= ((2 * texels) as u32 & 0x1f) << (5 * axis);
             }
         }
         // The gradients are set in the clause that uses them, so they are further sources of one instruction.
