@@ -22,12 +22,21 @@ pub fn write(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn E
         (writer.add_dynamic_string(name.as_bytes()), writer.add_dynamic_string(real.as_os_str().as_bytes()));
     writer.reserve_file_header();
     writer.reserve_program_headers(3);
+    writer.reserve_null_section_index();
+    writer.reserve_dynsym_section_index();
+    writer.reserve_dynstr_section_index();
+    writer.reserve_gnu_versym_section_index();
+    writer.reserve_gnu_verdef_section_index();
+    writer.reserve_dynamic_section_index();
+    writer.reserve_shstrtab_section_index();
     writer.reserve_null_dynamic_symbol_index();
     let (symbols, strings) = (writer.reserve_dynsym(), writer.reserve_dynstr()?);
     let strings_size = writer.reserved_len() - strings;
     let (symbol_versions, versions) = (writer.reserve_gnu_versym(), writer.reserve_gnu_verdef(2, 2));
     let dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES);
     let end = writer.reserved_len();
+    writer.reserve_shstrtab()?;
+    writer.reserve_section_headers();
 
     writer.write_file_header(&FileHeader {
         os_abi: elf::ELFOSABI_NONE,
@@ -83,5 +92,13 @@ pub fn write(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn E
     ] {
         writer.write_dynamic(tag, value)?;
     }
+    writer.write_shstrtab();
+    writer.write_null_section_header();
+    writer.write_dynsym_section_header(symbols, 1);
+    writer.write_dynstr_section_header(strings);
+    writer.write_gnu_versym_section_header(symbol_versions);
+    writer.write_gnu_verdef_section_header(versions);
+    writer.write_dynamic_section_header(dynamic);
+    writer.write_shstrtab_section_header();
     Ok(bytes)
 }
