@@ -14,14 +14,14 @@ fn pixels(file: &Path) -> Vec<u8> {
 }
 
 fn example() -> tempfile::TempDir {
-    folder_with(&[("floor.cu", &fs::read(root().join("examples/floor.cu")).unwrap())])
+    folder_with(&[("floor.cu", &fs::read(root().join("examples/shaders/floor.cu")).unwrap())])
 }
 
 #[test]
 fn the_documented_commands_draw_the_documented_picture() {
     let (folder, page) = (example(), fs::read_to_string(root().join("docs/shaders.md")).unwrap().replace("\\\n  ", ""));
     for command in page.lines().filter_map(|line| line.strip_prefix("warpsmith ")) {
-        let done = warpsmith(folder.path(), &command.replace("examples/", ""));
+        let done = warpsmith(folder.path(), &command.replace("examples/shaders/", ""));
         assert_eq!(done.status, 0, "{}", done.log);
     }
     let (drawn, shown) = (pixels(&folder.path().join("floor.png")), pixels(&root().join("docs/floor.png")));
