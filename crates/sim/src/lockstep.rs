@@ -18,7 +18,7 @@ pub const TURNS: u32 = 1 << 12;
 const ROUNDS: u32 = 64;
 
 /// The numbers of a mask's set bits.
-pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);

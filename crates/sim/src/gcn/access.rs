@@ -6,8 +6,9 @@ use super::block::Group;
 use super::counters::Reached;
 use super::operations::{self, extend, format_of, narrow};
 use super::program::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE};
-use super::wave::{UNINITIALISED, Wave, each_lane, not_simulated};
+use super::wave::{UNINITIALISED, Wave, not_simulated};
 use super::{Fault, Step, fault};
+use crate::lockstep::lanes_of;
 use crate::memory::{Direction, Place, describe_offset};
 use crate::shared::{self, Accessor, Violation};
 
@@ -80,7 +81,7 @@ impl Wave<'_> {
         if self.load_rows(inst, group) {
             return Ok(());
         }
-        for lane in each_lane(self.exec()) {
+        for lane in lanes_of(self.exec()) {
             let blame = |fault: Box<Fault>| Box::new(Fault { lane: Some(lane), ..*fault });
             self.access_lane(inst, lane, group, reached).map_err(blame)?;
         }

@@ -5,8 +5,8 @@
 use warpsmith_isa_gcn::{Access, Counter, Feature, Inst, Operand, Processor, Registers, Trait, Unit, Wait};
 
 use super::program::register_name;
-use super::wave::each_lane;
 use super::{Fault, Step};
+use crate::lockstep::lanes_of;
 
 /// Operations that share a counter and an order of finishing. The first five are those of each [`Counter`].
 const QUEUES: usize = Counter::ALL.len() + 1;
@@ -117,7 +117,7 @@ impl Counters {
             }
         }
         for word in 0..self.maybe_busy.0.len() {
-            for bit in each_lane(self.maybe_busy.0[word]) {
+            for bit in lanes_of(self.maybe_busy.0[word]) {
                 self.maybe_busy.0[word] &= !(u64::from(self.blocking(64 * word + bit, None).is_none()) << bit);
             }
         }

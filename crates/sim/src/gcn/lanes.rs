@@ -3,7 +3,8 @@
 use warpsmith_isa_gcn::{Element, Extension, Inst, Opcode, Trait};
 
 use super::Step;
-use super::wave::{MOST_LANES, Wave, each_lane, not_simulated};
+use super::wave::{MOST_LANES, Wave, not_simulated};
+use crate::lockstep::lanes_of;
 
 /// The lane that DPP `control` makes `lane` read, which may be none. An error if there is no such control.
 fn dpp_source(control: u16, lane: usize, lanes: usize) -> Step<Option<usize>> {
@@ -35,7 +36,7 @@ impl Wave<'_> {
             return Ok(());
         };
         let (exec, old) = (self.exec(), values.to_vec());
-        for lane in each_lane(exec) {
+        for lane in lanes_of(exec) {
             let source =
                 dpp_source(control, lane, old.len())?.filter(|source| fetch_inactive || exec >> source & 1 == 1);
             values[lane] = source.map_or(0, |source| old[source]);
@@ -56,20 +57,20 @@ impl Wave<'_> {
             _ if inst.extension != Extension::None => return not_simulated(),
             Opcode::VNop => {}
             Opcode::VReadfirstlaneB32 => {
-                self.set_scalar(inst.dst[0], 1, self.lane(inst.src[0], 1, each_lane(exec).next().unwrap_or(0)));
+                self.set_scalar(inst.dst[0], 1, self.lane(inst.src[0], 1, lanes_of(exec).next().unwrap_or(0)));
             }
             Opcode::VReadlaneB32 => self.set_scalar(inst.dst[0], 1, self.lane(inst.src[0], 1, b as usize & last)),
             Opcode::VWritelaneB32 => self.row_mut(inst.dst[0])[b as usize & last] = a as u32,
             Opcode::VSwapB32 => {
                 let (first, second) = (*self.row(inst.dst[0]), *self.row(inst.src[0]));
-                each_lane(exec).for_each(|lane| self.row_mut(inst.dst[0])[lane] = second[lane]);
-                each_lane(exec).for_each(|lane| self.row_mut(inst.src[0])[lane] = first[lane]);
+                lanes_of(exec).for_each(|lane| self.row_mut(inst.dst[0])[lane] = second[lane]);
+                lanes_of(exec).for_each(|lane| self.row_mut(inst.src[0])[lane] = first[lane]);
             }
             Opcode::VPermlane16B32 | Opcode::VPermlanex16B32 => {
                 let (values, selectors) = (*self.row(inst.src[0]), c << 32 | b);
                 let (fetch_inactive, bound_ctrl) = (inst.op_sel & 1 != 0, inst.op_sel & 2 != 0);
                 let crossing = if inst.opcode == Opcode::VPermlanex16B32 { 16 } else { 0 };
-                for lane in each_lane(exec) {
+                for lane in lanes_of(exec) {
                     let source = (lane & !15 ^ crossing) + (selectors >> (4 * (lane & 15)) & 15) as usize;
                     let is_valid = fetch_inactive || exec >> source & 1 == 1;
                     if is_valid || bound_ctrl {
@@ -87,7 +88,7 @@ impl Wave<'_> {
         let (exec, lanes, offset) = (self.exec(), self.program.lanes(), inst.offset as usize);
         let (first, mut results) = (self.row(inst.src[0]), [0; MOST_LANES]);
         let values = if inst.opcode == Opcode::DsSwizzleB32 { first } else { self.row(inst.src[1]) };
-        for lane in each_lane(exec) {
+        for lane in lanes_of(exec) {
             let addressed = (first[lane] as usize + offset) / 4 % lanes;
             let (from, to) = match inst.opcode {
                 Opcode::DsPermuteB32 => (lane, addressed),
@@ -98,7 +99,7 @@ impl Wave<'_> {
             };
             results[to] = if exec >> from & 1 == 1 { values[from] } else { 0 };
         }
-        each_lane(exec).for_each(|lane| self.row_mut(inst.dst[0])[lane] = results[lane]);
+        lanes_of(exec).for_each(|lane| self.row_mut(inst.dst[0])[lane] = results[lane]);
         Ok(())
     }
 }

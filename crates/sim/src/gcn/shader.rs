@@ -9,9 +9,10 @@ use warpsmith_launch::Launch;
 use super::block::Group;
 use super::metadata::Kernel;
 use super::program::Program;
-use super::wave::{MOST_LANES, Row, Stop, Wave, each_lane};
+use super::wave::{MOST_LANES, Row, Stop, Wave};
 use super::{Module, Step, fault};
 use crate::graphics::{Level, Registers, Resources, Sampling, Shader, Texture, choose_shader};
+use crate::lockstep::lanes_of;
 use crate::memory::{Protection, Storage};
 use crate::shared::SharedMemory;
 use crate::{Error, Options};
@@ -126,7 +127,7 @@ impl<'p> Wave<'p> {
         if target != graphics::NO_TARGET {
             let exported = shading.exports.entry(target).or_insert([[0; MOST_LANES]; 4]);
             for (to, from) in exported.iter_mut().zip(&rows) {
-                each_lane(exec).for_each(|lane| to[lane] = from[lane]);
+                lanes_of(exec).for_each(|lane| to[lane] = from[lane]);
             }
         }
         shading.is_done |= inst.offset & graphics::DONE != 0;
@@ -151,7 +152,7 @@ impl<'p> Wave<'p> {
     pub fn read_image(&mut self, inst: &Inst) -> Step {
         let words = 0..u32::from(inst.opcode.info().src[0].dwords);
         let address: Vec<Row> = words.map(|word| *self.row(inst.src[0].plus(word))).collect();
-        for lane in each_lane(self.exec()) {
+        for lane in lanes_of(self.exec()) {
             let texel = read_texel(self.texture(inst)?, inst, &address, lane);
             (0..).zip(texel).for_each(|(channel, bits)| self.row_mut(inst.dst[0].plus(channel))[lane] = bits);
         }

@@ -5,7 +5,8 @@
 use warpsmith_isa_gcn::{Access, Element, Extension, Feature, Inst, Opcode, Operand, Trait, Unit};
 
 use super::block::Group;
-use super::wave::{MOST_LANES, Row, Wave, each_lane};
+use super::wave::{MOST_LANES, Row, Wave};
+use crate::lockstep::lanes_of;
 use crate::memory::Direction;
 use crate::shared::{self, Accessor};
 
@@ -110,7 +111,7 @@ impl Wave<'_> {
                 let row = &mut self.row_mut(plain.target).as_chunks_mut().0[chunk];
                 match active {
                     u32::MAX => *row = *result,
-                    _ => each_lane(active.into()).for_each(|lane| row[lane] = result[lane]),
+                    _ => lanes_of(active.into()).for_each(|lane| row[lane] = result[lane]),
                 }
             }
         }

@@ -3,9 +3,10 @@
 use warpsmith_isa_gcn::{Element, Extension, Flags, Inst, Opcode, Operand, OperandKind, Trait, Unit};
 
 use super::operations::{Context, Operation, Sources, extend, format_of, narrow};
-use super::wave::{MOST_LANES, Wave, each_lane, not_simulated};
+use super::wave::{MOST_LANES, Wave, not_simulated};
 use super::{Step, fault};
 use crate::float::{Format, Rounding};
+use crate::lockstep::lanes_of;
 
 type Values = [u64; MOST_LANES];
 
@@ -286,7 +287,7 @@ impl Wave<'_> {
                 row.iter_mut().zip(&values[..lanes]).for_each(|(old, new)| *old = (new >> (32 * dword)) as u32);
                 continue;
             }
-            for lane in each_lane(*active) {
+            for lane in lanes_of(*active) {
                 let raised = ((values[lane] >> (32 * dword)) as u32) << (32 - width);
                 let (down, mask) = (32 - width - first, u32::MAX >> (32 - width) << first);
                 row[lane] = match rest {

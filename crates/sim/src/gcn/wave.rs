@@ -60,15 +60,6 @@ pub struct Wave<'p> {
     pub shading: Option<Box<Shading<'p>>>,
 }
 
-/// The positions of the bits that are set.
-pub fn each_lane(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
 impl<'p> Wave<'p> {
     pub fn new(program: &'p Program, index: usize) -> Wave<'p> {
         Wave {

@@ -6,7 +6,6 @@ use warpsmith_ir::Module;
 use warpsmith_opt::Machine;
 
 use super::{Backend, Calls, Emission, Target, terascale_device};
-use crate::Emit;
 
 #[derive(Debug)]
 pub struct Amdil;
@@ -30,10 +29,7 @@ impl Backend for Amdil {
 
     fn emit(&self, module: &Module, emission: Emission) -> Option<()> {
         let stream = amdil::compile(module, emission.diagnostics)?;
-        match emission.options.emit {
-            Emit::Assembly => emission.compiled.text = stream.to_text(),
-            _ => emission.compiled.object = stream.to_bytes(),
-        }
+        emission.keep(|| stream.to_text(), || stream.to_bytes(), std::iter::empty::<(&str, &str)>());
         Some(())
     }
 }

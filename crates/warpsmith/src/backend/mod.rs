@@ -90,7 +90,7 @@ pub struct Emission<'a> {
     pub compiled: &'a mut Compiled,
 }
 
-#[cfg(any(feature = "gcn", feature = "r600"))]
+#[cfg(any(feature = "gcn", feature = "r600", feature = "amdil"))]
 impl Emission<'_> {
     /// Keeps the form of an AMD object that the options ask for, and logs what its kernels take if they ask that too.
     fn keep<'k>(
