@@ -1,5 +1,5 @@
 //! Generates the tables from `td/`.
 
 fn main() -> std::process::ExitCode {
-    warpsmith_targetgen::build("td/AMDIL.td", &["td"], warpsmith_targetgen::word_instruction_set)
+    warpsmith_targetgen::build("td/AMDIL.td", &["td"], warpsmith_targetgen::instruction_set)
 }

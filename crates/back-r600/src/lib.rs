@@ -13,7 +13,7 @@ mod schedule;
 mod spill;
 
 /// The selector and its tables.
-#[allow(clippy::all, dead_code, reason = "no step names `NoHook`")]
+#[allow(clippy::all)]
 mod generated {
     use warpsmith_codegen::select::{Matcher, Operand};
     use warpsmith_codegen::tables::{Input, Operation, Rule, Step, Tables};

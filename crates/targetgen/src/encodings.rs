@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use warpsmith_tablegen::{Error, Record, Records};
 
-use crate::rust::{self, emit};
+use crate::layout::{self, Layout, Piece};
+use crate::rust::{self, emit, path};
 
 /// `Opcode` and `Field`, for the root of the crate.
 pub fn names(records: &Records) -> Result<String, Error> {
@@ -39,21 +40,16 @@ pub fn tables(records: &Records) -> Result<String, Error> {
 
         let (rules, mut numbered) = (on_generation(records, "Respell", generation)?, BTreeMap::new());
         for (row, &instruction) in instructions.iter().enumerate() {
-            let numbers = instruction.ints("Numbers")?;
-            if numbers.len() != generations.len() {
-                return Err(Error::at(instruction, "there must be one number for each generation"));
-            }
-            let (number, space) = (numbers[column], instruction.def("InSpace")?);
+            let (number, space) = (layout::numbers(instruction, &generations)?[column], instruction.def("InSpace")?);
             let holders = formats_holding(&own, instruction, number)?;
             placements[row] += &format!("({}, {holders:#x}), ", number.max(0));
-            mnemonics
-                .add(row, if holders == 0 { instruction.name().to_owned() } else { respelled(instruction, &rules)? });
+            let mnemonic = if holders == 0 { instruction.name().to_owned() } else { respelled(instruction, &rules)? };
+            mnemonics.add(row, mnemonic);
             let space_index = records.derived_from("Space").iter().position(|&other| other == space);
             if holders != 0
                 && let Some((_, rival)) = numbered.insert((space_index, number), (space, instruction))
             {
-                let cause = format!("`{}` has this number on {} too", rival.name(), generation.name());
-                return Err(Error::at(instruction, cause));
+                return Err(layout::number_taken(instruction, rival, generation));
             }
         }
         let entries = numbered.iter().map(|((_, number), &(space, instruction))| {
@@ -76,18 +72,6 @@ pub fn tables(records: &Records) -> Result<String, Error> {
     emit!(out, "pub static MNEMONICS: [[(u16, u16); {columns}]; {rows}] = [{}];", matrix(&mnemonics.spans));
     emit!(out, "pub static MNEMONIC_TEXT: &str = {:?};", mnemonics.text);
     Ok(out)
-}
-
-/// The variant of `enumeration` that stands for `record`.
-pub fn path(enumeration: &str, record: Record) -> String {
-    format!("{enumeration}::{}", rust::variant(rust::spelling(record)))
-}
-
-/// A bit for each record in `field`, by its position among those that derive from `class`.
-pub fn bit_set(records: &Records, record: Record, field: &str, class: &str) -> Result<u64, Error> {
-    let members = record.defs(field)?;
-    let all = records.derived_from(class).into_iter().enumerate();
-    Ok(all.filter(|(_, member)| members.contains(member)).fold(0, |set, (index, _)| set | 1 << index))
 }
 
 fn on_generation<'a>(records: &'a Records, class: &str, generation: Record<'a>) -> Result<Vec<Record<'a>>, Error> {
@@ -139,44 +123,6 @@ impl Mnemonics {
             self.text.len() - length
         });
         self.spans[row] += &format!("({start}, {}), ", start + length);
-    }
-}
-
-/// Neighbouring bits of a field that are neighbours in the instruction too.
-pub struct Piece<'a> {
-    pub field: &'a str,
-    pub from: usize,
-    pub at: usize,
-    pub width: usize,
-}
-
-/// What a format's `Inst` says.
-#[derive(Default)]
-pub struct Layout<'a> {
-    pub bits: usize,
-    pub fixed_mask: u128,
-    pub fixed: u128,
-    pub pieces: Vec<Piece<'a>>,
-}
-
-impl<'a> Layout<'a> {
-    pub fn of(format: Record<'a>) -> Result<Layout<'a>, Error> {
-        let bits = format.bits("Inst")?;
-        let mut layout = Layout { bits: bits.len(), ..Layout::default() };
-        for (at, bit) in bits.into_iter().enumerate() {
-            let Some((field, from)) = bit.as_field_bit() else {
-                layout.fixed_mask |= 1 << at;
-                layout.fixed |= u128::from(bit.as_bit().unwrap_or(false)) << at;
-                continue;
-            };
-            match layout.pieces.last_mut() {
-                Some(last) if last.field == field && (last.from + last.width, last.at + last.width) == (from, at) => {
-                    last.width += 1;
-                }
-                _ => layout.pieces.push(Piece { field, from, at, width: 1 }),
-            }
-        }
-        Ok(layout)
     }
 }
 

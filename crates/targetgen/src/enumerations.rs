@@ -52,7 +52,7 @@ fn cell<'a>(
         for enumeration in records.derived_from("Enumeration") {
             if def.is_a(enumeration.string("ClassName")?) {
                 let ty = enumeration.string("RustName")?;
-                return Ok((ty, format!("{ty}::{}", rust::variant(rust::spelling(def)))));
+                return Ok((ty, rust::path(ty, def)));
             }
         }
         return Err(Error::at(record, format!("`{}`, in `{field}`, is in no enumeration", def.name())));

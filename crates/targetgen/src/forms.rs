@@ -80,9 +80,6 @@ impl<'a> Forms<'a> {
 pub fn generate(records: &Records) -> Result<String, Error> {
     let forms = Forms::new(records, &FeatureTable::new(records)?)?;
     let mut out = String::new();
-    if forms.by_mnemonic.is_empty() {
-        return Ok(out);
-    }
 
     let slots = forms.by_mnemonic.values().flatten().flat_map(|form| &form.slots);
     let modifiers: BTreeSet<&str> =

@@ -4,9 +4,8 @@
 
 use warpsmith_tablegen::{Error, Record, Records};
 
-use crate::encodings::{bit_set, path};
 use crate::features::{self, FeatureTable};
-use crate::rust::{self, emit};
+use crate::rust::{self, emit, path};
 
 pub fn generate(records: &Records) -> Result<String, Error> {
     let (instructions, features) = (records.derived_from("Encoded"), FeatureTable::new(records)?);
@@ -30,7 +29,7 @@ pub fn generate(records: &Records) -> Result<String, Error> {
             path("Unit", instruction.def("Unit")?),
             operands("Dst")?,
             operands("Src")?,
-            bit_set(records, instruction, "Traits", "Trait")?,
+            trait_bits(records, instruction)?,
             optional("Tied")?,
             path("Access", instruction.def("Access")?),
             instruction.int("Condition")?,
@@ -40,6 +39,13 @@ pub fn generate(records: &Records) -> Result<String, Error> {
         );
     }
     Ok(out + "];\n")
+}
+
+/// A bit for each of the instruction's traits, by its position among all of them.
+fn trait_bits(records: &Records, instruction: Record) -> Result<u64, Error> {
+    let own = instruction.defs("Traits")?;
+    let all = records.derived_from("Trait").into_iter().enumerate();
+    Ok(all.filter(|(_, each)| own.contains(each)).fold(0, |set, (index, _)| set | 1 << index))
 }
 
 fn operand(operand: Record) -> Result<String, Error> {

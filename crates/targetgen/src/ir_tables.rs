@@ -1,10 +1,8 @@
 //! The IR's description as Rust: types, modes, operations, special registers, builtins and intrinsics.
 
-use std::fmt::Write;
-
 use warpsmith_tablegen::{Error, Record, Records};
 
-use crate::rust;
+use crate::rust::{self, emit};
 
 /// The `Type`, `Field`, `Mode`, `Op` and `SpecialRegister` items, with their tables.
 pub fn operations(records: &Records) -> Result<String, Error> {
@@ -51,7 +49,7 @@ pub fn intrinsics(records: &Records) -> Result<String, Error> {
         }
         let variants = named.into_iter().map(|(_, intrinsic)| intrinsic);
         let rows = comma_separated(variants, |intrinsic| Ok(format!("Intrinsic::{}", variant_of(intrinsic))))?;
-        let _ = writeln!(out, "static {index}: &[Intrinsic] = &[{rows}];");
+        emit!(out, "static {index}: &[Intrinsic] = &[{rows}];");
     }
     Ok(out)
 }
@@ -66,7 +64,7 @@ fn check_unique(sorted: &[(&str, Record)]) -> Result<(), Error> {
 }
 
 /// A record's `Variant`, or one made of its name.
-pub fn variant_of(record: Record) -> String {
+pub(crate) fn variant_of(record: Record) -> String {
     record.value("Variant").and_then(|given| given.as_str()).map_or_else(|| rust::variant(record.name()), str::to_owned)
 }
 
@@ -95,32 +93,31 @@ fn described_enum<'a>(
     let count = records.len();
     let repr = if count > 256 { "u16" } else { "u8" };
     Ok(format!(
-        "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr({repr})]\n#[allow(clippy::enum_variant_names)]\n\
-         pub enum {name} {{\n{variants}\n}}\n\
-         impl {name} {{\n\
-         #[allow(clippy::large_const_arrays)]\npub const ALL: [{name}; {count}] = [{listed}];\n\
-         #[inline]\n\
-         pub fn info(self) -> &'static {name}Info {{\n\
-         static TABLE: [{name}Info; {count}] = [{rows}];\n&TABLE[self as usize]\n}}\n}}\n"
+        "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr({repr})]
+#[allow(clippy::enum_variant_names)]
+pub enum {name} {{
+{variants}
+}}
+impl {name} {{
+    #[allow(clippy::large_const_arrays)]
+    pub const ALL: [{name}; {count}] = [{listed}];
+    #[inline]
+    pub fn info(self) -> &'static {name}Info {{
+        static TABLE: [{name}Info; {count}] = [{rows}];
+        &TABLE[self as usize]
+    }}
+}}
+"
     ))
 }
 
 /// Rust fields for `bit` fields of a record: `IsPinned` becomes `is_pinned`.
 fn flags(record: Record, fields: &[&str]) -> Result<String, Error> {
-    let mut out = String::new();
-    for field in fields {
-        for (index, letter) in field.char_indices() {
-            if index > 0 && letter.is_uppercase() {
-                out.push('_');
-            }
-            out.push(letter.to_ascii_lowercase());
-        }
-        let _ = write!(out, ": {}, ", record.bit(field)?);
-    }
-    Ok(out)
+    fields.iter().map(|field| Ok(format!("{}: {}, ", rust::snake_case(field), record.bit(field)?))).collect()
 }
 
-fn type_path(value_type: Record) -> Result<String, Error> {
+pub(crate) fn type_path(value_type: Record) -> Result<String, Error> {
     Ok(format!("Type::{}", value_type.string("Variant")?))
 }
 
@@ -139,11 +136,11 @@ fn modes(records: &Records) -> Result<String, Error> {
     let mut out = String::from("impl Field {\n");
     for field in records.derived_from("ModeField") {
         let mask = ((1 << field.int("Width")?) - 1) << field.int("Shift")?;
-        let _ = writeln!(out, "pub const {}: Field = Field({mask:#x});", field.name());
+        emit!(out, "pub const {}: Field = Field({mask:#x});", field.name());
     }
     out += "}\nimpl Mode {\n";
     for value in records.derived_from("ModeValue") {
-        let _ = writeln!(out, "pub const {}: Mode = Mode({:#x});", value.name(), mode_bits(value)?);
+        emit!(out, "pub const {}: Mode = Mode({:#x});", value.name(), mode_bits(value)?);
     }
     Ok(out + "}\n")
 }
@@ -186,7 +183,8 @@ fn ops(records: &Records) -> Result<String, Error> {
             ))
         })?;
         Ok(format!(
-            "{} result: {}, operands: &[{}], immediates: {immediates}, is_pooled: {is_pooled}, cost: {}, modes: &[{spellings}]",
+            "{} result: {}, operands: &[{}], immediates: {immediates}, is_pooled: {is_pooled}, \
+             cost: {}, modes: &[{spellings}]",
             flags(op, FLAGS)?,
             type_rule(op.def("Result")?)?,
             comma_separated(operands, type_rule)?,
@@ -230,8 +228,8 @@ fn builtin_row(builtin: Record) -> Result<String, Error> {
         _ => "0".to_owned(),
     };
     Ok(format!(
-        "Builtin {{ name: {:?}, {} result: {}, params: &[{}], op: Op::{}, mode: Mode({mode:#x}), constants: &{constants:?}, \
-         immediate: {immediate} }}",
+        "Builtin {{ name: {:?}, {} result: {}, params: &[{}], op: Op::{}, mode: Mode({mode:#x}), \
+         constants: &{constants:?}, immediate: {immediate} }}",
         builtin.string("Name")?,
         flags(builtin, &["FollowsOptions", "IgnoresFtzOption"])?,
         passed(builtin.def("Returns")?)?,

@@ -8,6 +8,7 @@ mod features;
 mod forms;
 mod instruction_facts;
 pub mod ir_tables;
+mod layout;
 mod rust;
 mod selector;
 mod words;
@@ -26,22 +27,22 @@ pub fn with_common_classes(loader: Loader) -> Loader {
         .file_in_memory("Selection.td", include_str!("../td/Selection.td"))
 }
 
-/// The enumerations and instruction forms of an instruction set.
+/// The enumerations of an instruction set and its instructions, in whichever way it describes them: as text by `Form`,
+/// in bits by `Format`, or as words with plain fields by `BitLayout`.
 pub fn instruction_set(records: &Records) -> Result<String, Error> {
-    Ok(enumerations::generate(records)? + &forms::generate(records)?)
-}
-
-/// The enumerations of an instruction set that is encoded in bits, and a module `tables` that describes its
-/// instructions and their encodings.
-pub fn encoded_instruction_set(records: &Records) -> Result<String, Error> {
-    let names = enumerations::generate(records)? + &encodings::names(records)?;
-    let tables = instruction_facts::generate(records)? + &encodings::tables(records)?;
-    Ok(format!("{names}mod tables {{\nuse super::*;\n{tables}}}\n"))
-}
-
-/// The enumerations of an instruction set whose words have plain fields, and a struct for each kind of word.
-pub fn word_instruction_set(records: &Records) -> Result<String, Error> {
-    Ok(enumerations::generate(records)? + &words::generate(records)?)
+    let has = |class| !records.derived_from(class).is_empty();
+    let mut out = enumerations::generate(records)?;
+    if has("Form") {
+        out += &forms::generate(records)?;
+    }
+    if has("Format") {
+        let tables = instruction_facts::generate(records)? + &encodings::tables(records)?;
+        out += &format!("{}mod tables {{\nuse super::*;\n{tables}}}\n", encodings::names(records)?);
+    }
+    if has("BitLayout") {
+        out += &words::generate(records)?;
+    }
+    Ok(out)
 }
 
 /// The instruction selector, and the tables that its results are printed from.

@@ -23,6 +23,11 @@ pub fn variant(spelling: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name }
 }
 
+/// The variant of `enumeration` that stands for `record`.
+pub fn path(enumeration: &str, record: Record) -> String {
+    format!("{enumeration}::{}", variant(spelling(record)))
+}
+
 /// `MaxSharedKib` gives `max_shared_kib`.
 pub fn snake_case(name: &str) -> String {
     let mut out = String::new();

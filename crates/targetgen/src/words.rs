@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use warpsmith_tablegen::{Error, Record, Records};
 
-use crate::encodings::{Layout, Piece, path};
-use crate::rust::{self, emit};
+use crate::layout::{self, Layout, Piece};
+use crate::rust::{self, emit, path};
 
 pub fn generate(records: &Records) -> Result<String, Error> {
     let (mut out, generations) = (String::new(), records.derived_from("Generation"));
@@ -23,7 +23,8 @@ pub fn generate(records: &Records) -> Result<String, Error> {
 }
 
 fn write_shape(out: &mut String, shape: &str, records: &[Record], generations: &[Record]) -> Result<(), Error> {
-    let (mut fields, mut encoders, mut decoders, mut masks) = (Vec::new(), String::new(), String::new(), String::new());
+    let mut fields = Vec::new();
+    let (mut encoders, mut decoders, mut masks) = (String::new(), String::new(), String::new());
     let ty = format!("u{}", Layout::of(records[0])?.bits.next_power_of_two());
     // Where there is one generation, no one need name it.
     let (parameter, subject) =
@@ -60,15 +61,12 @@ fn write_shape(out: &mut String, shape: &str, records: &[Record], generations: &
 fn write_numbers(out: &mut String, records: &Records, generations: &[Record]) -> Result<(), Error> {
     let (instructions, mut rows, mut taken) = (records.derived_from("Encoded"), Vec::new(), BTreeMap::new());
     for &instruction in &instructions {
-        let (numbers, space) = (instruction.ints("Numbers")?, path("Space", instruction.def("InSpace")?));
-        if numbers.len() != generations.len() {
-            return Err(Error::at(instruction, "there must be one number for each generation"));
-        }
+        let numbers = layout::numbers(instruction, generations)?;
+        let space = path("Space", instruction.def("InSpace")?);
         for (&number, &generation) in numbers.iter().zip(generations).filter(|(number, _)| **number >= 0) {
             let key = format!("({}, {space}, {number})", path("Generation", generation));
             if let Some(rival) = taken.insert(key, instruction) {
-                let cause = format!("`{}` has this number on {} too", rival.name(), generation.name());
-                return Err(Error::at(instruction, cause));
+                return Err(layout::number_taken(instruction, rival, generation));
             }
         }
         rows.push(format!("{:?}", numbers.iter().map(|&it| u16::try_from(it).ok()).collect::<Vec<_>>()));

@@ -3,7 +3,7 @@
 use warpsmith_tablegen::{Error, Record};
 
 use super::source::Node;
-use crate::ir_tables::variant_of;
+use crate::ir_tables::{type_path, variant_of};
 
 const ROOT: &str = "v";
 
@@ -135,7 +135,7 @@ impl<'a> Tests<'a> {
             type_subject = format!("cx.first_result_type({value})");
         }
         if !node.types.is_empty() {
-            let arms = node.types.iter().map(|ty| Ok(format!("Type::{}", ty.string("Variant")?)));
+            let arms = node.types.iter().map(|&ty| type_path(ty));
             self.require(type_subject, arms.collect::<Result<_, Error>>()?)?;
         }
         if node.is_constant {

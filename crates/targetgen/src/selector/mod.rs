@@ -7,6 +7,8 @@
 mod conditions;
 mod rules;
 mod source;
+mod table;
+mod text;
 mod tree;
 
 use std::cmp::Reverse;
@@ -24,9 +26,18 @@ struct Pattern<'a> {
     record: Record<'a>,
     tests: Vec<Test>,
     needs: FeatureSet,
-    rank: (i64, usize, usize, u32),
+    rank: Rank,
     /// The Rust expression that chooses it.
     action: String,
+}
+
+/// Of two patterns that match, the one of higher rank wins. The fields are compared in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    priority: i64,
+    operations: usize,
+    tests: usize,
+    features: u32,
 }
 
 impl Pattern<'_> {
@@ -62,7 +73,12 @@ pub fn generate(records: &Records) -> Result<String, Error> {
             if absent != 0 {
                 tests.list.push(Test::condition(format!("cx.lacks({absent:#x})")));
             }
-            let rank = (record.int("Priority")?, tests.operations, tests.list.len(), rule.needs.count_ones());
+            let rank = Rank {
+                priority: record.int("Priority")?,
+                operations: tests.operations,
+                tests: tests.list.len(),
+                features: rule.needs.count_ones(),
+            };
             let action = tests.action(rule.index, &rule.names);
             let pattern = Pattern { record, tests: tests.list, needs: rule.needs, rank, action };
             by_op.entry(op.string("Variant")?).or_default().push(pattern);

@@ -1,20 +1,18 @@
-//! Turns patterns' results into tables of rules, steps, instruction templates and spellings.
+//! Turns patterns' results into tables of rules, steps and instructions.
 //!
 //! The tables refer to each other by index, so a program that holds them has nothing to relocate when it starts.
-
-use std::collections::HashMap;
-use std::ops::Range;
 
 use warpsmith_tablegen::{Dag, Error, Record, Records, Value};
 
 use super::conditions::Tests;
+use super::table::{Table, listed};
+use super::text::Texts;
 use crate::features::{FeatureSet, FeatureTable};
-use crate::forms::Forms;
+use crate::ir_tables::type_path;
 use crate::rust::{self, emit};
 
-/// These agree with `warpsmith-codegen`'s `Step` and `Piece`.
+/// This agrees with `warpsmith-codegen`'s `Step`.
 const STEP_INPUTS: usize = 6;
-const PIECE_BYTES: usize = 13;
 
 pub struct Rule<'a> {
     pub index: usize,
@@ -32,58 +30,27 @@ struct Draft<'t, 'a> {
     result: Option<Record<'a>>,
 }
 
-/// Rows, or runs of rows, that are each kept once.
-#[derive(Default)]
-struct Table {
-    rows: Vec<String>,
-    starts: HashMap<Vec<String>, usize>,
-}
-
-impl Table {
-    /// Returns where the rows are. They stay together.
-    fn add_all(&mut self, rows: Vec<String>) -> Range<usize> {
-        let count = rows.len();
-        let start = *self.starts.entry(rows).or_insert_with_key(|rows| {
-            self.rows.extend_from_slice(rows);
-            self.rows.len() - count
-        });
-        start..start + count
-    }
-
-    fn add(&mut self, row: String) -> usize {
-        self.add_all(vec![row]).start
-    }
-}
-
-/// The pieces of some literal text, the last of which is followed by `hole`.
-fn pieces(literal: &str, hole: &str) -> Vec<String> {
-    let count = literal.len().div_ceil(PIECE_BYTES).max(usize::from(hole != "None"));
-    let piece = |index: usize| {
-        let mut bytes: Vec<u8> = literal.bytes().skip(index * PIECE_BYTES).take(PIECE_BYTES).collect();
-        let (length, then) = (bytes.len(), if index + 1 == count { hole } else { "None" });
-        bytes.resize(PIECE_BYTES, b' ');
-        format!("Piece {{ bytes: *b\"{}\", length: {length}, then: Hole::{then} }}", bytes.escape_ascii())
-    };
-    (0..count).map(piece).collect()
-}
-
 pub struct Rules<'f, 'a> {
     records: &'a Records,
     features: &'f FeatureTable<'a>,
-    forms: Forms<'a>,
-    spellings: Vec<Record<'a>>,
+    texts: Texts<'f, 'a>,
     rules: Table,
     steps: Table,
     instructions: Table,
     operations: Table,
-    pieces: Table,
 }
 
 impl<'f, 'a> Rules<'f, 'a> {
     pub fn new(records: &'a Records, features: &'f FeatureTable<'a>) -> Result<Rules<'f, 'a>, Error> {
-        let (forms, spellings) = (Forms::new(records, features)?, records.derived_from("Spelling"));
-        let (rules, steps, instructions, operations, pieces) = Default::default();
-        Ok(Rules { records, features, forms, spellings, rules, steps, instructions, operations, pieces })
+        Ok(Rules {
+            records,
+            features,
+            texts: Texts::new(records, features)?,
+            rules: Table::default(),
+            steps: Table::default(),
+            instructions: Table::default(),
+            operations: Table::default(),
+        })
     }
 
     pub fn add(&mut self, pattern: Record<'a>, tests: &Tests<'a>) -> Result<Rule<'a>, Error> {
@@ -158,110 +125,43 @@ impl<'f, 'a> Rules<'f, 'a> {
         draft.result = Some(instruction.def("Result")?).filter(|class| class.name() != "NoResult");
         let asm =
             instruction.string("AsmString")?.replace("$*", &all[usize::from(draft.result.is_none())..].join(", "));
-        draft.rule.needs |= self.needs(draft.pattern, &asm)?;
+        draft.rule.needs |= self.texts.needs(draft.pattern, &asm)?;
 
-        let template = self.template(draft.pattern, &asm, count)?;
-        let text = self.add_text(template);
+        let text = self.texts.add_template(draft.pattern, &asm, count)?;
         let class = |class: Record| format!("Some(RegisterClass::{})", rust::variant(class.name()));
         let result = draft.result.map_or("None".to_owned(), class);
         let hook = rust::variant(instruction.def("Handler")?.name());
         Ok(self.instructions.add(format!("Instruction {{ text: {text}, result: {result}, hook: Hook::{hook} }}")))
     }
 
-    fn add_text(&mut self, pieces: Vec<String>) -> String {
-        let Range { start, end } = self.pieces.add_all(pieces);
-        format!("Text {{ start: {start}, end: {end} }}")
-    }
-
-    /// What `asm` needs with the last case of each spelling. Every other case must be valid too, and state its needs.
-    fn needs(&self, pattern: Record<'a>, asm: &str) -> Result<FeatureSet, Error> {
-        let placeholder = |spelling: Record| format!("${{{}}}", spelling.name());
-        let used: Vec<Record> =
-            self.spellings.iter().copied().filter(|&each| asm.contains(&placeholder(each))).collect();
-        let needs_of = |mut text: String| {
-            for &spelling in &used {
-                let last = spelling.defs("Cases")?.pop().ok_or_else(|| Error::at(spelling, "there is no case"))?;
-                text = text.replace(&placeholder(spelling), last.string("Text")?);
-            }
-            self.forms.assembly_needs(&text).map_err(|bad| Error::at(pattern, format!("`{bad}` has no form")))
-        };
-        let (base, declared) = (needs_of(asm.to_owned())?, self.features.field(pattern, "Needs")?);
-        for &spelling in &used {
-            for case in spelling.defs("Cases")? {
-                let text = asm.replace(&placeholder(spelling), case.string("Text")?);
-                if needs_of(text.clone())? & !(base | declared | self.features.field(case, "Needs")?) != 0 {
-                    return Err(Error::at(pattern, format!("`{text}` needs more than its case of a spelling says")));
-                }
-            }
-        }
-        Ok(base)
-    }
-
-    /// The pieces of `asm`, with each of its lines indented.
-    fn template(&self, pattern: Record<'a>, asm: &str, inputs: usize) -> Result<Vec<String>, Error> {
-        let lines = asm.lines().map(str::trim).filter(|line| !line.is_empty());
-        let text: String = lines.flat_map(|line| ["\t", line, "\n"]).collect();
-        let (mut all, mut rest) = (Vec::new(), text.as_str());
-        while let Some((literal, after)) = rest.split_once('$') {
-            let spelled = after.strip_prefix('{').and_then(|after| after.split_once('}')).and_then(|(name, after)| {
-                Some((format!("Spelling({})", self.spellings.iter().position(|each| each.name() == name)?), after))
-            });
-            let number = after.chars().next().and_then(|digit| digit.to_digit(10)).filter(|&n| n as usize <= inputs);
-            let Some((hole, after)) = spelled.or(number.map(|n| (format!("Operand({n})"), &after[1..]))) else {
-                return Err(Error::at(pattern, format!("`{asm}` names an operand or a spelling that does not exist")));
-            };
-            all.extend(pieces(literal, &hole));
-            rest = after;
-        }
-        all.extend(pieces(rest, "None"));
-        Ok(all)
-    }
-
-    pub fn tables(mut self) -> Result<String, Error> {
-        let (mut cases, mut spellings) = (Vec::new(), Vec::new());
-        for spelling in self.spellings.clone() {
-            let first = cases.len();
-            for case in spelling.defs("Cases")? {
-                let (mut fields, mut mode) = (String::from("0"), String::from("0"));
-                for value in case.defs("Modes")? {
-                    fields += &format!(" | Field::{}.0", value.def("Field")?.name());
-                    mode += &format!(" | Mode::{}.0", value.name());
-                }
-                let (needs, text) =
-                    (self.features.field(case, "Needs")?, self.add_text(pieces(case.string("Text")?, "None")));
-                cases.push(format!("Case {{ needs: {needs:#x}, fields: {fields}, mode: {mode}, text: {text} }}"));
-            }
-            spellings.push(format!("{first}..{}", cases.len()));
-        }
-
+    pub fn tables(self) -> Result<String, Error> {
         let mut out = String::new();
-        let hooks = self.records.derived_from("Hook").into_iter().map(|hook| rust::variant(hook.name()));
+        let hook = |hook: Record| match hook.name() {
+            // Only an instruction that is text can name it.
+            "NoHook" => "#[allow(dead_code)] NoHook".to_owned(),
+            name => rust::variant(name),
+        };
+        let hooks: Vec<String> = self.records.derived_from("Hook").into_iter().map(hook).collect();
         emit!(out, "#[derive(Clone, Copy, Debug, PartialEq, Eq)]");
-        emit!(
-            out,
-            "#[allow(clippy::enum_variant_names)]\npub enum Hook {{ {} }}",
-            hooks.collect::<Vec<_>>().join(", ")
-        );
-        let list = |rows: &[String]| rows.iter().map(|row| format!("\n    {row},")).collect::<String>();
+        emit!(out, "#[allow(clippy::enum_variant_names)]\npub enum Hook {{ {} }}", hooks.join(", "));
         if self.operations.rows.is_empty() {
             self.write_register_classes(&mut out)?;
-            let rows = list(&self.instructions.rows);
+            let rows = listed(&self.instructions.rows);
             emit!(out, "pub static INSTRUCTIONS: &[Instruction<RegisterClass, Hook>] = &[{rows}\n];");
         } else {
-            emit!(out, "pub static OPERATIONS: &[Operation<Opcode, Hook>] = &[{}\n];", list(&self.operations.rows));
+            emit!(out, "pub static OPERATIONS: &[Operation<Opcode, Hook>] = &[{}\n];", listed(&self.operations.rows));
         }
         emit!(out, "pub static TABLES: Tables = Tables {{");
-        emit!(out, "rules: &[{}\n],\nsteps: &[{}\n],", list(&self.rules.rows), list(&self.steps.rows));
-        emit!(out, "cases: &[{}\n],\nspellings: &[{}],", list(&cases), spellings.join(", "));
-        emit!(out, "pieces: &[{}\n],\n}};", list(&self.pieces.rows));
+        emit!(out, "rules: &[{}\n],\nsteps: &[{}\n],", listed(&self.rules.rows), listed(&self.steps.rows));
+        self.texts.write_fields(&mut out)?;
+        emit!(out, "}};");
         Ok(out)
     }
 
     fn write_register_classes(&self, out: &mut String) -> Result<(), Error> {
         emit!(out, "#[inline]\npub fn register_class(ty: Type) -> Option<RegisterClass> {{\n    match ty {{");
         for storage in self.records.derived_from("Storage") {
-            let types = storage.defs("Types")?.into_iter().map(|ty| Ok(format!("Type::{}", ty.string("Variant")?)));
-            let types = types.collect::<Result<Vec<_>, Error>>()?.join(" | ");
+            let types = storage.defs("Types")?.into_iter().map(type_path).collect::<Result<Vec<_>, _>>()?.join(" | ");
             emit!(out, "        {types} => Some(RegisterClass::{}),", rust::variant(storage.def("Registers")?.name()));
         }
         emit!(out, "        _ => None,\n    }}\n}}");
