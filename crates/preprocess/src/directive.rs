@@ -1,12 +1,11 @@
-//! Directives: conditionals, definitions, `#line`, messages and pragmas.
+//! Directives: conditionals, definitions, `#line` and messages.
 
-use warpsmith_base::{Diagnostic, Span, Symbol, Text};
+use warpsmith_base::{Span, Symbol, Text};
 
-use crate::lexer::Lexer;
 use crate::macros::Meaning;
 use crate::preprocessor::Preprocessor;
 use crate::token::keyword_or_identifier;
-use crate::{Token, TokenFlags, TokenKind, literal, names};
+use crate::{Token, TokenKind, literal, names};
 
 /// An `#if` whose `#endif` has not come yet.
 pub(crate) struct Conditional {
@@ -86,7 +85,7 @@ impl Preprocessor<'_> {
                 self.diagnostics.warning(name.span, message);
             }
             (TokenKind::Identifier, names::PRAGMA) => {
-                let line = rest_of_line(&mut self.file.lexer, self.interner);
+                let line = self.file.lexer.tokens_of_line(self.interner);
                 self.end_directive();
                 return self.run_pragma(name, &line);
             }
@@ -192,61 +191,8 @@ impl Preprocessor<'_> {
         self.sources.renumber_after(self.file.lexer.span(), line, name);
     }
 
-    fn string_value(&self, token: Token) -> Option<String> {
+    pub(crate) fn string_value(&self, token: Token) -> Option<String> {
         let string = (token.kind == TokenKind::String).then(|| literal::parse_string(self.text_of(token)))?.ok()?;
         Some(String::from_utf8_lossy(&string.bytes()).into_owned())
     }
-
-    pub(crate) fn run_pragma_operator(&mut self, name: Token) {
-        let operand = self.read_operand(name);
-        let operand = self.expand_alone(&operand, name.span);
-        let Some(text) = operand.first().filter(|_| operand.len() == 1).and_then(|&only| self.string_value(only))
-        else {
-            return self.error(name.span, "`_Pragma` takes one string literal");
-        };
-        let mut lexer = Lexer::new(Text::copy_of(&text), Span::NONE, TokenFlags::default());
-        lexer.resume_directive_at(Span::NONE);
-        let mut line = rest_of_line(&mut lexer, self.interner);
-        line.iter_mut().for_each(|token| token.span = name.span);
-        self.run_pragma(name, &line);
-    }
-
-    /// Pragmas that mean nothing to us are ignored, as the standard asks.
-    fn run_pragma(&mut self, introducer: Token, line: &[Token]) {
-        let Some(&name) = line.first().filter(|name| name.kind == TokenKind::Identifier) else { return };
-        let argument = line.iter().find_map(|&token| self.string_value(token));
-        match (name.symbol(), argument) {
-            (names::ONCE, _) => self.include_only_once(),
-            (names::UNROLL | names::NOUNROLL | names::PACK, _) => {
-                let mut name = name;
-                name.flags.insert(TokenFlags::PAINTED);
-                name.flags.insert(TokenFlags::SPACE_BEFORE);
-                let tokens = [&[Token { kind: TokenKind::Pragma, ..introducer }, name], &line[1..]].concat();
-                self.push_back(Token { kind: TokenKind::PragmaEnd, ..introducer }, &tokens);
-            }
-            (names::PUSH_MACRO, Some(saved)) => {
-                let symbol = self.interner.intern(&saved);
-                self.macros.saved.push((symbol, self.macros.meaning(symbol)));
-            }
-            (names::POP_MACRO, Some(saved)) => {
-                let symbol = self.interner.intern(&saved);
-                if let Some(index) = self.macros.saved.iter().rposition(|entry| entry.0 == symbol) {
-                    let (_, meaning) = self.macros.saved.remove(index);
-                    self.macros.set_meaning(symbol, meaning);
-                }
-            }
-            (names::MESSAGE, Some(message)) => self.diagnostics.push(Diagnostic::warning(name.span, message)),
-            _ => {
-                let words =
-                    line.iter().filter(|token| token.kind == TokenKind::Identifier).map(|&word| self.text_of(word));
-                let words: Vec<&str> = words.take(4).collect();
-                let is_off = matches!(words[..], [_, "FP_CONTRACT", "OFF"] | ["clang", "fp", "contract", "off"]);
-                self.macros.forbids_contraction |= is_off;
-            }
-        }
-    }
-}
-
-fn rest_of_line(lexer: &mut Lexer, interner: &mut warpsmith_base::Interner) -> Vec<Token> {
-    std::iter::repeat_with(|| lexer.next(interner)).take_while(|token| token.kind != TokenKind::End).collect()
 }

@@ -100,6 +100,11 @@ impl Lexer {
         Token { kind, flags, payload: payload(kind, &text[start..end], interner), span }
     }
 
+    /// The tokens from here to the end of a directive.
+    pub fn tokens_of_line(&mut self, interner: &mut Interner) -> Vec<Token> {
+        std::iter::repeat_with(|| self.next(interner)).take_while(|token| token.kind != TokenKind::End).collect()
+    }
+
     /// Scans a token that may go on after a backslash and newline, from a copy without them.
     #[cold]
     fn next_across_splices(&mut self, interner: &mut Interner, at_least: usize) -> Token {

@@ -11,6 +11,7 @@ mod include;
 mod lexer;
 pub mod literal;
 mod macros;
+mod pragma;
 mod preamble;
 mod preprocessor;
 mod scan;

@@ -27,6 +27,7 @@ pub enum Meaning {
     Builtin,
     /// Defined by the text that starts here, just after the name.
     Unread(Span),
+    /// The macro with this index, which was read from there.
     Read(u32, Span),
 }
 
@@ -107,9 +108,8 @@ impl Preprocessor<'_> {
     }
 
     fn spelling_from(&mut self, start: Span) -> Vec<(TokenKind, u32)> {
-        let mut lexer = self.lexer_from(start);
-        let tokens = std::iter::repeat_with(|| lexer.next(self.interner));
-        tokens.take_while(|token| token.kind != TokenKind::End).map(|token| (token.kind, token.payload)).collect()
+        let tokens = self.lexer_from(start).tokens_of_line(self.interner);
+        tokens.iter().map(|token| (token.kind, token.payload)).collect()
     }
 
     /// The macro that a name stands for, which must be one defined by a directive.

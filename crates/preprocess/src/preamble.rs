@@ -23,6 +23,9 @@ const REMEMBERED: usize = 256;
 /// How many places in one file are tried as the end of its start.
 const ENDS: usize = 4;
 
+/// The main file is the first that is added.
+const MAIN_FILE: FileId = FileId(0);
+
 /// The states kept so far. Use each with one language, and one starting interner.
 #[derive(Default)]
 pub struct Preambles(Mutex<Store>);
@@ -72,7 +75,7 @@ impl Preambles {
             return preprocess(input, interner, sources, diagnostics);
         };
         (*interner, *sources) = (preamble.interner.clone(), preamble.sources.clone());
-        sources.rename(FileId(0), Text::copy_of(input.name));
+        sources.rename(MAIN_FILE, Text::copy_of(input.name));
         resume(input, &preamble.state, preamble.text.len(), interner, sources, diagnostics)
     }
 
@@ -89,7 +92,7 @@ impl Preambles {
                 let mut hasher = FxHasher::default();
                 (text, &*input.prologue, input.include_folders).hash(&mut hasher);
                 let key = hasher.finish();
-                if !self.store().has_seen(key) {
+                if !self.store().is_worth_recording(key) {
                     return None;
                 }
                 let recorded = Preamble::record(input, text, interner);
@@ -110,11 +113,14 @@ impl Store {
         self.kept.iter().find(|preamble| preamble.starts(input, text)).cloned()
     }
 
-    fn has_seen(&mut self, key: u64) -> bool {
+    /// Notes that a start has been seen. It is worth recording from the second time on, until that fails.
+    fn is_worth_recording(&mut self, key: u64) -> bool {
         if self.seen.len() >= REMEMBERED {
             self.seen.clear();
         }
-        self.seen.get(&key).copied().unwrap_or_else(|| self.seen.insert(key, true).is_some())
+        let is_worth_it = self.seen.get(&key) == Some(&true);
+        self.seen.entry(key).or_insert(true);
+        is_worth_it
     }
 }
 
@@ -152,7 +158,7 @@ impl Preamble {
         if diagnostics.iter().next().is_some()
             || may_go_on
             || has_own(TokenKind::Stray)
-            || sources.is_renumbered(FileId(0))
+            || sources.is_renumbered(MAIN_FILE)
         {
             return None;
         }
@@ -218,11 +224,14 @@ fn ends_of_includes(input: &Input) -> Vec<usize> {
         let directive = line.trim();
         if let Some(operand) = directive.strip_prefix("include") {
             let name = operand.trim_start().get(1..).and_then(|name| name.split(['>', '"']).next());
-            has_include |=
-                !name.and_then(|name| input.language.builtin_header(name)).is_some_and(|it| it.overrides_files);
+            let builtin = name.and_then(|name| input.language.builtin_header(name));
+            has_include |= !builtin.is_some_and(|header| header.overrides_files);
         }
-        depth =
-            (depth + usize::from(directive.starts_with("if"))).saturating_sub(directive.starts_with("endif").into());
+        if directive.starts_with("if") {
+            depth += 1;
+        } else if directive.starts_with("endif") {
+            depth = depth.saturating_sub(1);
+        }
         if has_include && depth == 0 && !directive.ends_with('\\') && !rest.trim_start().starts_with("#include") {
             ends.push(text.len() - rest.len());
             has_include = false;
