@@ -42,8 +42,10 @@ pub struct Options<'a> {
     pub float: FloatRules,
     /// Whether multiplies and adds are fused always, never, or (`None`) where their flags allow it.
     pub contracts: Option<bool>,
-    /// Whether the flag `afn` may loosen a division, and a square root.
-    pub flags_loosen: (bool, bool),
+    /// Whether the flag `afn` may loosen a division.
+    pub flags_loosen_division: bool,
+    /// Whether it may loosen a square root.
+    pub flags_loosen_square_root: bool,
     /// What `__nvvm_reflect` gives for `__CUDA_ARCH`.
     pub cuda_arch: u32,
     pub wave_lanes: u32,

@@ -39,7 +39,10 @@
 #![warn(missing_docs)]
 
 mod backend;
+mod compiled;
+mod headers;
 mod library;
+mod link;
 #[cfg(feature = "llvm")]
 mod llvm;
 mod modules;
@@ -51,8 +54,9 @@ mod simulate;
 mod watch;
 
 pub use backend::Target;
+pub use compiled::{Compiled, Error, ErrorKind};
 pub use options::{Emit, Language, OptionError, Options, option_help, option_names};
-pub use program::{Compiled, Error, ErrorKind, Program};
+pub use program::Program;
 pub use warpsmith_isa_ptx::{Feature, Processor};
 #[cfg(feature = "sim")]
 pub use {warpsmith_launch as launch, warpsmith_sim as sim};

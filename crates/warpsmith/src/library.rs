@@ -59,6 +59,6 @@ fn compiled(name: &str, options: &Options) -> Arc<Module> {
         module.functions.values_mut().for_each(|function| function.attributes.inlining = Inlining::Always);
     }
     let optimizer = warpsmith_opt::Options { level: Level::O2, ..options.optimizer() };
-    pipeline::optimize(&mut module, options, optimizer, &mut Watch::new(options));
+    pipeline::optimize(&mut module, options, &optimizer, &mut Watch::new(options));
     COMPILED.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(Arc::new(module)).clone()
 }

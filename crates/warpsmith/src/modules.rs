@@ -5,7 +5,8 @@
 use warpsmith_base::{Diagnostics, SourceMap, Span, Text};
 use warpsmith_ir::{Linkage, Module, Type, text};
 
-use crate::{Language, Options, Program, Target, backend};
+use crate::link::Input;
+use crate::{Emit, Language, Options, backend};
 
 pub const MARK: &str = "; warpsmith module ";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -25,8 +26,8 @@ pub fn write(module: &Module, language: Language, options: &Options, diagnostics
 }
 
 /// The language whose runtime launches the kernels of some modules.
-pub fn language(inputs: &[(&Program, bool)]) -> Language {
-    let is_opencl = inputs.iter().any(|(input, _)| first_line(&input.text).ends_with(OPENCL_MARK));
+pub fn language(inputs: &[Input]) -> Language {
+    let is_opencl = inputs.iter().any(|input| first_line(&input.program.text).ends_with(OPENCL_MARK));
     if is_opencl { Language::OpenCl } else { Language::Cuda }
 }
 
@@ -34,16 +35,16 @@ fn first_line(text: &str) -> &str {
     text[MARK.len()..].lines().next().unwrap_or_default()
 }
 
-/// Each input comes with whether it is a library. `None` if an error has been reported.
+/// `None` if an error has been reported.
 pub fn link(
-    inputs: &[(&Program, bool)],
+    inputs: &[Input],
     options: &Options,
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
     // The text does not say which language it came from.
     let mut whole = Module { has_unpadded_objects: true, ..Module::default() };
-    for &(input, is_library) in inputs {
+    for &Input { program: input, is_library } in inputs {
         let file = sources.add(Text::copy_of(&input.name), input.text.clone());
         let start = sources.start(file);
         check_first_line(&input.text, options).map_err(|cause| diagnostics.error(start, cause)).ok()?;
@@ -52,16 +53,20 @@ pub fn link(
         let linked = module.and_then(|module| warpsmith_opt::link(&mut whole, module, is_library));
         linked.map_err(|fault| diagnostics.push(fault)).ok()?;
     }
-    if options.emit != crate::Emit::Module {
-        let functions = whole.functions.values_mut().filter(|function| !function.attributes.is_kernel);
-        for function in functions.filter(|function| function.linkage.is_exported()) {
-            function.linkage = Linkage::Internal;
-        }
-        for global in whole.globals.values_mut().filter(|it| it.space == Type::SharedPtr && it.linkage.is_exported()) {
-            global.linkage = Linkage::Internal;
-        }
+    if options.emit != Emit::Module {
+        internalize(&mut whole);
     }
     Some(whole)
+}
+
+/// Nothing more is linked to a whole program, so it exports only what the host can reach.
+fn internalize(whole: &mut Module) {
+    let functions = whole.functions.values_mut().filter(|function| !function.attributes.is_kernel);
+    let shared = whole.globals.values_mut().filter(|global| global.space == Type::SharedPtr);
+    let linkages = functions.map(|function| &mut function.linkage).chain(shared.map(|global| &mut global.linkage));
+    for linkage in linkages.filter(|linkage| linkage.is_exported()) {
+        *linkage = Linkage::Internal;
+    }
 }
 
 fn check_first_line(text: &str, options: &Options) -> Result<(), String> {
@@ -70,9 +75,8 @@ fn check_first_line(text: &str, options: &Options) -> Result<(), String> {
     if version != VERSION {
         return Err(format!("this module is from warpsmith {version}: compile it again with {VERSION}"));
     }
-    let is_ptx = |target| matches!(target, Target::Ptx(_));
     let (own, wanted) = (backend::parse(name)?.target(), options.target());
-    if own == wanted || is_ptx(own) && is_ptx(wanted) {
+    if own == wanted || (own.is_ptx() && wanted.is_ptx()) {
         return Ok(());
     }
     Err(format!("this module is for {name}, and cannot be linked for {}", wanted.name()))

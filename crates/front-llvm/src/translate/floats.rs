@@ -20,7 +20,11 @@ impl Translator<'_, '_> {
     pub(super) fn float_mode(&self, op: Op, ty: Type, flags: Flags) -> Mode {
         let contract = self.linker.options.contracts.unwrap_or(flags.contains(Flags::CONTRACT));
         let mode = FloatRules { contract, ..self.rules }.mode(op, ty);
-        let is_open = matches!((op, self.linker.options.flags_loosen), (Op::FDiv, (true, _)) | (Op::Sqrt, (_, true)));
+        let is_open = match op {
+            Op::FDiv => self.linker.options.flags_loosen_division,
+            Op::Sqrt => self.linker.options.flags_loosen_square_root,
+            _ => false,
+        };
         let may_approximate = is_open && flags.contains(Flags::APPROXIMATE) && ty == Type::F32;
         if may_approximate { mode.with(Field::ACCURACY, Mode::APPROX) } else { mode }
     }

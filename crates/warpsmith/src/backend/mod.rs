@@ -40,7 +40,20 @@ pub enum Target {
 impl Target {
     /// What `--target` calls it.
     pub fn name(self) -> &'static str {
-        self.backend().device().name
+        match self {
+            Target::Ptx(processor) => processor.name(),
+            #[cfg(feature = "gcn")]
+            Target::Gcn(processor) => processor.name(),
+            #[cfg(feature = "r600")]
+            Target::R600(processor) => processor.name(),
+            #[cfg(feature = "amdil")]
+            Target::Amdil => warpsmith_back_amdil::NAME,
+        }
+    }
+
+    /// Whether it is one of NVIDIA's, whose code is text.
+    pub fn is_ptx(self) -> bool {
+        matches!(self, Target::Ptx(_))
     }
 
     /// Every target of the back ends that were built in.

@@ -26,13 +26,14 @@ impl Backend for ptx::Target {
     fn machine(&self) -> Machine {
         let features = self.features();
         // Where a type is computed by way of f32, fusing would change how it rounds to no gain.
-        let fused_types: &[Type] = match () {
-            () if features.has(Feature::Sm80) => {
-                &[Type::F32, Type::F64, Type::F16, Type::F16x2, Type::BF16, Type::BF16x2]
-            }
-            () if features.has(Feature::Sm53) => &[Type::F32, Type::F64, Type::F16, Type::F16x2],
-            () if features.has(Feature::Sm20) => &[Type::F32, Type::F64],
-            () => &[],
+        let fused_types: &[Type] = if features.has(Feature::Sm80) {
+            &[Type::F32, Type::F64, Type::F16, Type::F16x2, Type::BF16, Type::BF16x2]
+        } else if features.has(Feature::Sm53) {
+            &[Type::F32, Type::F64, Type::F16, Type::F16x2]
+        } else if features.has(Feature::Sm20) {
+            &[Type::F32, Type::F64]
+        } else {
+            &[]
         };
         Machine { vector_bytes: 16, has_loose_vectors: false, has_calls: features.has(Feature::Sm20), fused_types }
     }

@@ -17,6 +17,7 @@ pub use self::language::Language;
 use self::table::{Argument, SPELLINGS, Spelling};
 pub use self::table::{option_help, option_names};
 use crate::backend::{self, Backend, Target};
+use crate::link::Linked;
 
 /// What a compile gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,8 +51,8 @@ pub struct Options {
     pub(crate) lists_dependencies: bool,
     /// What an option said of fusing multiplies and adds. Without one, LLVM IR follows its own flags.
     pub(crate) contracts: Option<bool>,
-    /// Further LLVM IR, each file with whether it is a library.
-    pub(crate) linked_files: Vec<(String, bool)>,
+    /// The paths of further LLVM IR or modules.
+    pub(crate) linked_files: Vec<Linked<String>>,
     level: Level,
     names_target: bool,
     names_virtual_target: bool,
@@ -85,17 +86,9 @@ impl Options {
     /// NVRTC 13's default, and ours.
     const DEFAULT_PROCESSOR: Processor = Processor::Sm75;
 
-    /// Every argument must be an option.
-    pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, OptionError> {
-        let (options, others) = Options::parse_known(arguments)?;
-        others.first().map_or(Ok(options), |other| Err(OptionError(format!("`{other}` is not a known option"))))
-    }
-
-    /// Gives the options, and the arguments that are not among them.
-    pub fn parse_known(
-        arguments: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<(Options, Vec<String>), OptionError> {
-        let mut options = Options {
+    /// The defaults, less what follows from the target and from fast maths.
+    fn unsettled() -> Options {
+        Options {
             backend: Target::Ptx(Options::DEFAULT_PROCESSOR).backend(),
             front: front::Options::default(),
             emit: Emit::default(),
@@ -120,7 +113,20 @@ impl Options {
             takes_roots_exactly: None,
             insists_on_ieee: false,
             max_registers: None,
-        };
+        }
+    }
+
+    /// Every argument must be an option.
+    pub fn parse(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Options, OptionError> {
+        let (options, others) = Options::parse_known(arguments)?;
+        others.first().map_or(Ok(options), |other| Err(OptionError(format!("`{other}` is not a known option"))))
+    }
+
+    /// Gives the options, and the arguments that are not among them.
+    pub fn parse_known(
+        arguments: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(Options, Vec<String>), OptionError> {
+        let mut options = Options::unsettled();
         let (mut arguments, mut others) = (arguments.into_iter(), Vec::new());
         while let Some(argument) = arguments.next() {
             let argument = argument.as_ref().trim_start();

@@ -4,6 +4,7 @@ use warpsmith_front_cxx::{ExecutionSpace, MacroOption, Standard};
 use warpsmith_opt::Level;
 
 use super::{Emit, Language, Options, backend};
+use crate::link::Linked;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -101,6 +102,19 @@ fn set_contraction(options: &mut Options, contracts: bool) -> Outcome {
     set(&mut options.front.float.contract, contracts)
 }
 
+fn set_contraction_mode(options: &mut Options, mode: &str) -> Outcome {
+    let contracts = choose(mode, &[("fast", true), ("fast-honor-pragmas", true), ("on", true), ("off", false)])?;
+    let overrides_llvm_flags = matches!(mode, "fast" | "off");
+    options.contracts = overrides_llvm_flags.then_some(contracts);
+    set(&mut options.front.float.contract, contracts)
+}
+
+/// Zero is no limit.
+fn set_max_registers(options: &mut Options, count: &str) -> Outcome {
+    let count: u32 = count.parse().map_err(|_| "expected a number")?;
+    set(&mut options.max_registers, (count > 0).then_some(count))
+}
+
 fn set_emit(options: &mut Options, form: &str) -> Outcome {
     let forms = [
         ("asm", Emit::Assembly),
@@ -138,13 +152,13 @@ pub static SPELLINGS: &[Spelling] = &[
         |options, language| set(&mut options.language, Some(choose(language, Language::NAMES)?)),
     ),
     option(&["--link"], Argument::Value("FILE"), "Link this LLVM IR or module to the input", |options, file| {
-        add(&mut options.linked_files, (file.to_owned(), false))
+        add(&mut options.linked_files, Linked { source: file.to_owned(), is_library: false })
     }),
     option(
         &["--link-library", "-mlink-builtin-bitcode"],
         Argument::Value("FILE"),
         "Take from this LLVM IR what the input's lacks",
-        |options, file| add(&mut options.linked_files, (file.to_owned(), true)),
+        |options, file| add(&mut options.linked_files, Linked { source: file.to_owned(), is_library: true }),
     ),
     option(&["--instantiate"], Argument::Value("EXPR"), "Instantiate a kernel template", |options, expression| {
         add(&mut options.front.name_expressions, expression.to_owned())
@@ -236,15 +250,7 @@ pub static SPELLINGS: &[Spelling] = &[
         &["-ffp-contract", "-fp-contract"],
         Argument::Value("fast|on|off"),
         "The same as --fmad",
-        |options, value| {
-            set_contraction(
-                options,
-                choose(value, &[("fast", true), ("fast-honor-pragmas", true), ("on", true), ("off", false)])?,
-            )?;
-            // Only these two override the flags of LLVM IR.
-            options.contracts.take_if(|_| !matches!(value, "fast" | "off"));
-            Ok(())
-        },
+        set_contraction_mode,
     ),
     option(&["--restrict", "-restrict"], Argument::None, "Every kernel's pointers are __restrict__", |options, _| {
         set(&mut options.restricts_pointers, true)
@@ -253,12 +259,7 @@ pub static SPELLINGS: &[Spelling] = &[
         &["--maxrregcount", "-maxrregcount", "-maxreg"],
         Argument::Value("N"),
         "Limit a thread's registers",
-        |options, count| {
-            set(
-                &mut options.max_registers,
-                Some(count.parse().map_err(|_| "expected a number")?).filter(|&count| count > 0),
-            )
-        },
+        set_max_registers,
     ),
     option(&["--device-debug", "-G"], Argument::None, "The same as -lineinfo -D__CUDACC_DEBUG__", |options, _| {
         options.line_info = true;
