@@ -13,7 +13,7 @@ pub fn main(shell: Shell, mut command: Command) -> Outcome {
     }
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "warpsmith", &mut script);
-    output::write_bytes("-".as_ref(), &script)
+    output::print(script)
 }
 
 /// The compiler's options have their own parser, so this one is told of them only here.

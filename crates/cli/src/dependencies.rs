@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::{Outcome, output};
+use crate::{Outcome, output, refuse_command_line};
 
 #[derive(Args)]
 #[group(id = "dependencies")]
 pub struct Arguments {
     /// Also as -MD. Write a rule for make beside the output, with every file that was read
     #[arg(long = "MD", alias = "MMD")]
-    pub is_wanted: bool,
+    is_wanted: bool,
     /// Also as -MF. Where to write the rule; the default is the output's name with `.d`
     #[arg(long = "MF", value_name = "FILE", requires = "is_wanted")]
-    pub file: Option<PathBuf>,
+    file: Option<PathBuf>,
     /// Also as -MT. The rule's target; the default is the output
     #[arg(long = "MT", value_name = "TARGET", requires = "is_wanted")]
     target: Option<String>,
@@ -33,7 +33,11 @@ pub fn respell(argument: String) -> String {
 }
 
 impl Arguments {
+    /// Where the rule for `output` goes, if one is wanted.
     pub fn path(&self, output: &Path) -> Option<PathBuf> {
+        if self.is_wanted && self.file.is_none() && output::is_standard_stream(output) {
+            refuse_command_line("`-MD` needs `-MF` or an output file");
+        }
         self.is_wanted.then(|| self.file.clone().unwrap_or_else(|| output.with_extension("d")))
     }
 
@@ -43,11 +47,12 @@ impl Arguments {
         let files = files.iter().map(|file| escaped(file)).collect::<Outcome<Vec<_>>>()?;
         let mut rules = format!("{target}: {}\n", files.join(" \\\n  "));
         rules.extend(files.iter().skip(1).filter(|_| self.has_empty_rules).map(|file| format!("{file}:\n")));
-        output::write_text(&path, &rules)
+        output::save(&path, &rules)
     }
 }
 
-fn escaped(name: &str) -> Outcome<String> {
+/// A file's name, as a rule has it.
+pub fn escaped(name: &str) -> Outcome<String> {
     if name.contains(['\n', '\r']) {
         return Err(format!("error: a rule for make cannot name {name:?}").into());
     }

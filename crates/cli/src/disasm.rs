@@ -1,12 +1,11 @@
 //! `warpsmith disasm`: prints code for an AMD target as assembly text.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use warpsmith::launch::Error;
 use warpsmith::sim::Binary;
 
-use crate::{Outcome, output};
+use crate::{Outcome, input, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -14,11 +13,7 @@ pub struct Arguments {
     file: PathBuf,
 }
 
-pub fn read(file: &Path) -> Result<Vec<u8>, Error> {
-    warpsmith_base::read_file(file).map_err(|cause| Error::new(format!("cannot read {}: {cause}", file.display())))
-}
-
 pub fn main(arguments: &Arguments) -> Outcome {
-    let binary = Binary::parse(&arguments.file.display().to_string(), &read(&arguments.file)?)?;
-    output::write_text("-".as_ref(), &binary.disassemble())
+    let binary = Binary::parse(&arguments.file.display().to_string(), &input::bytes(&arguments.file)?)?;
+    output::print(binary.disassemble())
 }

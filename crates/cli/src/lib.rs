@@ -7,6 +7,7 @@ mod dependencies;
 mod disasm;
 #[cfg(target_os = "linux")]
 mod exec;
+mod input;
 mod llc;
 mod output;
 mod run;
@@ -14,7 +15,7 @@ mod shade;
 mod tablegen;
 mod targets;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -67,6 +68,10 @@ fn refuse_command_line(cause: impl std::fmt::Display) -> ! {
     clap::Error::raw(ErrorKind::InvalidValue, format!("{cause}\n")).with_cmd(&Arguments::command()).exit()
 }
 
+fn as_text(argument: &OsStr) -> &str {
+    argument.to_str().unwrap_or_else(|| refuse_command_line(format!("{} is not valid UTF-8", argument.display())))
+}
+
 /// The commands that take the compiler's options.
 const COMPILING_COMMANDS: [&str; 3] = ["compile", "run", "shade"];
 
@@ -78,9 +83,7 @@ pub fn main(mut arguments: Vec<OsString>) -> u8 {
     // The compiler's options have their own parser, which the libraries share. The rest are this command's.
     let takes_options = arguments.get(1).is_some_and(|command| COMPILING_COMMANDS.iter().any(|name| command == name));
     let mixed = if takes_options { arguments.split_off(2) } else { Vec::new() };
-    let mixed = mixed.iter().map(|argument| {
-        argument.to_str().unwrap_or_else(|| refuse_command_line(format!("{} is not valid UTF-8", argument.display())))
-    });
+    let mixed = mixed.iter().map(|argument| as_text(argument));
     let (options, own) = warpsmith::Options::parse_known(mixed).unwrap_or_else(|error| refuse_command_line(error));
     let own = own.into_iter().map(dependencies::respell).map(OsString::from);
     let command = Arguments::parse_from(arguments.into_iter().chain(own)).command;
@@ -97,7 +100,7 @@ pub fn main(mut arguments: Vec<OsString>) -> u8 {
         Command::Completions { shell } => completions::main(shell, Arguments::command()),
         Command::Targets => targets::main(),
         Command::Llc { args } => llc::main(args),
-        Command::Tablegen { args } => return tablegen::main(args),
+        Command::Tablegen { args } => tablegen::main(args),
     };
     outcome.map_or_else(fail, |()| 0)
 }

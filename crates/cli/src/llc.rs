@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use warpsmith::Options;
 
-use crate::{Outcome, compile, output, refuse_command_line};
+use crate::{Outcome, as_text, console, input, output, refuse_command_line};
 
 /// Tools read this to choose a dialect of IR. We read every later one too.
 const LLVM_VERSION: &str = "22.1.0";
@@ -58,12 +58,7 @@ fn respelled(name: &str, value: &str) -> Option<String> {
 }
 
 pub fn main(arguments: Vec<OsString>) -> Outcome {
-    let as_text = |argument: OsString| {
-        argument
-            .into_string()
-            .unwrap_or_else(|bad| refuse_command_line(format!("{} is not valid UTF-8", bad.display())))
-    };
-    let mut arguments = arguments.into_iter().map(as_text);
+    let mut arguments = arguments.iter().map(|argument| as_text(argument).to_owned());
     // LLVM's writes line information wherever the input has some.
     let mut own: Vec<String> = ["-x=ir", "--emit=asm", "-lineinfo"].map(String::from).into();
     let (mut destination, mut is_for_nvidia, mut extension) = (None, false, "s");
@@ -80,8 +75,8 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
             extension = if value == "obj" { "o" } else { "s" };
         }
         match name {
-            "help" | "h" => return output::write_text(Path::new("-"), USAGE),
-            "version" => return output::write_text(Path::new("-"), &version()),
+            "help" | "h" => return output::print(USAGE),
+            "version" => return output::print(version()),
             "o" => destination = Some(PathBuf::from(value)),
             "march" | "mtriple" => is_for_nvidia = value.starts_with("nvptx"),
             _ if WITH_NO_EFFECT.contains(&name) || (name == "mattr" && value.is_empty()) => {}
@@ -100,14 +95,14 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
     if !options.names_target() && !is_for_nvidia {
         refuse_command_line("`-mcpu` is needed, such as `-mcpu=sm_90`");
     }
-    let is_piped = input == Path::new("-");
+    let is_piped = output::is_standard_stream(input);
     let destination =
         destination.unwrap_or_else(|| if is_piped { input.into() } else { input.with_extension(extension) });
     options.list_dependencies();
-    let compiled = compile::compile(input, &options)?;
-    compile::refuse_overwriting(&compiled.dependencies, std::slice::from_ref(&destination));
-    crate::console::show(&compiled.log);
-    output::write_bytes(&destination, compiled.bytes())
+    let compiled = input::compile(input, &options)?;
+    output::refuse_overwriting(&compiled.dependencies, std::slice::from_ref(&destination));
+    console::show(&compiled.log);
+    output::save(&destination, compiled.bytes())
 }
 
 fn version() -> String {

@@ -1,8 +1,11 @@
 //! Output files that are written whole or not at all.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use crate::{Outcome, refuse_command_line};
 
 /// What to do when the file already holds the same bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +21,7 @@ pub fn write(
     if_unchanged: IfUnchanged,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    if path == Path::new("-") {
+    if is_standard_stream(path) {
         let mut stdout = io::stdout().lock();
         return match fill(&mut stdout).and_then(|()| stdout.flush()) {
             // The reader has seen enough, as `head` does.
@@ -44,11 +47,28 @@ pub fn write(
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-pub fn write_text(path: &Path, text: &str) -> crate::Outcome {
-    write_bytes(path, text.as_bytes())
+/// Writes to standard output.
+pub fn print(contents: impl AsRef<[u8]>) -> Outcome {
+    save(Path::new("-"), contents)
 }
 
-pub fn write_bytes(path: &Path, bytes: &[u8]) -> crate::Outcome {
-    write(path, IfUnchanged::Replace, |out| out.write_all(bytes))
+pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
+    write(path, IfUnchanged::Replace, |out| out.write_all(contents.as_ref()))
         .map_err(|cause| format!("error: cannot write {}: {cause}", path.display()).into())
+}
+
+/// Stops the command if an output is one of the inputs or another output, under any name.
+pub fn refuse_overwriting(inputs: impl IntoIterator<Item = impl AsRef<Path>>, outputs: &[PathBuf]) {
+    let mut taken: HashSet<PathBuf> = inputs.into_iter().filter_map(|file| file.as_ref().canonicalize().ok()).collect();
+    for output in outputs.iter().filter(|output| !is_standard_stream(output)) {
+        let in_real_folder =
+            || Some(Path::new(".").join(output.parent()?).canonicalize().ok()?.join(output.file_name()?));
+        if !taken.insert(output.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| output.clone())) {
+            refuse_command_line(format!("writing {} would overwrite an input or another output", output.display()));
+        }
+    }
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
 }

@@ -1,14 +1,14 @@
 //! `warpsmith run`: launches a kernel, checks the result, and saves it.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use warpsmith::Options;
 use warpsmith::launch::{Error, Launch, Statistics, cuda};
 use warpsmith::sim::{self, ptx};
-use warpsmith::{Compiled, Emit, Options, Program, Target};
 
-use crate::{Outcome, compile, console, disasm, refuse_command_line};
+use crate::{Outcome, console, input, refuse_command_line};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,10 +37,10 @@ enum Device {
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let target = options.target();
-    if matches!(arguments.device, Device::Gpu) && !matches!(target, Target::Ptx(_)) {
+    if matches!(arguments.device, Device::Gpu) && !target.is_ptx() {
         refuse_command_line("`--device gpu` takes only NVIDIA targets");
     }
-    let (name, code) = load(&arguments.file, options)?;
+    let (name, code) = input::code(&arguments.file, options)?;
     let mut launch = Launch::read(&arguments.launch)?;
     let statistics = match arguments.device {
         Device::Gpu => {
@@ -58,33 +58,6 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
         }
     };
     Ok(finish(arguments, &launch, statistics)?)
-}
-
-/// The extension of a file that is not source.
-fn compiled_extension<'a>(file: &'a Path, options: &Options) -> Option<&'a str> {
-    let extension = file.extension()?.to_str().filter(|_| !options.names_language());
-    extension.filter(|extension| ["ptx", "hsaco", "o", "il"].contains(extension))
-}
-
-fn compile_to_run(file: &Path, options: &Options) -> Outcome<Compiled> {
-    let is_text = matches!(options.target(), Target::Ptx(_)) && options.emit() == Emit::Assembly;
-    if options.emit() != Emit::Object && !is_text {
-        refuse_command_line("what this `--emit` gives cannot be run");
-    }
-    compile::compile(file, options).inspect(|compiled| console::show(&compiled.log))
-}
-
-/// Reads code for the options' target, or compiles it. Gives it with what messages should call it.
-pub fn load(file: &Path, options: &Options) -> Outcome<(String, Vec<u8>)> {
-    let (name, is_ptx) = (file.display().to_string(), matches!(options.target(), Target::Ptx(_)));
-    Ok(match compiled_extension(file, options) {
-        Some("ptx") if is_ptx => (name, Program::read(file)?.text().into()),
-        Some(extension) if is_ptx || extension == "ptx" => {
-            return Err(Error::new(format!("{name} is not code for this target")).into());
-        }
-        Some(_) => (name, disasm::read(file)?),
-        None => (if is_ptx { name + " (as PTX)" } else { name }, compile_to_run(file, options)?.bytes().into()),
-    })
 }
 
 /// Passes on what a simulated kernel printed, and its fault.

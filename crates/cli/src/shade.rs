@@ -9,7 +9,7 @@ use warpsmith::Options;
 use warpsmith::launch::Error;
 use warpsmith::sim::graphics::{self, Image, Resources, Texture};
 
-use crate::{Outcome, output, refuse_command_line, run};
+use crate::{Outcome, input, output, refuse_command_line};
 
 const TEXTURE_UNITS: usize = 18;
 
@@ -63,14 +63,11 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
         refuse_command_line(format!("give up to {TEXTURE_UNITS} textures, and one `--filter` for all or for each"));
     }
     let inputs = textures.iter().flat_map(|list| list.split(',')).map(Path::new).chain([&*arguments.file]);
-    let output = arguments.output.canonicalize().ok();
-    if inputs.filter_map(|input| input.canonicalize().ok()).any(|input| Some(input) == output) {
-        refuse_command_line(format!("writing {} would overwrite an input", arguments.output.display()));
+    output::refuse_overwriting(inputs, std::slice::from_ref(&arguments.output));
+    if options.target().is_ptx() {
+        refuse_command_line("NVIDIA's targets have no shaders");
     }
-    if let warpsmith::Target::Ptx(_) = options.target() {
-        crate::refuse_command_line("NVIDIA's targets have no shaders");
-    }
-    let (name, code) = run::load(&arguments.file, options)?;
+    let (name, code) = input::code(&arguments.file, options)?;
     let binary = options.target().load(&name, &code)?;
     let shader = binary.pixel_shader(arguments.entry.as_deref())?;
     let textures =
@@ -78,7 +75,7 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let resources =
         Resources { constants: arguments.constants.concat(), textures: textures.collect::<Result<_, _>>()? };
     let image = graphics::render(&*shader, &resources, arguments.size.0, arguments.size.1)?;
-    output::write_bytes(&arguments.output, &to_png(&image)?)
+    output::save(&arguments.output, &to_png(&image)?)
 }
 
 fn read_texture(list: &str, filter: Filter) -> Result<Texture, Error> {

@@ -1,5 +1,6 @@
 //! `warpsmith tablegen`: the options and outputs of `llvm-tblgen`, less its C++ emitters.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,8 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
 use warpsmith_tablegen::{Loader, Records};
 
-use crate::output::{self, IfUnchanged};
+use crate::output::{self, IfUnchanged, is_standard_stream};
+use crate::{Outcome, console, dependencies};
 
 /// Evaluate a TableGen description. Long options may be written with one dash, as for llvm-tblgen
 #[derive(Parser)]
@@ -66,15 +68,8 @@ struct Action {
 }
 
 /// `args` is what follows `tablegen` on the command line.
-pub fn main(args: Vec<OsString>) -> u8 {
-    let options = parse_options(args).unwrap_or_else(|error| error.exit());
-    match run(&options) {
-        Ok(()) => 0,
-        Err(message) => {
-            eprintln!("{message}");
-            1
-        }
-    }
+pub fn main(args: Vec<OsString>) -> Outcome {
+    run(&parse_options(args).unwrap_or_else(|error| error.exit()))
 }
 
 fn parse_options(args: Vec<OsString>) -> Result<Options, clap::Error> {
@@ -93,13 +88,13 @@ fn parse_options(args: Vec<OsString>) -> Result<Options, clap::Error> {
         normalised.push(if is_long { format!("--{option}").into() } else { arg });
     }
     let options = Options::try_parse_from(normalised)?;
-    if options.dependencies.is_some() && options.output == Path::new("-") {
+    if options.dependencies.is_some() && is_standard_stream(&options.output) {
         return Err(command.error(ErrorKind::MissingRequiredArgument, "-d needs -o to name a file"));
     }
     Ok(options)
 }
 
-fn load(options: &Options) -> Result<Records, String> {
+fn load(options: &Options) -> Outcome<Records> {
     let mut loader = options.include_dirs.iter().fold(Loader::new(), Loader::include_dir);
     loader = options.macros.iter().fold(loader, Loader::define);
     if options.action.gen_rust {
@@ -108,26 +103,25 @@ fn load(options: &Options) -> Result<Records, String> {
     if !options.no_warn_on_unused_template_args {
         loader = loader.warn_of_unused_arguments();
     }
-    if options.file != Path::new("-") {
-        return loader.load_file(&options.file).map_err(|error| error.to_string());
+    if !is_standard_stream(&options.file) {
+        return Ok(loader.load_file(&options.file)?);
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map_err(|error| format!("error: cannot read standard input: {error}"))?;
-    loader.load_text("<stdin>", String::from_utf8_lossy(&bytes)).map_err(|error| error.to_string())
+    Ok(loader.load_text("<stdin>", String::from_utf8_lossy(&bytes))?)
 }
 
-fn run(options: &Options) -> Result<(), String> {
+fn run(options: &Options) -> Outcome {
     let records = load(options)?;
-    eprint!("{}", records.diagnostics().iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>());
+    console::show(&records.diagnostics().iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>());
     let class = options.class.as_deref().unwrap_or("");
     if options.action.print_enums && records.class(class).is_none() {
-        return Err(format!("error: there is no class '{class}'"));
+        return Err(format!("error: there is no class '{class}'").into());
     }
-    let rust = options.action.gen_rust.then(|| warpsmith_targetgen::everything(&records)).transpose();
-    let rust = rust.map_err(|error| error.to_string())?;
+    let rust = options.action.gen_rust.then(|| warpsmith_targetgen::everything(&records)).transpose()?;
     let cannot_write = |path: &Path, error| format!("error: cannot write '{}': {error}", path.display());
     if let Some(path) = &options.dependencies {
-        let rule = make_rule(options, &records);
+        let rule = make_rule(options, &records)?;
         output::write(path, IfUnchanged::Replace, |out| out.write_all(rule.as_bytes()))
             .map_err(|error| cannot_write(path, error))?;
     }
@@ -155,10 +149,10 @@ fn print(action: &Action, class: &str, records: &Records, out: &mut dyn Write) -
     }
 }
 
-fn make_rule(options: &Options, records: &Records) -> String {
-    let escape = |path: &Path| path.display().to_string().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let mut included: Vec<String> = records.files().filter(|&path| path != options.file).map(escape).collect();
-    included.sort();
-    included.dedup();
-    format!("{}:{}\n", escape(&options.output), included.iter().flat_map(|path| [" ", path]).collect::<String>())
+fn make_rule(options: &Options, records: &Records) -> Outcome<String> {
+    let escaped = |path: &Path| dependencies::escaped(&path.to_string_lossy());
+    let included = records.files().filter(|&path| path != options.file).map(escaped);
+    let included = included.collect::<Outcome<BTreeSet<String>>>()?;
+    let listed: String = included.iter().flat_map(|path| [" ", path]).collect();
+    Ok(format!("{}:{listed}\n", escaped(&options.output)?))
 }

@@ -14,7 +14,7 @@ const DYNAMIC_ENTRIES: usize = 9;
 const LARGEST_PAGE: u64 = 0x10000;
 
 /// `real` is the path of the library whose bytes are `model`.
-pub fn write(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
+pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
     let model = elf::FileHeader64::<Endianness>::parse(model)?;
     let (endian, mut bytes) = (model.endian()?, Vec::new());
     let mut writer = Writer::new(endian, true, &mut bytes);

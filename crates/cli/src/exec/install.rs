@@ -48,7 +48,7 @@ pub fn libraries(folder: &Path) -> io::Result<Libraries> {
     let real = place("libwarpsmith-preload.so", &without_comgr)?;
     let mut preloaded = vec![real.clone()];
     for name in ALIASES {
-        preloaded.push(place(name, &|| alias::write(LIBRARY, name, &real).map_err(io::Error::other))?);
+        preloaded.push(place(name, &|| alias::library(LIBRARY, name, &real).map_err(io::Error::other))?);
     }
     Ok(Libraries { whole, preloaded })
 }
