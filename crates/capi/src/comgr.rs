@@ -34,15 +34,27 @@ pub mod kind {
     pub const LAST: c_int = 21;
 }
 
+mod action {
+    use std::ffi::c_int;
+
+    pub const COMPILE_SOURCE_TO_BC: c_int = 2;
+    pub const LINK_BC_TO_BC: c_int = 3;
+    pub const CODEGEN_BC_TO_RELOCATABLE: c_int = 4;
+    pub const LINK_RELOCATABLE_TO_EXECUTABLE: c_int = 7;
+    pub const COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC: c_int = 12;
+    pub const COMPILE_SOURCE_TO_RELOCATABLE: c_int = 13;
+    pub const COMPILE_SOURCE_TO_EXECUTABLE: c_int = 14;
+}
+
 /// What an action takes and gives.
 fn kinds_of(action: c_int) -> Option<(c_int, c_int)> {
     Some(match action {
-        2 | 12 => (kind::SOURCE, kind::BITCODE),
-        3 => (kind::BITCODE, kind::BITCODE),
-        4 => (kind::BITCODE, kind::RELOCATABLE),
-        7 => (kind::RELOCATABLE, kind::EXECUTABLE),
-        13 => (kind::SOURCE, kind::RELOCATABLE),
-        14 => (kind::SOURCE, kind::EXECUTABLE),
+        action::COMPILE_SOURCE_TO_BC | action::COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC => (kind::SOURCE, kind::BITCODE),
+        action::LINK_BC_TO_BC => (kind::BITCODE, kind::BITCODE),
+        action::CODEGEN_BC_TO_RELOCATABLE => (kind::BITCODE, kind::RELOCATABLE),
+        action::LINK_RELOCATABLE_TO_EXECUTABLE => (kind::RELOCATABLE, kind::EXECUTABLE),
+        action::COMPILE_SOURCE_TO_RELOCATABLE => (kind::SOURCE, kind::RELOCATABLE),
+        action::COMPILE_SOURCE_TO_EXECUTABLE => (kind::SOURCE, kind::EXECUTABLE),
         _ => return None,
     })
 }
@@ -89,8 +101,9 @@ pub struct ActionInfo {
 }
 
 fn is_code_object(bytes: &[u8]) -> bool {
+    const TYPE_OFFSET: usize = 16;
     const SHARED_OBJECT: u8 = 3;
-    bytes.starts_with(b"\x7fELF") && bytes.get(16) == Some(&SHARED_OBJECT)
+    bytes.starts_with(b"\x7fELF") && bytes.get(TYPE_OFFSET) == Some(&SHARED_OBJECT)
 }
 
 impl ActionInfo {
@@ -215,7 +228,8 @@ exports! {
 
     fn amd_comgr_action_info_set_isa_name(info: *mut ActionInfo, name: *const c_char) {
         let name = text(name).unwrap_or_default();
-        object(info)?.processor = checked(name.strip_prefix("amdgcn-amd-amdhsa--").or(name.is_empty().then_some("")))?.to_owned();
+        let processor = if name.is_empty() { "" } else { checked(name.strip_prefix("amdgcn-amd-amdhsa--"))? };
+        object(info)?.processor = processor.to_owned();
         Ok(())
     }
 
@@ -233,6 +247,7 @@ exports! {
         let (info, mut results) = (object(info)?, Results::default());
         object(outputs)?;
         let made = info.run(action, object(inputs)?, &mut results);
+        // comgr's log has no terminator.
         results.log.pop();
         let log = info.logs.then(|| Contents { kind: kind::LOG, name: "comgr.log".into(), bytes: results.log });
         let outcome = made.as_ref().map(drop).ok_or(Status::Internal);

@@ -73,9 +73,15 @@ pub unsafe fn create(
         let (names, headers) =
             texts(header_count, header_names).zip(texts(header_count, headers)).ok_or(Status::InvalidInput)?;
         names.iter().zip(headers).for_each(|(name, header)| program.add_header(name, &header));
-        let (name_expressions, lowered_names, results, is_module, is_virtual, flow_callback) = Default::default();
-        let created =
-            Compilation { program, name_expressions, lowered_names, results, is_module, is_virtual, flow_callback };
+        let created = Compilation {
+            program,
+            name_expressions: Vec::new(),
+            lowered_names: None,
+            results: Results::default(),
+            is_module: false,
+            is_virtual: false,
+            flow_callback: None,
+        };
         ffi::create(created, handle).ok_or(Status::InvalidProgram)
     }
 }

@@ -27,8 +27,12 @@ impl Default for Results {
 }
 
 impl Results {
+    pub fn failed(log: String) -> Results {
+        Results { log: terminated(log), ..Results::default() }
+    }
+
     pub fn refuse(&mut self, cause: impl std::fmt::Display) {
-        *self = Results { log: terminated(format!("error: {cause}\n")), ..Results::default() };
+        *self = Results::failed(format!("error: {cause}\n"));
     }
 
     /// `prepare` applies the interface's own defaults. Gives the lowered names.
@@ -59,7 +63,7 @@ impl Results {
             Failure::Option
         })?;
         let Compiled { text, object, log, lowered_names, .. } = program.compile(&options).map_err(|error| {
-            *self = Results { log: terminated(error.log), ..Results::default() };
+            *self = Results::failed(error.log);
             if error.kind == ErrorKind::Internal { Failure::Internal } else { Failure::Input }
         })?;
         *self = Results { output: if object.is_empty() { terminated(text) } else { object }, log: terminated(log) };

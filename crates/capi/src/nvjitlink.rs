@@ -70,8 +70,8 @@ impl Linker {
         }
     }
 
-    fn add(&mut self, kind: c_uint, name: &str, bytes: &[u8]) -> Result<(), Status> {
-        let input = Program::from_bytes(name, bytes);
+    fn add(&mut self, kind: c_uint, input: Program) -> Result<(), Status> {
+        let name = input.name();
         let is_ptx = kind == INPUT_PTX || kind == INPUT_ANY && !input.is_module() && input.text().contains(".target");
         if !is_ptx && !input.is_module() {
             let what =
@@ -113,9 +113,12 @@ impl Linker {
         self.is_complete.then_some(&self.results.output[..]).ok_or(Status::InvalidInput)
     }
 
-    /// A link that succeeds has no errors, and one that fails nothing else.
-    fn log(&self, is_of_errors: bool) -> &[u8] {
-        if is_of_errors == self.is_complete { &[0] } else { &self.results.log }
+    fn error_log(&self) -> &[u8] {
+        if self.is_complete { &[0] } else { &self.results.log }
+    }
+
+    fn info_log(&self) -> &[u8] {
+        if self.is_complete { &self.results.log } else { &[0] }
     }
 }
 
@@ -163,15 +166,17 @@ versioned! {
         size: usize,
         name: *const c_char,
     ) {
-        linker(handle)?.add(kind, &name_or(name, "<unnamed>"), bytes(data.cast(), size).ok_or(Status::NullInput)?)
+        let (linker, bytes) = (linker(handle)?, bytes(data.cast(), size).ok_or(Status::NullInput)?);
+        linker.add(kind, Program::from_bytes(&name_or(name, "<unnamed>"), bytes))
     }
 
     fn nvJitLinkAddFile(handle: *mut Linker, kind: c_uint, name: *const c_char) {
         let (linker, name) = (linker(handle)?, text(name).ok_or(Status::NullInput)?);
-        match std::fs::read(&*name) {
-            Ok(bytes) => linker.add(kind, &name, &bytes),
-            Err(cause) => linker.fail(Status::InvalidInput, format!("cannot read {name}: {cause}")),
-        }
+        let input = Program::read(&*name).map_err(|error| {
+            linker.results = Results::failed(error.log);
+            Status::InvalidInput
+        })?;
+        linker.add(kind, input)
     }
 
     fn nvJitLinkComplete(handle: *mut Linker) {
@@ -204,18 +209,18 @@ versioned! {
     }
 
     fn nvJitLinkGetErrorLogSize(handle: *mut Linker, size: *mut usize) {
-        put(linker(handle)?.log(true).len(), size).ok_or(Status::NullInput)
+        put(linker(handle)?.error_log().len(), size).ok_or(Status::NullInput)
     }
 
     fn nvJitLinkGetErrorLog(handle: *mut Linker, log: *mut c_char) {
-        copy_out(linker(handle)?.log(true), log.cast()).ok_or(Status::NullInput)
+        copy_out(linker(handle)?.error_log(), log.cast()).ok_or(Status::NullInput)
     }
 
     fn nvJitLinkGetInfoLogSize(handle: *mut Linker, size: *mut usize) {
-        put(linker(handle)?.log(false).len(), size).ok_or(Status::NullInput)
+        put(linker(handle)?.info_log().len(), size).ok_or(Status::NullInput)
     }
 
     fn nvJitLinkGetInfoLog(handle: *mut Linker, log: *mut c_char) {
-        copy_out(linker(handle)?.log(false), log.cast()).ok_or(Status::NullInput)
+        copy_out(linker(handle)?.info_log(), log.cast()).ok_or(Status::NullInput)
     }
 }

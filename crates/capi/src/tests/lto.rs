@@ -127,3 +127,16 @@ fn programs_built_with_a_later_header_find_their_symbols() {
         assert_eq!(unsafe { complete(null_mut()) }, nvjitlink::Status::NullInput);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_with_no_end_is_refused() {
+    const ANY: u32 = 10;
+    let (mut linker, options) = (null_mut(), [c"-arch=sm_90".as_ptr()]);
+    // SAFETY: every pointer is valid.
+    unsafe {
+        nvJitLinkCreate(&mut linker, 1, options.as_ptr());
+        assert_eq!(nvJitLinkAddFile(linker, ANY, c"/dev/zero".as_ptr()), nvjitlink::Status::InvalidInput);
+        nvJitLinkDestroy(&mut linker);
+    }
+}
