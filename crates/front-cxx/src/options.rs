@@ -123,6 +123,8 @@ pub struct Options {
     pub default_execution_space: ExecutionSpace,
     /// External device functions are kept, and may be left undefined.
     pub relocatable: bool,
+    /// Calls keep the vendor's convention, so that another compiler's code may be at either end.
+    pub keeps_convention: bool,
     /// The value of `__CUDA_ARCH__`: 900 for `sm_90`.
     pub arch: u32,
     /// `a` for code that is for one architecture, as `sm_90a` is, and `f` for a family.
@@ -144,6 +146,7 @@ impl Default for Options {
             pre_includes: Vec::new(),
             default_execution_space: ExecutionSpace::default(),
             relocatable: false,
+            keeps_convention: false,
             arch: 750,
             arch_suffix: None,
             float: FloatOptions::default(),

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 use warpsmith_ir as ir;
 use warpsmith_ir::{AsmConstraint, Linkage, Mode, SpecialRegister, Value};
 
-use super::function::{Emitter, Scalar, single};
+use super::convention::Way;
+use super::function::{Emitter, NOTHING, Scalar, single};
 use super::place::{Memory, Place};
 use super::vector::Values;
 use crate::entity::{Definition, Flags, FunctionId};
@@ -13,45 +14,78 @@ use crate::sema::Table;
 use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
 use crate::syntax::Pos;
 use crate::tree::{Asm, AsmOperand, Expr, Intrinsic, Kind, Node, Nodes};
-use crate::types::Type;
+use crate::types::{Signature, Type};
+
+/// The values that a call is given.
+#[derive(Default)]
+struct Arguments<'a> {
+    values: Values,
+    grouping: ir::Grouping,
+    /// The callee's, if the call keeps the vendor's convention.
+    signature: Option<Signature<'a>>,
+}
 
 impl<'a> Emitter<'_, '_, 'a> {
-    fn push_arguments(&mut self, arguments: Nodes<'a>, is_reversed: bool, values: &mut Values) -> Checked<()> {
-        let second = is_reversed.then(|| self.scalar(arguments[1])).transpose()?;
-        for (index, &argument) in arguments.iter().enumerate() {
+    fn push_arguments(&mut self, nodes: Nodes<'a>, is_reversed: bool, given: &mut Arguments<'a>) -> Checked<()> {
+        // The parameters lie between `this` and the buffer for a `...`.
+        let (types, after) = given.signature.map_or((&[][..], false), |it| (it.parameters, it.is_variadic));
+        let first = nodes.len() - types.len() - usize::from(after);
+        let second = is_reversed.then(|| self.scalar(nodes[1])).transpose()?;
+        for (index, &argument) in nodes.iter().enumerate() {
             let value = second.filter(|_| index == 1).map_or_else(|| self.scalar(argument), Ok)?;
-            self.push_parts(value, values);
+            let declared = types.get(index.wrapping_sub(first));
+            let way = declared.map_or(Ok(Way::Own), |&ty| self.unit.way(ty, argument.pos))?;
+            given.grouping.params.extend(way.block().map(|block| (given.values.len(), block)));
+            self.send(value, way, &mut given.values);
         }
         Ok(())
     }
 
     /// Any kind of call. A composite result, or the object that a constructor builds, goes to `target`.
     pub fn call(&mut self, expr: Node<'a>, target: Option<Memory>) -> Checked<Scalar> {
-        let mut values: Values = target.map(|target| self.generic(target.address)).into_iter().collect();
-        let types = if target.is_some() { SmallVec::new() } else { self.unit.passed_types(expr.ty) };
         let (call, is_reversed) = expr.with_order();
+        let signature = self.unit.vendors_signature(call);
+        let way = signature.map_or(Ok(Way::Own), |signature| self.unit.way(signature.result, expr.pos))?;
+        let built = target.filter(|_| way == Way::Own);
+        let types = if built.is_some() { SmallVec::new() } else { self.unit.carriers(expr.ty, way) };
+        let mut given = Arguments { signature, ..Arguments::default() };
+        given.values.extend(built.map(|built| self.generic(built.address)));
+        given.grouping.result = way.block();
         let results = match call.kind {
             Kind::Call(function, arguments) | Kind::Construct(function, arguments) => {
-                self.push_arguments(arguments, is_reversed, &mut values)?;
+                self.push_arguments(arguments, is_reversed, &mut given)?;
                 self.locate_at(expr.pos);
-                self.call_function(function, &values, &types, expr.pos)?
+                self.call_function(function, &given.values, &types, expr.pos)?
             }
             Kind::CallPointer(callee, arguments) => {
                 let callee = self.scalar(callee)?.low;
-                self.push_arguments(arguments, is_reversed, &mut values)?;
+                self.push_arguments(arguments, is_reversed, &mut given)?;
                 self.locate_at(expr.pos);
-                self.builder.call_indirect(callee, &values, &types)
+                self.call_address(callee, given, &types)
             }
             Kind::CallVirtual(function, arguments) => {
-                let this = values.len();
-                self.push_arguments(arguments, is_reversed, &mut values)?;
+                let this = given.values.len();
+                self.push_arguments(arguments, is_reversed, &mut given)?;
                 self.locate_at(expr.pos);
-                let callee = self.virtual_function(function, values[this])?;
-                self.builder.call_indirect(callee, &values, &types)
+                let callee = self.virtual_function(function, given.values[this])?;
+                self.call_address(callee, given, &types)
             }
             _ => fail!(self.unit.sema, expr.pos, "this has no value"),
         };
-        Ok(self.assembled(&results[..types.len()], expr.ty))
+        if let (Some(target), Way::Words(..)) = (target, way) {
+            self.store_words(target, &results);
+            return Ok(NOTHING);
+        }
+        self.take(&results[..types.len()], expr.ty, way, expr.pos)
+    }
+
+    fn call_address(&mut self, callee: Value, given: Arguments, types: &[ir::Type]) -> SmallVec<[Value; 4]> {
+        if given.grouping == ir::Grouping::default() {
+            return self.builder.call_indirect(callee, &given.values, types);
+        }
+        let groupings = &mut self.unit.module.indirect_groupings;
+        groupings.push(given.grouping);
+        self.builder.call_grouped(callee, groupings.len() as u32, &given.values, types)
     }
 
     /// Gives at least as many values as there are `types` of results.

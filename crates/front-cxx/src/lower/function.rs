@@ -5,8 +5,9 @@ use warpsmith_ir as ir;
 use warpsmith_ir::{Block, Builder, Value};
 
 use super::cleanup::Cleanup;
+use super::convention::Way;
 use super::place::{Memory, Place};
-use super::vector::Vectors;
+use super::vector::{Values, Vectors};
 use super::{Lowering, is_wide};
 use crate::constant::Static;
 use crate::entity::{Flags, FunctionId, Variable, VariableId};
@@ -56,6 +57,7 @@ pub(super) struct Emitter<'e, 's, 'a> {
     pub variadic_arguments: Value,
     /// Where a composite result is built.
     pub result: Option<Memory>,
+    result_way: Way,
     /// The old value and the right operand of the `Update` being lowered.
     pub update: [Scalar; 2],
     pub vectors: Vectors<'a>,
@@ -82,6 +84,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             this: Value::NONE,
             variadic_arguments: Value::NONE,
             result: None,
+            result_way: Way::Own,
             update: [NOTHING; 2],
             vectors: Vectors::default(),
             addend: None,
@@ -98,12 +101,15 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
 
     pub fn emit(mut self) -> Checked<ir::Body> {
         let function = &self.unit.sema.functions[self.function];
-        let (flags, result) = (function.flags, self.unit.sema.signature(self.function).result);
-        self.builder.span = self.unit.sema.span_for_user(function.pos);
+        let (flags, pos, result) = (function.flags, function.pos, self.unit.sema.signature(self.function).result);
+        self.builder.span = self.unit.sema.span_for_user(pos);
+        self.result_way = self.unit.way(result, pos)?;
         let mut next = 0..;
         let mut param = |builder: &Builder| builder.param(next.next().unwrap_or(0));
-        if self.unit.sema.types.is_composite(result) {
+        if self.unit.is_built_by_callee(result, self.result_way) {
             self.result = Some(self.object_at(param(&self.builder), result));
+        } else if let Way::Words(..) = self.result_way {
+            self.result = Some(self.temporary(result, pos)?);
         }
         if flags.contains(Flags::METHOD) {
             self.this = param(&self.builder);
@@ -113,9 +119,9 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             let value = if flags.contains(Flags::KERNEL) {
                 single(param(&self.builder))
             } else {
-                let parts: SmallVec<[Value; 4]> =
-                    self.unit.passed_types(ty).iter().map(|_| param(&self.builder)).collect();
-                self.assembled(&parts, ty)
+                let way = self.unit.way(ty, pos)?;
+                let carriers: Values = self.unit.carriers(ty, way).iter().map(|_| param(&self.builder)).collect();
+                self.take(&carriers, ty, way, pos)?
             };
             self.receive(id, value)?;
         }
@@ -132,10 +138,19 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
 
     /// Returns with no value, which leaves any scalar result unspecified.
     pub fn return_nothing(&mut self) {
-        let result = if self.result.is_some() { Type::VOID } else { self.unit.sema.signature(self.function).result };
-        let values: SmallVec<[Value; 2]> =
-            self.unit.passed_types(result).into_iter().map(|ty| self.builder.undef(ty)).collect();
+        if let Some(built) = self.result {
+            return self.return_value(if self.result_way == Way::Own { NOTHING } else { single(built.address) });
+        }
+        let types = self.unit.carriers(self.unit.sema.signature(self.function).result, self.result_way);
+        let values: Values = types.into_iter().map(|ty| self.builder.undef(ty)).collect();
         self.builder.ret(&values);
+    }
+
+    #[inline]
+    pub fn return_value(&mut self, value: Scalar) {
+        let mut carriers = Values::new();
+        self.send(value, self.result_way, &mut carriers);
+        self.builder.ret(&carriers);
     }
 
     /// Runs a step of the walk over a tree.

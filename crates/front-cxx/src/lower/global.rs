@@ -83,7 +83,9 @@ impl<'a> Lowering<'_, 'a> {
             self.sema.check_covariance(function)?;
             let mut target = self.function(function, pos)?;
             if offset != table.offset {
-                let this = usize::from(self.sema.types.is_composite(self.sema.signature(function).result));
+                let result = self.sema.signature(function).result;
+                let way = self.way(result, pos)?;
+                let this = usize::from(self.is_built_by_callee(result, way));
                 target = self.thunk(target, this, offset as i64 - table.offset as i64);
             }
             let relocation =
@@ -95,7 +97,7 @@ impl<'a> Lowering<'_, 'a> {
 
     /// A function that moves the parameter `this` by some bytes, and calls another.
     fn thunk(&mut self, callee: ir::FunctionId, this: usize, bytes: i64) -> ir::FunctionId {
-        let ir::Function { span, ref signature, .. } = self.module.functions[callee];
+        let ir::Function { span, ref signature, ref grouping, .. } = self.module.functions[callee];
         let name = local_name("thunk", self.module.functions.len());
         let mut thunk = ir::Function::new(name, span, Linkage::Internal, signature.clone());
         let mut builder = ir::Builder::new(&thunk);
@@ -103,7 +105,7 @@ impl<'a> Lowering<'_, 'a> {
         arguments[this] = builder.ptr_offset(arguments[this], bytes);
         let results = builder.call(callee, &arguments, &signature.results);
         builder.ret(&results[..signature.results.len()]);
-        thunk.body = builder.finish();
+        (thunk.body, thunk.grouping) = (builder.finish(), grouping.clone());
         self.module.functions.push(thunk)
     }
 

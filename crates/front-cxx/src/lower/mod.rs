@@ -2,11 +2,13 @@
 //! checked here for the first time.
 //!
 //! Composite arguments are passed as the address of the caller's temporary, and a composite result is built through
-//! a first, hidden parameter. A 128-bit integer is two values, and a vector is one for each lane.
+//! a first, hidden parameter. A 128-bit integer is two values, and a vector is one for each lane. `convention` has
+//! what differs in relocatable code.
 
 mod atomic;
 mod call;
 mod cleanup;
+mod convention;
 mod function;
 mod global;
 mod place;
@@ -144,8 +146,15 @@ impl<'s, 'a> Lowering<'s, 'a> {
         }
     }
 
-    fn signature(&mut self, signature: Signature<'a>, flags: Flags, pos: Pos) -> Checked<ir::Signature> {
-        let builds_result = self.sema.types.is_composite(signature.result);
+    fn signature(
+        &mut self,
+        signature: Signature<'a>,
+        flags: Flags,
+        pos: Pos,
+    ) -> Checked<(ir::Signature, ir::Grouping)> {
+        let result_way = self.way(signature.result, pos)?;
+        let builds_result = self.is_built_by_callee(signature.result, result_way);
+        let mut grouping = ir::Grouping { result: result_way.block(), ..ir::Grouping::default() };
         let hidden = usize::from(builds_result) + usize::from(flags.contains(Flags::METHOD));
         let mut params = Vec::with_capacity(hidden + signature.parameters.len());
         params.resize(hidden, ir::Param::scalar(ir::Type::Ptr));
@@ -159,12 +168,17 @@ impl<'s, 'a> Lowering<'s, 'a> {
                     let is_offset = self.sema.options.device.family == Family::Ptx;
                     params.push(ir::Param::scalar(if is_offset { ir::Type::I32 } else { ir::Type::SharedPtr }));
                 }
-                _ => params.extend(self.passed_types(ty).into_iter().map(ir::Param::scalar)),
+                true => params.extend(self.passed_types(ty).into_iter().map(ir::Param::scalar)),
+                false => {
+                    let way = self.way(ty, pos)?;
+                    grouping.params.extend(way.block().map(|block| (params.len(), block)));
+                    params.extend(self.carriers(ty, way).into_iter().map(ir::Param::scalar));
+                }
             }
         }
         params.extend(signature.is_variadic.then_some(ir::Param::scalar(ir::Type::Ptr)));
-        let results = if builds_result { Vec::new() } else { self.passed_types(signature.result).to_vec() };
-        Ok(ir::Signature { params, results })
+        let results = if builds_result { Vec::new() } else { self.carriers(signature.result, result_way).to_vec() };
+        Ok((ir::Signature { params, results }, grouping))
     }
 
     /// The module's function for one of the program's, which is lowered later if it is defined.
@@ -185,9 +199,9 @@ impl<'s, 'a> Lowering<'s, 'a> {
             }
             _ => mangle::function(self.sema, id),
         };
-        let signature = self.signature(self.sema.signature(id), flags, declared_at)?;
+        let (signature, grouping) = self.signature(self.sema.signature(id), flags, declared_at)?;
         let mut function = ir::Function::new(symbol, self.sema.span_for_user(declared_at), linkage, signature);
-        function.attributes = self.attributes(id)?;
+        (function.attributes, function.grouping) = (self.attributes(id)?, grouping);
         let is_defined = !matches!(linkage, Linkage::External | Linkage::Library);
         let target = if linkage == Linkage::Internal {
             self.module.functions.push(function)
@@ -264,6 +278,9 @@ impl<'s, 'a> Lowering<'s, 'a> {
                         (value(0), value(1), value(2));
                 }
                 AttributeKind::MaxRegisters => attributes.max_registers = value(0),
+                AttributeKind::ClusterDims if values.is_empty() => {
+                    attributes.cluster_shape = Some(ir::Attributes::ANY_CLUSTER)
+                }
                 AttributeKind::ClusterDims => {
                     attributes.cluster_shape = Some([0, 1, 2].map(|axis| value(axis).unwrap_or(1)))
                 }
@@ -288,8 +305,9 @@ impl<'s, 'a> Lowering<'s, 'a> {
             self.module.functions[target].signature.params.len() - usize::from(self.sema.signature(id).is_variadic);
         for &parameter in body.parameters.iter().rev() {
             let ty = self.sema.variables[parameter].ty;
+            let way = self.way(ty, pos)?;
             param -=
-                if self.sema.functions[id].flags.contains(Flags::KERNEL) { 1 } else { self.passed_types(ty).len() };
+                if self.sema.functions[id].flags.contains(Flags::KERNEL) { 1 } else { self.carriers(ty, way).len() };
             let passed = &mut self.module.functions[target].signature.params[param];
             passed.no_alias = ty.qualifiers().contains(Qualifiers::RESTRICT) && passed.ty.is_pointer();
         }

@@ -1,10 +1,9 @@
 //! Statements.
 
 use warpsmith_ir as ir;
-use warpsmith_ir::Block;
+use warpsmith_ir::{Block, Value};
 
-use super::function::{Emitter, Exit};
-use super::vector::Values;
+use super::function::{Emitter, Exit, NOTHING};
 use crate::sema::{Checked, Failed};
 use crate::tree::{If, Label, Loop, Node, Statement, Switch, Unroll};
 
@@ -167,21 +166,20 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     fn return_statement(&mut self, value: Option<Node<'a>>) -> Checked<()> {
-        let (named, mut results) = (self.body.named_result, Values::new());
+        let (named, mut returned) = (self.body.named_result, NOTHING);
         match (value, self.result) {
             (Some(value), Some(result)) if named.is_none() => self.full(|emitter| emitter.build(value, result))?,
             (Some(value), None) => {
                 self.locate_at(value.pos);
-                let scalar = self.full(|emitter| emitter.scalar(value))?;
-                self.push_parts(scalar, &mut results);
+                returned = self.full(|emitter| emitter.scalar(value))?;
             }
             _ => {}
         }
         self.run_cleanups(0, |cleanup| named.is_none() || cleanup.variable != named)?;
-        if results.is_empty() {
+        if returned.low == Value::NONE {
             self.return_nothing()
         } else {
-            self.builder.ret(&results)
+            self.return_value(returned)
         }
         Ok(())
     }

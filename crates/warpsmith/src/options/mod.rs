@@ -220,6 +220,8 @@ impl Options {
         }
         if self.emit == Emit::Module {
             front.to_mut().relocatable = true;
+        } else if self.front.relocatable && language != Language::OpenCl {
+            front.to_mut().keeps_convention = true;
         }
         if language == Language::OpenCl {
             front.to_mut().default_execution_space = front::ExecutionSpace::Device;
