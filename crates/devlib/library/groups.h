@@ -7,7 +7,7 @@ __ws_header("cooperative_groups.h") {
 namespace cooperative_groups {
 
 struct thread_block {
-  static void sync() { __syncthreads(); }
+  static void sync() { __barrier_sync(0); }
   static unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
   static unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
   static unsigned size() { return num_threads(); }

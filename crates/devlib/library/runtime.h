@@ -14,7 +14,7 @@ extern "C" void free(void* pointer);
 ALLOCATION_OPERATORS()
 ALLOCATION_OPERATORS([])
 
-long clock() { return (unsigned)__builtin_ptx_read_clock(); }
+long clock() { return __ws_arch >= 200 ? __builtin_ptx_read_clock64() : (unsigned)__builtin_ptx_read_clock(); }
 long long clock64() { return __builtin_ptx_read_clock64(); }
 
 #define PERFORMANCE_COUNTER(index) unsigned __pm##index() { return __builtin_ptx_read_pm##index(); }

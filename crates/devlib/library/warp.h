@@ -78,4 +78,11 @@ REDUCE(and, unsigned, and)
 REDUCE(or, unsigned, or)
 REDUCE(xor, unsigned, xor)
 
-void __barrier_sync(unsigned barrier) { __builtin_ptx_bar_sync(barrier); }
+// Unlike `__syncthreads`, these let threads arrive by different calls, and the lanes of a warp apart.
+void __barrier_sync(unsigned barrier) {
+  if constexpr (__ws_is_ptx && __ws_arch >= 700) asm volatile("barrier.sync %0;" : : "r"(barrier) : "memory");
+  else __builtin_ptx_bar_sync(barrier);
+}
+void __barrier_sync_count(unsigned barrier, unsigned threads) {
+  asm volatile("barrier.sync %0, %1;" : : "r"(barrier), "r"(threads) : "memory");
+}

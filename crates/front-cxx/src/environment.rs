@@ -18,6 +18,7 @@ const CUDA: &str = "\
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 88
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
 #define __CUDA_API_VER_MAJOR__ 13
 #define __CUDA_API_VER_MINOR__ 0
 #define __NV_BUILTIN_INITIALIZER_LIST 1

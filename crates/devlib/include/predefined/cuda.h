@@ -1,5 +1,8 @@
 #define CUDART_VERSION 13000
 #define __inline_hint__ inline
+#define __CUDA_ARCH_HAS_FEATURE__(feature) __CUDA_ARCH_FEAT_##feature
+#define __NV_SILENCE_DEPRECATION_BEGIN
+#define __NV_SILENCE_DEPRECATION_END
 #define __VECTOR_TYPES_H__
 #define __DRIVER_TYPES_H__
 #define __CUDA_RUNTIME_H__

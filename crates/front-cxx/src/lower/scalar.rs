@@ -186,6 +186,11 @@ impl<'a> Emitter<'_, '_, 'a> {
             let rounding = Mode::TOWARD_ZERO.when(!target.is_float());
             return match is_wide(to) {
                 true => self.builder.wide_from_float(op, value.low),
+                // As in NVRTC, what a narrow integer cannot hold wraps.
+                false if target.is_int() && target.bits() < 32 && source.bits() >= 32 => {
+                    let word = self.builder.convert(op, mode(op) | rounding, value.low, ir::Type::I32);
+                    single(self.builder.truncate(word, target))
+                }
                 false => single(self.builder.convert(op, mode(op) | rounding, value.low, target)),
             };
         }

@@ -34,6 +34,8 @@ impl Builder {
         let pointer = inst.args[0];
         if inst.op == Op::IsSpace {
             let space = self.ty(self.specific_pointer(pointer)?);
+            // A kernel's parameters lie within global memory.
+            let space = if space == Type::ParamPtr { Type::GlobalPtr } else { space };
             return Some(self.boolean(space as u32 == inst.immediate()));
         }
         if self[pointer].op == Op::Undef {

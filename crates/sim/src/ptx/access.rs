@@ -141,7 +141,8 @@ impl Decoder<'_, '_, '_, '_> {
             },
             Isspacep => {
                 let space = self.space();
-                self.map([DataType::U64], move |[address]| (space_of(address) == space).into())
+                let holds = move |found| found == space || (space, found) == (Space::Global, Space::Param);
+                self.map([DataType::U64], move |[address]| holds(space_of(address)).into())
             }
             Membar | Fence => Ok(effect(|context| {
                 Strength { is_strong: true, releases: true }.synchronize(context, Direction::Read);

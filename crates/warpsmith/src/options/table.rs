@@ -69,6 +69,11 @@ fn define(options: &mut Options, definition: &str) -> Outcome {
     add(&mut options.front.macros, MacroOption::Define(one_line(definition)?))
 }
 
+fn undefine_unless(options: &mut Options, is_kept: bool, name: &str) -> Outcome {
+    options.front.macros.extend((!is_kept).then(|| MacroOption::Undefine(name.to_owned())));
+    Ok(())
+}
+
 fn set_target(options: &mut Options, name: &str) -> Outcome {
     (options.names_target, options.names_virtual_target) = (true, name.starts_with("compute_"));
     set(&mut options.backend, backend::parse(name)?)
@@ -271,6 +276,27 @@ pub static SPELLINGS: &[Spelling] = &[
         "The same as -D__CUDACC_RTC_INT128__",
         |options, _| define(options, "__CUDACC_RTC_INT128__"),
     ),
+    option(&["--extensible-whole-program", "-ewp"], Argument::None, "The same as -D__CUDACC_EWP__", |options, _| {
+        define(options, "__CUDACC_EWP__")
+    }),
+    option(&["--minimal", "-minimal"], Argument::None, "The same as -D__CUDACC_RTC_MINIMAL__", |options, _| {
+        define(options, "__CUDACC_RTC_MINIMAL__")
+    }),
+    option(
+        &["--builtin-move-forward", "-builtin-move-forward"],
+        BOOLEAN,
+        "Define __NV_BUILTIN_MOVE_FORWARD",
+        |options, value| undefine_unless(options, truth(value)?, "__NV_BUILTIN_MOVE_FORWARD"),
+    ),
+    option(
+        &["--builtin-initializer-list", "-builtin-initializer-list"],
+        BOOLEAN,
+        "Define __NV_BUILTIN_INITIALIZER_LIST",
+        |options, value| undefine_unless(options, truth(value)?, "__NV_BUILTIN_INITIALIZER_LIST"),
+    ),
+    option(&["--device-stack-protector", "-device-stack-protector"], BOOLEAN, "Refused if true", |_, value| {
+        if truth(value)? { Err("warpsmith makes no stack canaries".to_owned()) } else { Ok(()) }
+    }),
     option(
         &["--fdevice-syntax-only", "-fdevice-syntax-only"],
         Argument::None,
@@ -317,8 +343,8 @@ pub static SPELLINGS: &[Spelling] = &[
 
 #[rustfmt::skip]
 const FLAGS_WITH_NO_EFFECT: &[&str] = &[
-    "--minimal", "-minimal", "--no-cache", "-no-cache", "--gen-opt-lto", "-gen-opt-lto",
-    "--extra-device-vectorization", "-extra-device-vectorization", "--extensible-whole-program", "-ewp",
+    "--device-float128", "-device-float128", "--no-cache", "-no-cache", "--gen-opt-lto", "-gen-opt-lto",
+    "--extra-device-vectorization", "-extra-device-vectorization",
     "--no-source-include", "-no-source-include", "--pch", "-pch", "--expt-relaxed-constexpr",
     "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
     "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
@@ -334,7 +360,7 @@ const VALUES_WITH_NO_EFFECT: &[&str] = &[
     "--ptxas-options", "-Xptxas", "--dopt", "-dopt", "--Ofast-compile", "-Ofc", "--split-compile", "-split-compile",
     "--diag-suppress", "-diag-suppress", "--diag-warn", "-diag-warn", "--diag-error", "-diag-error",
     "--brief-diagnostics", "-brief-diag", "--optimization-info", "-opt-info", "--jump-table-density", "-jtd",
-    "--builtin-move-forward", "-builtin-move-forward", "--builtin-initializer-list", "-builtin-initializer-list",
+    "--time", "-time", "--fdevice-time-trace", "-fdevice-time-trace",
     "--modify-stack-limit", "-modify-stack-limit", "--frandom-seed", "-frandom-seed", "--pch-dir", "-pch-dir",
     "--create-pch", "-create-pch", "--use-pch", "-use-pch", "--pch-verbose", "-pch-verbose", "--pch-messages",
     "-pch-messages", "--instantiate-templates-in-pch", "-instantiate-templates-in-pch", "-jump-table-density",
