@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use warpsmith_base::Span;
 use warpsmith_codegen::Copies;
 use warpsmith_ir::{AsmConstraint, Value};
-use warpsmith_isa_ptx::{Feature, Features, Opcode, RegisterClass, SpecialRegister};
+use warpsmith_isa_ptx::{Feature, Features, LaterUse, Opcode, RegisterClass, SpecialRegister};
 
 use crate::function::{Argument, FunctionWriter, class_of};
 use crate::module::ModuleWriter;
@@ -33,13 +33,18 @@ fn code_of(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What some PTX needs. An instruction that the description lacks is taken to need the newest version.
-fn needs(text: &str) -> Features {
+fn needs(text: &str, available: Features) -> Features {
     let mut needs = Features::default();
     let words = code_of(text).flat_map(|code| code.split(|c: char| !c.is_ascii_alphanumeric() && !"_$%.:".contains(c)));
     for word in words.filter(|word| !word.is_empty()) {
         // What starts with a letter and has a modifier is an instruction, unless it is a part of a vector.
         let word = if word.contains("::") { word } else { word.rsplit(':').next().unwrap_or(word) };
         let is_part = |suffix: &str| suffix.len() == 1;
+        // Most words are registers and numbers, which are shorter than any such use.
+        if word.len() > "%r1000".len() {
+            let uses = LaterUse::ALL.into_iter().filter(|it| word.starts_with(it.stem()) && word.contains(it.part()));
+            uses.map(LaterUse::needs).filter(|&later| available.includes(later)).for_each(|later| needs |= later);
+        }
         if let Some(register) = SpecialRegister::from_name(word) {
             needs |= register.needs();
         } else if word == ".b128" {
@@ -60,7 +65,7 @@ impl ModuleWriter<'_> {
         if text.contains('\0') {
             self.error(span, "inline assembly cannot hold a NUL");
         }
-        self.needs |= Feature::language_version(needs(text).version()).closure();
+        self.needs |= Feature::language_version(needs(text, self.available).version()).closure();
     }
 }
 

@@ -101,6 +101,13 @@ pub fn write_signature(out: &mut Output, name: &str, parameters: &[Place], resul
     put!(*out, ")");
 }
 
+pub fn kernel_parameter_bytes(parameters: &[Param]) -> u64 {
+    parameters.iter().fold(0, |end, &Param { ty, bytes, .. }| {
+        let Layout { size, align } = bytes.unwrap_or(Layout { size: ty.bytes(), align: ty.bytes() });
+        end.next_multiple_of(align.into()) + u64::from(size.max(1))
+    })
+}
+
 pub fn write_kernel_parameters(out: &mut Output, parameters: &[Param]) {
     put!(*out, "(");
     for (index, Param { ty, bytes, .. }) in parameters.iter().enumerate() {

@@ -6,7 +6,7 @@ use warpsmith_codegen::tables::{Hole, Input, Text};
 use warpsmith_codegen::{BlockLayout, Coalescing};
 use warpsmith_ir::{
     Block, Body, Function, FunctionId, GlobalId, Op, Schedule, SpecialRegister, Target as Symbol, Type, Unroll, Value,
-    sign_extend,
+    placement_alignment, sign_extend,
 };
 use warpsmith_isa_ptx::{Feature, Features, RegisterClass};
 
@@ -146,7 +146,8 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
 
         put!(*out, "{\n");
         for ((slot, layout), _) in body.slots.iter().zip(&writer.used_slots).filter(|(_, is_used)| **is_used) {
-            put!(*out, "\t.local .align ", layout.align, " .b8 %s", slot.0, "[", layout.size.max(1), "];\n");
+            let align = placement_alignment(layout.size.into(), layout.align);
+            put!(*out, "\t.local .align ", align, " .b8 %s", slot.0, "[", layout.size.max(1), "];\n");
         }
         for (class, count) in RegisterClass::ALL.into_iter().zip(writer.counts) {
             put!(*out, "\t.reg .", class.declared_type(), " ", class.prefix(), "<", count + 1, ">;\n");

@@ -2,7 +2,7 @@
 
 use warpsmith_base::{Diagnostic, Diagnostics, SourceMap, Span};
 use warpsmith_ir::{Attributes, FunctionId, Linkage, Module, Signature, Target as Symbol};
-use warpsmith_isa_ptx::{Feature, Features};
+use warpsmith_isa_ptx::{Feature, Features, MAX_EARLY_PARAMETER_BYTES, MAX_PARAMETER_BYTES};
 
 use crate::function::FunctionWriter;
 use crate::symbols::{Symbols, is_identifier};
@@ -156,7 +156,7 @@ impl<'a> ModuleWriter<'a> {
         let (Signature { params, results }, is_kernel) = (&function.signature, function.attributes.is_kernel);
         let linkage = match function.linkage {
             _ if !function.is_defined() => Linkage::External,
-            _ if is_kernel => Linkage::Exported,
+            own if is_kernel && own != Linkage::Weak => Linkage::Exported,
             own => own,
         };
         put!(*out, self.linkage(linkage), if is_kernel { ".entry " } else { ".func " });
@@ -181,11 +181,22 @@ impl<'a> ModuleWriter<'a> {
         self.write_head(out, id);
         put!(*out, "\n");
         if function.attributes.is_kernel {
+            self.note_parameters(call::kernel_parameter_bytes(&function.signature.params), function.span);
             self.write_bounds(out, &function.attributes, function.span);
         } else {
             self.require(Feature::Sm20, function.span, "a function that is not inlined");
         }
         FunctionWriter::write(self, function, out);
+    }
+
+    fn note_parameters(&mut self, bytes: u64, span: Span) {
+        let most = if self.available.has(Feature::Sm70) { MAX_PARAMETER_BYTES } else { MAX_EARLY_PARAMETER_BYTES };
+        if bytes > most {
+            let name = self.target.name();
+            self.error(span, format!("this kernel's parameters take {bytes} bytes, and {name} allows {most}"));
+        } else if bytes > MAX_EARLY_PARAMETER_BYTES {
+            self.needs |= Feature::Ptx81.closure();
+        }
     }
 
     fn write_bounds(&mut self, out: &mut Output, attributes: &Attributes, span: Span) {
@@ -211,7 +222,10 @@ impl<'a> ModuleWriter<'a> {
         match (attributes.cluster_shape, attributes.max_cluster_blocks) {
             (Some(shape), _) => {
                 self.require(Feature::Sm90, span, "a cluster of blocks");
-                directive(".explicitcluster\n.reqnctapercluster", &shape);
+                directive(".explicitcluster", &[]);
+                if shape != Attributes::ANY_CLUSTER {
+                    directive(".reqnctapercluster", &shape);
+                }
             }
             (None, Some(blocks @ 1..)) if self.available.has(Feature::Sm90) => directive(".maxclusterrank", &[blocks]),
             _ => {}

@@ -1,6 +1,6 @@
 //! Writes the module's variables, with their initial values.
 
-use warpsmith_ir::{Global, GlobalId, Linkage, Relocation, Target as Symbol, Type};
+use warpsmith_ir::{Global, GlobalId, Linkage, Relocation, Target as Symbol, Type, placement_alignment};
 use warpsmith_isa_ptx::Feature;
 
 use crate::module::ModuleWriter;
@@ -73,7 +73,9 @@ impl ModuleWriter<'_> {
         if global.space == Type::SharedPtr && !is_external {
             linkage = Linkage::Internal;
         }
-        put!(*out, self.linkage(linkage), space, " .align ", u64::from(global.align).max(element));
+        let is_ours = global.linkage != Linkage::External;
+        let align = if is_ours { placement_alignment(global.size, global.align) } else { global.align };
+        put!(*out, self.linkage(linkage), space, " .align ", u64::from(align).max(element));
         put!(*out, " .u", 8 * element, " ", self.symbols.name(Symbol::Global(id)), "[");
         if !is_external || (global.size > 0 && global.space != Type::SharedPtr) {
             put!(*out, global.size.div_ceil(element).max(1));

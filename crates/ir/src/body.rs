@@ -39,6 +39,13 @@ pub struct Layout {
     pub align: u32,
 }
 
+/// What an object is placed at a multiple of. Programs reach plain arrays as vectors, as in `*(float4 *)tile`, and
+/// NVIDIA's and AMD's compilers raise an array's alignment to suit, so there is room for the widest access that fits.
+pub fn placement_alignment(size: u64, align: u32) -> u32 {
+    const WIDEST_ACCESS: u64 = 16;
+    align.max(1 << size.clamp(1, WIDEST_ACCESS).ilog2())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,

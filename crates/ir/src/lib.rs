@@ -25,7 +25,9 @@ mod verify;
 mod wide;
 
 pub use analysis::{Cfg, Loop, LoopData, Schedule};
-pub use body::{AsmConstraint, Block, BlockData, Body, InlineAsm, Inst, Layout, Slot, Unroll, Value};
+pub use body::{
+    AsmConstraint, Block, BlockData, Body, InlineAsm, Inst, Layout, Slot, Unroll, Value, placement_alignment,
+};
 pub use builder::{Builder, Variable};
 pub use evaluate::{evaluate, float_bits, sign_extend};
 pub use facts::Facts;

@@ -109,9 +109,15 @@ pub struct Attributes {
     pub max_registers: Option<u32>,
     /// The one shape that a block may have.
     pub block_shape: Option<[u32; 3]>,
+    /// Set if it must be launched in clusters.
     pub cluster_shape: Option<[u32; 3]>,
     /// The most blocks that the target launches along each axis.
     pub max_grid: Option<[u32; 3]>,
+}
+
+impl Attributes {
+    /// The `cluster_shape` that leaves the choice to the launch.
+    pub const ANY_CLUSTER: [u32; 3] = [0; 3];
 }
 
 #[derive(Clone, Debug)]

@@ -9,4 +9,8 @@ pub use opcode::{Form, Opcode, Slot, UnknownInstruction};
 /// The most blocks that a launch has along each axis.
 pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 0xffff, 0xffff];
 
+/// The most bytes of parameters that a kernel has, and the most before PTX 8.1 and `sm_70`.
+pub const MAX_PARAMETER_BYTES: u64 = 32764;
+pub const MAX_EARLY_PARAMETER_BYTES: u64 = 4352;
+
 include!(concat!(env!("OUT_DIR"), "/generated.rs"));

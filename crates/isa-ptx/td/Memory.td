@@ -12,9 +12,9 @@ defm : Window<["global", "local"] # SharedSpaces, [SM20]>;
 defm : Window<["const"], [SM20, PTX31]>;
 defm : Window<["param", "param::entry"], [SM70, PTX77]>;
 
-def : Form<"alloca", [OneOf<["u32", "u64"]>], Unary # [MaybeSource], [SM50, PTX73]>;
-def : Form<"stacksave", [OneOf<["u32", "u64"]>], [Result], [SM50, PTX73]>;
-def : Form<"stackrestore", [OneOf<["u32", "u64"]>], [Source], [SM50, PTX73]>;
+def : Form<"alloca", [OneOf<["u32", "u64"]>], Unary # [MaybeSource], [SM52, PTX73]>;
+def : Form<"stacksave", [OneOf<["u32", "u64"]>], [Result], [SM52, PTX73]>;
+def : Form<"stackrestore", [OneOf<["u32", "u64"]>], [Source], [SM52, PTX73]>;
 foreach mnemonic = ["mapa", "getctarank"] in
   def : OpenForm<mnemonic, [], [SM90]>;
 

@@ -1,4 +1,5 @@
 ; An alloca in a loop makes a new object on each trip.
+; targets: sm_52 sm_90
 ; not-amd: only PTX has a stack that grows
 
 ; ptx: alloca.u64

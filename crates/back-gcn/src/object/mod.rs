@@ -5,7 +5,7 @@ mod elf;
 mod metadata;
 
 use warpsmith_base::Diagnostic;
-use warpsmith_ir::{FunctionId, Global, GlobalId, Linkage, Module, Target, Type};
+use warpsmith_ir::{FunctionId, Global, GlobalId, Linkage, Module, Target, Type, placement_alignment};
 use warpsmith_isa_gcn::{Descriptor, Feature, Inst, Opcode, Processor, encode};
 
 use crate::Resources;
@@ -85,7 +85,8 @@ impl<'a> CodeObject<'a> {
                 () => Section::Data,
             };
             let has_place = global.space != Type::SharedPtr && global.linkage != Linkage::External;
-            let offset = sizes[section as usize].next_multiple_of(global.align.into());
+            let offset =
+                sizes[section as usize].next_multiple_of(placement_alignment(global.size, global.align).into());
             if has_place {
                 (sizes[section as usize], align) = (offset.saturating_add(global.size), align.max(global.align.into()));
             }
