@@ -1,4 +1,5 @@
-//! Expands what no machine does in one step: copies, fills, and accesses that are not aligned to their size.
+//! Expands what no machine does in one step: copies, fills, accesses that are not aligned to their size, and atomics
+//! on a thread's own memory.
 
 use smallvec::SmallVec;
 use warpsmith_ir::{Body, Builder, Field, Mode, Op, Type, Value};
@@ -21,6 +22,7 @@ fn needs_expansion(body: &Body, value: Value) -> bool {
         Op::Copy | Op::Fill => true,
         Op::Load => inst.mode.alignment() < inst.ty.bytes(),
         Op::Store => inst.mode.alignment() < body.ty(inst.args[1]).bytes(),
+        Op::Atomic | Op::CompareSwap => body.ty(inst.args[0]) == Type::LocalPtr,
         _ => false,
     }
 }
@@ -40,6 +42,19 @@ impl Rewrite for Expand {
                 copier.define(value, loaded);
             }
             Op::Store => access.store(copier.out, operands[1]),
+            Op::Atomic | Op::CompareSwap => {
+                let (out, mode) = (&mut *copier.out, Mode::aligned(inst.ty.bytes()));
+                let old = out.load(inst.ty, operands[0], mode);
+                let new = if inst.op == Op::Atomic {
+                    let last_step = out.combination(inst.mode, old, operands[1]);
+                    out.add_inst(last_step)
+                } else {
+                    let is_expected = out.compare(Mode::EQ, old, operands[1]);
+                    out.select(is_expected, operands[2], old)
+                };
+                out.store(operands[0], new, mode);
+                copier.define(value, old);
+            }
             op => {
                 let to = Access::target_of_copy(operands[0], inst.mode);
                 let from = match op {

@@ -6,21 +6,8 @@ use super::Expander;
 
 /// What an atomic or a reduction with this mode makes of two values.
 pub fn combine(ex: &mut Expander, mode: Mode, old: Value, value: Value) -> Value {
-    let (combiner, ty) = (mode.get(Field::COMBINER), ex.out.ty(old));
-    let op = match combiner {
-        Mode::COMBINE_EXCHANGE => return value,
-        Mode::COMBINE_ADD if ty.is_float() => Op::FAdd,
-        Mode::COMBINE_ADD => Op::Add,
-        Mode::COMBINE_SMIN => Op::SMin,
-        Mode::COMBINE_SMAX => Op::SMax,
-        Mode::COMBINE_UMIN => Op::UMin,
-        Mode::COMBINE_UMAX => Op::UMax,
-        Mode::COMBINE_AND => Op::And,
-        Mode::COMBINE_OR => Op::Or,
-        Mode::COMBINE_XOR => Op::Xor,
-        _ => unreachable!("only atomics of 32 bits wrap, and those have instructions"),
-    };
-    ex.op(op, &[old, value])
+    let last_step = ex.out.combination(mode, old, value);
+    ex.add_inst(last_step)
 }
 
 /// Counts in a word of shared memory. The first barrier lets the last such count be read before it is cleared.

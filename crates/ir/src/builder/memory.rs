@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Builder, Facts, FunctionId, InlineAsm, Inst, Layout, Mode, Op, Type, Value};
+use crate::{Builder, Facts, Field, FunctionId, InlineAsm, Inst, Layout, Mode, Op, Type, Value};
 
 type Results = SmallVec<[Value; 4]>;
 
@@ -34,6 +34,35 @@ impl Builder {
         let mut operands = SmallVec::<[Value; 5]>::from_slice(&[self.most_specific(address)]);
         operands.extend_from_slice(values);
         self.emit(Op::StoreVector, Type::Void, mode, &operands);
+    }
+
+    /// What an atomic or a reduction with this mode makes of two values. Its last step is left for the caller to add.
+    pub fn combination(&mut self, mode: Mode, old: Value, value: Value) -> Inst {
+        let ty = self.ty(old);
+        let choice =
+            |condition, if_true, if_false| Inst::new(Op::Select, ty, Mode::NONE, &[condition, if_true, if_false]);
+        let op = match mode.get(Field::COMBINER) {
+            Mode::COMBINE_EXCHANGE => return choice(self.boolean(true), value, old),
+            Mode::COMBINE_INCREMENT => {
+                let (wraps, zero) = (self.compare(Mode::UGE, old, value), self.int(ty, 0));
+                return choice(wraps, zero, self.binary_constant(Op::Add, Mode::NONE, old, 1));
+            }
+            Mode::COMBINE_DECREMENT => {
+                // Zero wraps round to what is at least the bound.
+                let less = self.binary_constant(Op::Add, Mode::NONE, old, -1);
+                return choice(self.compare(Mode::UGE, less, value), value, less);
+            }
+            Mode::COMBINE_ADD if ty.is_float() => Op::FAdd,
+            Mode::COMBINE_ADD => Op::Add,
+            Mode::COMBINE_SMIN => Op::SMin,
+            Mode::COMBINE_SMAX => Op::SMax,
+            Mode::COMBINE_UMIN => Op::UMin,
+            Mode::COMBINE_UMAX => Op::UMax,
+            Mode::COMBINE_AND => Op::And,
+            Mode::COMBINE_OR => Op::Or,
+            _ => Op::Xor,
+        };
+        Inst::new(op, ty, Mode::NONE, &[old, value])
     }
 
     /// Copies an `i64` number of bytes. `mode` is `Mode::aligned(to) | Mode::source_aligned(from)`.
