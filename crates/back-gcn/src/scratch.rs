@@ -60,7 +60,10 @@ impl Code {
             }
         };
         let opcode = opcodes[bytes.ilog2() as usize];
-        let (index, offset) = if offset >= 0 && self.processor.offset_range(opcode).contains(&offset) {
+        // The base is aligned, so only the offset has low bits to carry with the index's.
+        let may_carry = base != Operand::NONE && index != Place::NONE && offset % 4 != 0;
+        let is_safe = !(may_carry && self.processor.has(Feature::ScratchCarryFault));
+        let (index, offset) = if is_safe && offset >= 0 && self.processor.offset_range(opcode).contains(&offset) {
             (index, offset)
         } else if index == Place::NONE {
             let whole = Place::Virtual(self.create(Bank::Vector, 1), 1);

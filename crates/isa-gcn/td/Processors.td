@@ -39,6 +39,10 @@ def Gfx10 : Has<"gfx10", "What all RDNA processors have", [Gfx9, SeparateStores,
 def HalfRegisters : Has<"half-registers", "Short encodings name either half of v0 to v127 for a 16-bit operand">;
 def Gfx11 : Has<"gfx11", "What RDNA3 and later have", [Gfx10, HalfRegisters, PackedIds, ArchitectedScratch]>;
 def TransUseHazard : Has<"trans-use-hazard", "No interlock guards the result of a transcendental instruction">;
+def IgnoredTrap : Has<"ignored-trap", "s_trap 2 does nothing in a privileged wave, as the runtime's can be">;
+def ScratchCarryFault : Has<"scratch-carry-fault",
+                            "A scratch address of an SGPR and a VGPR is wrong if their two low bits carry">;
+def UnsignedPc : Has<"unsigned-pc", "s_getpc_b64 gives 48 bits, and does not extend their sign">;
 def ScalarFloat : Has<"scalar-float", "Floating-point arithmetic in the scalar unit">;
 def DotBf16 : Has<"dot-bf16", "v_dot2_f32_bf16">;
 def FnuzFloat8 : Has<"fnuz-float8", "8-bit floats have no negative zero, and a bias that is greater by one">;
@@ -120,17 +124,18 @@ let LdsPerUnit = 163840, LdsBytes = 163840 in def : Instinct<"gfx950", Cdna3, 0x
 
 def : Radeon<"gfx1030", Rdna2, 0x36, 1024, [Gfx10]>;
 
-defvar Navi3 = [Gfx11, DotBf16, TransUseHazard];
+defvar Navi3 = [Gfx11, DotBf16, TransUseHazard, IgnoredTrap, ScratchCarryFault];
 def : Radeon<"gfx1100", Rdna3, 0x41, 1536, Navi3 # [PaddedUserSgprs]>;
 def : Radeon<"gfx1101", Rdna3, 0x46, 1536, Navi3>;
 def : Radeon<"gfx1102", Rdna3, 0x47, 1024, Navi3 # [PaddedUserSgprs]>;
 def : Radeon<"gfx1103", Rdna3, 0x44, 1024, Navi3>;
 
-defvar Strix = [Gfx11, DotBf16, ScalarFloat];
+defvar SinceStrix = [Gfx11, DotBf16, ScalarFloat];
+defvar Strix = SinceStrix # [ScratchCarryFault];
 def : Radeon<"gfx1150", Rdna3, 0x43, 1024, Strix>;
 def : Radeon<"gfx1151", Rdna3, 0x4a, 1536, Strix>;
 
-defvar Navi4 = Strix # [ArchitectedIds, SplitCounters, SplitBarrier, CacheScopes];
+defvar Navi4 = SinceStrix # [ArchitectedIds, SplitCounters, SplitBarrier, CacheScopes, UnsignedPc];
 def : Radeon<"gfx1200", Rdna4, 0x48, 1536, Navi4>;
 def : Radeon<"gfx1201", Rdna4, 0x4e, 1536, Navi4>;
 

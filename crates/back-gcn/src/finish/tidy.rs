@@ -1,6 +1,6 @@
 //! Writes blocks in order, without the copies that allocation made idle, and with as few branches as that allows.
 
-use warpsmith_isa_gcn::{Inst, Opcode, Operand, Processor};
+use warpsmith_isa_gcn::{Feature, Inst, Opcode, Operand, Processor};
 
 use super::{Line, Link, Listing, Section};
 use crate::code::{Code, END, Instruction, Role};
@@ -84,6 +84,10 @@ impl Listing {
         let link = if instruction.role == Role::Drain { Link::Drain } else { Link::None };
         self.lines.push(Line { inst: shortened(inst, processor), link });
         if let Role::AddressOf(symbol) = instruction.role {
+            if processor.has(Feature::UnsignedPc) {
+                let high = [inst.dst[0].plus(1)];
+                self.lines.push(Inst::new(Opcode::SSextI32I16, &high, &high).into());
+            }
             let halves = [(Opcode::SAddU32, Link::Low(symbol)), (Opcode::SAddcU32, Link::High(symbol))];
             for ((opcode, link), half) in halves.into_iter().zip([inst.dst[0], inst.dst[0].plus(1)]) {
                 // Any literal that could not be an inline constant holds the place.

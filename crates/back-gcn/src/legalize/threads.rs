@@ -19,13 +19,16 @@ pub fn expansion(inst: &Inst, from: Type, options: &Options) -> Option<Expansion
 }
 
 fn has_instruction(atomic: &Inst, space: Type, options: &Options) -> bool {
-    let adds_floats = atomic.ty.is_float() && atomic.mode.get(Field::COMBINER) != Mode::COMBINE_EXCHANGE;
-    if !adds_floats {
-        return atomic.ty.bytes() >= 4;
+    let (combiner, is_system_wide) =
+        (atomic.mode.get(Field::COMBINER), atomic.mode.get(Field::SCOPE) == Mode::SYSTEM_SCOPE);
+    if !atomic.ty.is_float() || combiner == Mode::COMBINE_EXCHANGE {
+        // To the memory of the host or of another GPU, PCIe carries only sums, exchanges and compare-and-swap.
+        let crosses_bus = matches!(combiner, Mode::COMBINE_ADD | Mode::COMBINE_EXCHANGE);
+        return atomic.ty.bytes() >= 4 && (crosses_bus || !is_system_wide || space == Type::SharedPtr);
     }
     // Before these generations, and at system scope, a float atomic can do nothing to memory that the host shares.
-    let reaches_all_memory = matches!(options.processor.generation(), Generation::Cdna3 | Generation::Rdna4)
-        && atomic.mode.get(Field::SCOPE) != Mode::SYSTEM_SCOPE;
+    let reaches_all_memory =
+        matches!(options.processor.generation(), Generation::Cdna3 | Generation::Rdna4) && !is_system_wide;
     atomic.ty == Type::F32 && options.processor.has(Feature::Gfx9) && (space == Type::SharedPtr || reaches_all_memory)
 }
 

@@ -141,6 +141,8 @@ impl Lowering<'_> {
         match (self.processor.generation(), direction) {
             (Generation::Cdna3 | Generation::Rdna4, _) => self.scope_bits(scope_of(mode)),
             (Generation::Rdna2, Direction::Load) => cache::GLC | cache::DLC,
+            (Generation::Rdna3, Direction::Load) if mode.has(Mode::VOLATILE) => cache::GLC | cache::DLC,
+            (Generation::Rdna3, Direction::Store) if mode.has(Mode::VOLATILE) => cache::DLC,
             (_, Direction::Load) => cache::GLC,
             (_, Direction::Store) => 0,
         }

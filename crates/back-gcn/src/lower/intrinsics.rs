@@ -183,4 +183,21 @@ impl Lowering<'_> {
         }
         Source::register(Bank::Scalar, pair, ty.bits() as u8)
     }
+
+    /// Does what the trap handler would: tells the host that this queue's wave has failed, and halts.
+    pub(super) fn abort_queue(&mut self) {
+        const GET_DOORBELL: u16 = 128;
+        const DOORBELL_BITS: i64 = 0x3ff;
+        const WAVE_ABORTED: i32 = 0x400;
+        const INTERRUPT: i32 = 1;
+        const HALT_FOR_GOOD: i32 = 5;
+        let answer = self.code.create(Bank::Scalar, 1);
+        self.code.push(Opcode::SSendmsgRtnB32, &[Place::Virtual(answer, 1)], &[Place::Fixed(Operand(GET_DOORBELL))]);
+        let doorbell = self
+            .compute(Opcode::SAndB32, &[Source::register(Bank::Scalar, answer, 32), Source::integer(DOORBELL_BITS)]);
+        let message = [doorbell.words[0].place(), Place::integer(WAVE_ABORTED)];
+        self.code.push(Opcode::SOrB32, &[Place::Fixed(Operand::M0)], &message);
+        self.code.push(Opcode::SSendmsg, &[], &[]).inst.offset = INTERRUPT;
+        self.code.push(Opcode::SSethalt, &[], &[]).inst.offset = HALT_FOR_GOOD;
+    }
 }

@@ -205,7 +205,12 @@ impl Lowering<'_> {
             Hook::ReturnResults if self.stage.is_some() => self.export_outputs(root),
             Hook::ReturnResults => self.return_results(root),
             // The runtime's trap handler takes 2 to mean that the kernel has failed, and 3 to stop in a debugger.
-            Hook::Trap => self.code.push(Opcode::STrap, &[], &[]).inst.offset = 2,
+            Hook::Trap => {
+                self.code.push(Opcode::STrap, &[], &[]).inst.offset = 2;
+                if self.processor.has(Feature::IgnoredTrap) {
+                    self.abort_queue();
+                }
+            }
             Hook::Breakpoint => self.code.push(Opcode::STrap, &[], &[]).inst.offset = 3,
             // A sleep may be of any length up to twice what was asked.
             Hook::Sleep => self.code.push(Opcode::SSleep, &[], &[]).inst.offset = 1,

@@ -142,7 +142,14 @@ impl Wave<'_> {
                 }
                 Location::Lds(address)
             }
-            Unit::Scratch => Location::Scratch((vector + base).wrapping_add_signed(offset.into()) as u32),
+            Unit::Scratch => {
+                let uniform = base.wrapping_add_signed(offset.into());
+                let carries = inst.src[2] != Operand::NONE && vector % 4 + uniform % 4 >= 4;
+                if carries && processor.has(Feature::ScratchCarryFault) {
+                    return fault("the two low bits of a scratch address carry, which this processor gets wrong");
+                }
+                Location::Scratch(vector.wrapping_add(uniform) as u32)
+            }
             Unit::Buffer => return self.locate_in_buffer(inst, vector, size),
             Unit::Flat => return self.locate_flat(vector, offset),
             _ => Location::Global(base.wrapping_add(vector).wrapping_add_signed(offset.into())),

@@ -390,9 +390,9 @@ fn fused(a: f64, b: f64, c: f64, bits: u32) -> f64 {
     }
 }
 
-/// The hardware's f64 approximations have about half of their bits right, and code must refine them.
+/// The hardware's f64 approximations are only within 2^29 ulp, and code must refine them.
 fn approximation(exact: f64, lane: Lane) -> f64 {
-    if lane.context.bits == 64 && exact.is_normal() { f64::from_bits(exact.to_bits() >> 23 << 23) } else { exact }
+    if lane.context.bits == 64 && exact.is_normal() { f64::from_bits(exact.to_bits() >> 29 << 29) } else { exact }
 }
 
 fn float(stem: &str, opcode: Opcode) -> Option<Function> {
