@@ -49,6 +49,7 @@ foreach callee = !instances<NvvmBarrier>() in
                         # !cond(!empty(callee.Results): "", !eq(callee.Kind, "red.popc"): ".u32", true: ".pred")>;
 
 def : SpelledNvvm<"isspacep.shared.cluster", "isspacep.shared::cluster #0, #1">;
+def : SpelledNvvm<"isspacep.grid_const", "isspacep.param #0, #1">;
 foreach space = ["", ".shared.cluster"] in {
   def : SpelledNvvm<"mapa" # space, "mapa.u64 #0, #1, #2">;
   def : SpelledNvvm<"getctarank" # space, "getctarank.u64 #0, #1">;

@@ -92,6 +92,7 @@ defm "" : NvvmEffects<["wgmma.wait_group.sync.aligned"], [Constant<i64>]>;
 //===--- Clusters and caches ---===//
 
 defm "" : NvvmPure<"isspacep.shared.cluster", OneFlag, [GenericPointer]>;
+defm "" : NvvmPure<"isspacep.grid_const", OneFlag, [GenericPointer]>;
 foreach name = AlsoWith<["mapa"], ".shared.cluster">.Names in
   defm "" : NvvmPure<name, GenericPointer, [GenericPointer, OneI32]>;
 foreach name = AlsoWith<["getctarank"], ".shared.cluster">.Names in

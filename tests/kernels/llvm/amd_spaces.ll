@@ -31,3 +31,24 @@ define amdgpu_kernel void @looks_up(ptr addrspace(1) %out, ptr addrspace(4) %in,
   ret void
 }
 attributes #0 = { "amdgpu-flat-work-group-size"="1,4" }
+
+; The null of shared memory is all ones, since 0 is an address there. A cast keeps a null a null.
+; run: nulls<<<1, 1>>>(i32[0; 3] -> [-1, 1, 0], i64 0, i32 -1, i32 0)
+define amdgpu_kernel void @nulls(ptr addrspace(1) %out, i64 %zero, i32 %ones, i32 %first) {
+  %generic = inttoptr i64 %zero to ptr
+  %narrowed = addrspacecast ptr %generic to ptr addrspace(3)
+  store ptr addrspace(3) %narrowed, ptr addrspace(1) %out
+  call void @note_if_null(ptr addrspace(1) %out, i32 1, i32 %ones)
+  call void @note_if_null(ptr addrspace(1) %out, i32 2, i32 %first)
+  ret void
+}
+
+define internal void @note_if_null(ptr addrspace(1) %out, i32 %index, i32 %address) {
+  %shared = inttoptr i32 %address to ptr addrspace(3)
+  %widened = addrspacecast ptr addrspace(3) %shared to ptr
+  %is_null = icmp eq ptr %widened, null
+  %flag = zext i1 %is_null to i32
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %index
+  store i32 %flag, ptr addrspace(1) %at
+  ret void
+}

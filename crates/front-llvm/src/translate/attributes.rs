@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use warpsmith_ir::{Attributes, Inlining, Stage};
 
-use crate::unit::{Unit, convention};
+use crate::alignment;
+use crate::unit::{Definition, Unit, convention};
 
 /// For each symbol that has any, the names and numbers of its `nvvm.annotations`.
 #[derive(Default)]
@@ -37,14 +38,34 @@ impl Annotations {
         })
     }
 
-    /// Up to three sizes, from an attribute or from annotations named `stem` and an axis.
+    /// Up to three sizes, from an attribute or from annotations named `stem` and an axis. If any is zero, all are.
     fn shape(&self, unit: &Unit, symbol: u32, name: &str, stem: &str) -> Option<[u32; 3]> {
         let sizes = match attribute(unit, symbol, name) {
             Some(list) => [0, 1, 2].map(|axis| list.split(',').nth(axis)?.trim().parse().ok()),
             None if !self.0.contains_key(&symbol) => return None,
             None => ['x', 'y', 'z'].map(|axis| self.get(unit, symbol, &format!("{stem}{axis}"))),
         };
-        (sizes != [None; 3] && !sizes.contains(&Some(0))).then(|| sizes.map(|size| size.unwrap_or(1)))
+        let unset = if sizes.contains(&Some(0)) { Some([0; 3]) } else { None };
+        unset.or((sizes != [None; 3]).then(|| sizes.map(|size| size.unwrap_or(1))))
+    }
+
+    /// Makes each `align` an attribute. Its high half is the position of a parameter, from 1, or 0 for the result.
+    pub fn apply_alignments(&self, unit: &mut Unit) {
+        for (&symbol, pairs) in &self.0 {
+            let Some(function) = unit.symbols[symbol as usize].function() else { continue };
+            let stated = pairs.iter().filter(|pair| unit.string(pair.0) == Some("align"));
+            let mut valid =
+                stated.filter_map(|&(_, value)| Some((value >> 16, alignment((value & 0xffff).into())?))).peekable();
+            if valid.peek().is_none() {
+                continue;
+            }
+            let mut list = unit.attribute_lists[function.attributes as usize].clone();
+            valid.for_each(|(position, align)| list.at(position as usize).stack_align = align);
+            unit.attribute_lists.push(list);
+            if let Definition::Function(function) = &mut unit.symbols[symbol as usize].definition {
+                function.attributes = unit.attribute_lists.len() as u32 - 1;
+            }
+        }
     }
 
     pub fn function_attributes(&self, unit: &Unit, symbol: u32) -> Attributes {
@@ -65,10 +86,11 @@ impl Annotations {
             let size = |node| u32::try_from(unit.number(node)?).ok().filter(|&size| size > 0);
             Some([size(x)?, size(y)?, size(z)?])
         };
-        let block_shape = self.shape(unit, symbol, "nvvm.reqntid", "reqntid").or_else(work_group);
+        let threads = |name, stem| self.shape(unit, symbol, name, stem).filter(|&shape| shape != [0; 3]);
+        let block_shape = threads("nvvm.reqntid", "reqntid").or_else(work_group);
         let flat_bound =
             || attribute(unit, symbol, "amdgpu-flat-work-group-size")?.split_once(',')?.1.trim().parse().ok();
-        let largest = block_shape.or_else(|| self.shape(unit, symbol, "nvvm.maxntid", "maxntid"));
+        let largest = block_shape.or_else(|| threads("nvvm.maxntid", "maxntid"));
         Attributes {
             is_kernel: true,
             stage: match function.convention {
@@ -79,7 +101,7 @@ impl Annotations {
             inlining,
             max_threads: largest.map(|shape| shape.into_iter().fold(1, u32::saturating_mul)).or_else(flat_bound),
             min_blocks: number("nvvm.minctasm"),
-            max_cluster_blocks: number("nvvm.maxclusterrank"),
+            max_cluster_blocks: number("nvvm.maxclusterrank").or_else(|| number("nvvm.cluster_max_blocks")),
             max_registers: number("nvvm.maxnreg"),
             block_shape,
             cluster_shape: self.shape(unit, symbol, "nvvm.cluster_dim", "cluster_dim_"),

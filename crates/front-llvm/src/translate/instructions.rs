@@ -5,12 +5,15 @@ use warpsmith_ir::{Mode, Op, Type, Value};
 
 use super::integers::Int;
 use super::{Parts, Translator, one};
-use crate::Result;
 use crate::types::TypeId;
 use crate::unit::{Cast, Flags, Instruction, Operand, Operation};
+use crate::{Family, Result};
 
 /// How far into an expression `freeze` reaches.
 const FREEZING_DEPTH: u32 = 4;
+
+/// How many offsets are looked through for the object that a pointer is in.
+const MOST_OFFSETS: usize = 8;
 
 impl Translator<'_, '_> {
     /// Anything but a phi or a terminator. Gives the parts of the result.
@@ -177,11 +180,26 @@ impl Translator<'_, '_> {
                 _ if !types[source].part.is_pointer() => return self.unsupported("a cast from", source),
                 _ if !types[result].part.is_pointer() => return self.unsupported("a cast to", result),
                 _ if self.out.ty(lane[0]) == Type::ParamPtr => lane.into(),
-                _ => one(self.fit(lane[0], types[result].part)),
+                _ => one(self.cast_space(lane[0], types[result].part)),
             });
             self.spend(0)?;
         }
         Ok(results)
+    }
+
+    /// In AMD's IR the null of shared and private memory is all ones, and a cast takes one null to the other.
+    fn cast_space(&mut self, pointer: Value, to: Type) -> Value {
+        let (cast, from, out) = (self.fit(pointer, to), self.out.ty(pointer), &mut self.out);
+        let null_of = |space| if matches!(space, Type::SharedPtr | Type::LocalPtr) { space.mask() } else { 0 };
+        let base_of = |&moved: &Value| (out[moved].op == Op::PtrAdd).then(|| out[moved].args[0]);
+        let mut bases = std::iter::successors(Some(out.most_specific(pointer)), base_of).take(MOST_OFFSETS);
+        let is_object = bases.any(|base| matches!(out[base].op, Op::SlotAddress | Op::GlobalAddress));
+        if self.types.layout().family != Family::Amdgcn || null_of(from) == null_of(to) || is_object {
+            return cast;
+        }
+        let [old_null, new_null] = [from, to].map(|space| out.constant(space, null_of(space)));
+        let is_null = out.compare(Mode::EQ, pointer, old_null);
+        out.select(is_null, new_null, cast)
     }
 
     fn member_operation(&mut self, operation: Operation, operands: &[Operand]) -> Result<Parts> {

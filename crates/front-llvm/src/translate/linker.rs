@@ -218,6 +218,10 @@ impl<'a> Linker<'a> {
         Ok(target)
     }
 
+    pub fn apply_alignments(&self, units: &mut [Unit]) {
+        self.annotations.iter().zip(units).for_each(|(annotations, unit)| annotations.apply_alignments(unit));
+    }
+
     pub fn attributes_of(&self, units: &[Unit], place: Place) -> ir::Attributes {
         self.annotations[place.unit].function_attributes(&units[place.unit], place.symbol)
     }

@@ -45,6 +45,7 @@ pub fn link<'a>(
     sources: &mut SourceMap,
 ) -> Result<Module> {
     let mut linker = Linker::new(&units, inputs, options)?;
+    linker.apply_alignments(&mut units);
     linker.add_exports(&units)?;
     while let Some((place, target)) = linker.pending.pop_front() {
         match target {

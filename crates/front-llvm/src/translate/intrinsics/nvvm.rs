@@ -77,13 +77,19 @@ impl Translator<'_, '_> {
             }
             ["cp", "async", "bulk", kind, ..] if !matches!(*kind, "commit" | "wait") => self.bulk_copy(call),
             ["membar"] => match self.takes(call, "w").and_then(|()| self.immediate(call, 0))? {
-                level @ 0..=2 => {
-                    let scope = [Mode::DEVICE_SCOPE, Mode::BLOCK_SCOPE, Mode::SYSTEM_SCOPE][level as usize];
-                    self.out.emit(Op::Fence, Type::Void, Mode::SEQUENTIAL | scope, &[]);
-                    Ok(Parts::new())
-                }
+                0 => self.without_flags(call, "llvm.nvvm.membar.gl"),
+                1 => self.without_flags(call, "llvm.nvvm.membar.cta"),
+                2 => self.without_flags(call, "llvm.nvvm.membar.sys"),
+                4 => self.without_flags(call, "llvm.nvvm.fence.sc.cluster"),
                 _ => self.misuse(call),
             },
+            ["cluster", "barrier"] => match self.takes(call, "w").and_then(|()| self.immediate(call, 0))? {
+                0 => self.without_flags(call, "llvm.nvvm.barrier.cluster.arrive"),
+                1 => self.without_flags(call, "llvm.nvvm.barrier.cluster.wait"),
+                0x10 => self.without_flags(call, "llvm.nvvm.barrier.cluster.arrive.relaxed"),
+                _ => self.misuse(call),
+            },
+            ["isspacep", "cluster_shared"] => self.listed_intrinsic(call, "llvm.nvvm.isspacep.shared.cluster"),
             ["atomic", "load", "add", ..] => self.checked_update(call, Update::Float(Op::FAdd), relaxed),
             ["atomic", "load", "inc", ..] => self.checked_update(call, Update::Increment, relaxed),
             ["atomic", "load", "dec", ..] => self.checked_update(call, Update::Decrement, relaxed),
@@ -168,6 +174,11 @@ impl Translator<'_, '_> {
             _ => return Ok(None),
         }
         .map(Some)
+    }
+
+    /// Calls the intrinsic that the flags of libNVVM's form stand for.
+    fn without_flags(&mut self, call: &Call, name: &str) -> Result<Parts> {
+        self.listed_intrinsic(&Call { arguments: &[], ..*call }, name)
     }
 
     /// The first argument if it is a mask of lanes, else the mask of the active ones; and the arguments after that.
