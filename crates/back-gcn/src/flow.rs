@@ -10,58 +10,7 @@
 use smallvec::SmallVec;
 use warpsmith_ir::{Block, Body, Cfg, Loop, Schedule};
 
-pub type StationId = usize;
-/// Where lanes go that have finished.
-pub const EXIT: StationId = usize::MAX;
-
-/// Stations for which lanes may be waiting, in order.
-#[derive(Clone, Default)]
-pub struct Waiting(SmallVec<[StationId; 4]>);
-
-impl Waiting {
-    pub fn first(&self) -> StationId {
-        self.0.first().copied().unwrap_or(EXIT)
-    }
-
-    pub fn has(&self, station: StationId) -> bool {
-        self.0.binary_search(&station).is_ok()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = StationId> {
-        self.0.iter().copied()
-    }
-
-    fn add(&mut self, station: StationId) {
-        if let Err(at) = self.0.binary_search(&station) {
-            self.0.insert(at, station);
-        }
-    }
-
-    fn add_all(&mut self, other: &Waiting) {
-        if self.0.is_empty() {
-            return self.0.clone_from(&other.0);
-        }
-        let new: SmallVec<[StationId; 4]> = other.beyond(self).collect();
-        new.into_iter().for_each(|station| self.add(station));
-    }
-
-    /// Those that `other` lacks.
-    pub fn beyond<'a>(&'a self, other: &'a Waiting) -> impl Iterator<Item = StationId> {
-        let (own, mut theirs) = (if self.0 == other.0 { &[] } else { &self.0[..] }, other.iter().peekable());
-        own.iter().copied().filter(move |&station| {
-            while theirs.next_if(|&each| each < station).is_some() {}
-            theirs.peek() != Some(&station)
-        })
-    }
-
-    pub fn without(&self, station: StationId) -> Waiting {
-        let mut rest = SmallVec::from_slice(&self.0);
-        if let Ok(at) = rest.binary_search(&station) {
-            rest.remove(at);
-        }
-        Waiting(rest)
-    }
-}
+use crate::waiting::{EXIT, StationId, Waiting};
 
 pub struct Station {
     /// For a latch, its loop's header.
@@ -98,18 +47,19 @@ impl Flow {
     pub fn new(body: &Body, schedule: &Schedule) -> Flow {
         let cfg = &schedule.cfg;
         let (mut stations, mut of_block) = (Vec::with_capacity(cfg.order.len()), vec![EXIT; body.blocks.len()]);
+        let nobody = Waiting::none_of(cfg.order.len() + cfg.loops.len());
         let mut latch_of = vec![EXIT; body.blocks.len()];
         for (end, &block) in (1..).zip(&cfg.order) {
             let only_ends = body.blocks[block].successors().is_empty()
                 && matches!(schedule.insts(block), &[terminator] if body.operands(terminator).is_empty());
             if block == Block::ENTRY || !only_ends {
                 of_block[block.0 as usize] = stations.len();
-                stations.push(Station::new(block, false));
+                stations.push(Station::new(block, false, &nobody));
             }
             for ended in cfg.loops_around(block).take_while(|&around| cfg.loops[around].positions.end == end) {
                 let header = cfg.loops[ended].header;
                 latch_of[header.0 as usize] = stations.len();
-                stations.push(Station::new(header, true));
+                stations.push(Station::new(header, true, &nobody));
             }
         }
         for station in stations.iter_mut().filter(|station| !station.is_latch) {
@@ -147,7 +97,8 @@ impl Flow {
     /// Forgets all but what loops carry, for another sweep.
     pub fn restart(&mut self) {
         for station in &mut self.stations {
-            (station.arriving, station.is_jumped_to) = (Waiting::default(), false);
+            station.arriving.clear();
+            station.is_jumped_to = false;
         }
     }
 
@@ -161,7 +112,7 @@ impl Flow {
         self.stations[at].during = waiting.clone();
         if self.stations[at].is_latch {
             let header = self.station_of(self.stations[at].block);
-            let is_news = waiting.beyond(&self.stations[header].during).next().is_some();
+            let is_news = !waiting.beyond(&self.stations[header].during).is_empty();
             self.stations[header].carried.add_all(&waiting);
             return is_news;
         }
@@ -195,7 +146,12 @@ impl Flow {
 
     /// Finds the stations that every lane of their dominator reaches. Their masks need no upkeep, and are never empty.
     pub fn find_rejoins(&mut self, body: &Body, cfg: &Cfg) {
+        // The stations so far that have a way past the current one, and some that had, each with its farthest target.
+        let mut bypasses: Vec<(StationId, StationId)> = Vec::new();
         for at in 0..self.stations.len() {
+            while bypasses.pop_if(|&mut (_, target)| target <= at).is_some() {}
+            let last_bypass = bypasses.last().map(|&(from, _)| from);
+            bypasses.extend(self.stations[at].targets.iter().max().map(|&target| (at, target)));
             if !self.gathers(at) {
                 continue;
             }
@@ -208,7 +164,7 @@ impl Flow {
             };
             let outermost = self.loops_left(cfg, self.station_of(dominator), at).last();
             let start = self.station_of(outermost.map_or(dominator, |left| cfg.loops[left].header));
-            if self.stations[start..at].iter().all(|station| station.targets.iter().all(|&target| target <= at)) {
+            if last_bypass.is_none_or(|from| from < start) {
                 self.stations[at].is_rejoin = true;
                 let saver = &mut self.stations[start];
                 *(if outermost.is_some() { &mut saver.saves_on_entry } else { &mut saver.saves_on_leaving }) = Some(at);
@@ -218,22 +174,20 @@ impl Flow {
 }
 
 impl Station {
-    fn new(block: Block, is_latch: bool) -> Station {
-        let (arriving, during, leaving, carried) = Default::default();
-        let (targets, jumps, is_jumped_to, is_rejoin, saves_on_entry, saves_on_leaving) = Default::default();
+    fn new(block: Block, is_latch: bool, nobody: &Waiting) -> Station {
         Station {
             block,
             is_latch,
-            targets,
-            arriving,
-            during,
-            leaving,
-            carried,
-            jumps,
-            is_jumped_to,
-            is_rejoin,
-            saves_on_entry,
-            saves_on_leaving,
+            targets: SmallVec::new(),
+            arriving: nobody.clone(),
+            during: nobody.clone(),
+            leaving: nobody.clone(),
+            carried: nobody.clone(),
+            jumps: false,
+            is_jumped_to: false,
+            is_rejoin: false,
+            saves_on_entry: None,
+            saves_on_leaving: None,
         }
     }
 }

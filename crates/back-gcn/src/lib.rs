@@ -19,6 +19,7 @@ mod plan;
 mod routine;
 mod scratch;
 mod uniformity;
+mod waiting;
 
 /// The selector and its tables.
 #[allow(clippy::all)]

@@ -2,11 +2,19 @@
 //!
 //! Instruction `i` reads at point `2i` and writes at `2i + 1`. A vector register is live along the edges that lanes
 //! take, since a write leaves other lanes alone; a scalar one along those that the wave takes.
+//!
+//! Following thousands of units through thousands of blocks would be quadratic. Past a budget, which only code that
+//! spills heavily can spend, a long-lived unit counts as live everywhere between its two ends.
 
 use smallvec::SmallVec;
 use warpsmith_isa_gcn::{Access, Feature, Trait};
 
 use crate::code::{Bank, BlockId, Code, Instruction, OPERANDS, RESULTS, Role, Unit};
+
+/// How many blocks any unit is followed through, and how many more all may share, for each instruction and at least.
+const FREE_STEPS: usize = 64;
+const STEPS_PER_INSTRUCTION: usize = 8;
+const FEWEST_STEPS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Birth {
@@ -85,6 +93,9 @@ struct Extender<'a> {
     /// For each block, the last unit that was found live at its end.
     live_out: Vec<Unit>,
     pending: Vec<BlockId>,
+    steps_left: usize,
+    /// Found when the steps run out.
+    loops: Option<Loops>,
 }
 
 impl<'a> Extender<'a> {
@@ -93,17 +104,53 @@ impl<'a> Extender<'a> {
         for (id, block) in (0..).zip(&code.blocks) {
             block.targets().for_each(|target| wave_sources[target as usize].push(id));
         }
-        Extender { code, wave_sources, live_out: vec![Unit::NONE; code.blocks.len()], pending: Vec::new() }
+        Extender {
+            code,
+            wave_sources,
+            live_out: vec![Unit::NONE; code.blocks.len()],
+            pending: Vec::new(),
+            steps_left: FEWEST_STEPS + STEPS_PER_INSTRUCTION * code.instructions.len(),
+            loops: None,
+        }
     }
 
+    /// `readers` are in order.
     fn extend(&mut self, unit: Unit, segments: &mut Segments, readers: impl Iterator<Item = BlockId>) {
-        let (blocks, register) = (&self.code.blocks, self.code.register(unit));
+        let blocks = &self.code.blocks;
         // The wave can skip a write and later a read that needs it. Nothing is live on such a path before the write.
         let first_block = blocks.partition_point(|block| 2 * block.instructions.end as u32 <= segments[0].start);
-        let (floor, local_count) = (register.floor.min(first_block as BlockId), segments.len());
+        let (floor, local_count) = (self.code.register(unit).floor.min(first_block as BlockId), segments.len());
+        self.pending.clear();
         self.pending.extend(readers);
+        let last_reader = self.pending[self.pending.len() - 1];
+        if self.follow(unit, segments, floor) {
+            segments.sort_unstable_by_key(|segment| segment.start);
+        } else {
+            let loops = self.loops.get_or_insert_with(|| Loops::new(&self.wave_sources));
+            let (first, last) = (&blocks[floor as usize], &blocks[loops.last_block_for(floor, last_reader) as usize]);
+            segments.truncate(local_count);
+            if floor as usize != first_block {
+                let start = 2 * first.instructions.start as u32;
+                segments.insert(0, Segment { start, end: start, birth: Birth::LiveIn });
+            }
+            close_gaps(segments, 2 * last.instructions.end as u32);
+        }
+        segments.dedup_by(|next, kept| {
+            let continues = next.birth == Birth::LiveIn && next.start == kept.end;
+            kept.end = if continues { next.end } else { kept.end };
+            continues
+        });
+    }
+
+    /// Adds a segment for each block that the unit lives through. Returns whether the budget was enough.
+    fn follow(&mut self, unit: Unit, segments: &mut Segments, floor: BlockId) -> bool {
+        let (blocks, bank, local_count) = (&self.code.blocks, self.code.register(unit).bank, segments.len());
         while let Some(block) = self.pending.pop() {
-            let sources = match register.bank {
+            if segments.len() - local_count > FREE_STEPS {
+                let Some(steps_left) = self.steps_left.checked_sub(1) else { return false };
+                self.steps_left = steps_left;
+            }
+            let sources = match bank {
                 Bank::Scalar => &self.wave_sources[block as usize],
                 Bank::Vector => &blocks[block as usize].lane_sources,
             };
@@ -123,11 +170,45 @@ impl<'a> Extender<'a> {
                 }
             }
         }
-        segments.sort_unstable_by_key(|segment| segment.start);
-        segments.dedup_by(|next, kept| {
-            let continues = next.birth == Birth::LiveIn && next.start == kept.end;
-            kept.end = if continues { next.end } else { kept.end };
-            continues
-        });
+        true
+    }
+}
+
+/// Makes each segment last until the next, and the last one until `end` at least.
+fn close_gaps(segments: &mut Segments, end: u32) {
+    let mut next_start = end;
+    for segment in segments.iter_mut().rev() {
+        segment.end = segment.end.max(next_start);
+        next_start = segment.start;
+    }
+    segments.retain(|segment| segment.start < segment.end);
+    segments.shrink_to_fit();
+}
+
+/// The loops of the code, each of which is a run of blocks.
+struct Loops {
+    /// For each block, the header of the innermost loop around it, not counting one that it heads.
+    outer_header: Vec<Option<BlockId>>,
+    /// For each block, the last of the loop that it heads, or else itself.
+    last_block: Vec<BlockId>,
+}
+
+impl Loops {
+    fn new(wave_sources: &[SmallVec<[BlockId; 2]>]) -> Loops {
+        let (mut loops, mut open) = (Loops { outer_header: Vec::new(), last_block: Vec::new() }, Vec::new());
+        for (block, sources) in (0..).zip(wave_sources) {
+            while open.pop_if(|header| loops.last_block[*header as usize] < block).is_some() {}
+            loops.outer_header.push(open.last().copied());
+            loops.last_block.push(sources.iter().copied().fold(block, BlockId::max));
+            open.push(block);
+        }
+        loops
+    }
+
+    /// The last block from which `reader` can be reached without going back past `floor`.
+    fn last_block_for(&self, floor: BlockId, reader: BlockId) -> BlockId {
+        let outer = |&block: &BlockId| self.outer_header[block as usize].filter(|&header| header >= floor);
+        let outermost = std::iter::successors(Some(reader), outer).last().unwrap_or(reader);
+        self.last_block[outermost as usize]
     }
 }

@@ -38,7 +38,7 @@ const BANKS: [Bank; 2] = [Bank::Scalar, Bank::Vector];
 
 /// Fills in the operands of every instruction. `None` if the code cannot be made to fit.
 pub fn allocate(code: &mut Code, most_vgprs: usize, verifies: bool) -> Option<Usage> {
-    let (mut spiller, limits) = (Spiller::new(code), [budget::sgprs(code.processor) as usize, most_vgprs]);
+    let (mut spiller, limits) = (Spiller::new(code, most_vgprs), [budget::sgprs(code.processor) as usize, most_vgprs]);
     let (mut failures, mut saved_count) = ([0; 2], sgprs_to_save(code, &[]).len() as u32);
     while failures[0] + failures[1] < ROUNDS {
         let groups = Groups::coalesce(code, Liveness::new(code));
@@ -75,7 +75,7 @@ pub fn allocate(code: &mut Code, most_vgprs: usize, verifies: bool) -> Option<Us
         });
         let saved_vgprs =
             if code.is_kernel { Vec::new() } else { preserved(Bank::Vector, &used[1]).chain(holders).collect() };
-        let saved_sgprs = (spiller.usage.spilled_sgprs..).zip(saved).map(|(word, register)| {
+        let saved_sgprs = (spiller.used_lanes..).zip(saved).map(|(word, register)| {
             let (holder, lane) = spiller.lane_of(word);
             (register, holder, lane)
         });

@@ -1,5 +1,5 @@
 //! Keeps some groups elsewhere, with a store after each write and a load before each read: VGPRs in scratch, and
-//! SGPRs in the lanes of VGPRs that are set aside.
+//! SGPRs in the lanes of VGPRs that are set aside or, when those are full, in scratch too.
 
 use warpsmith_isa_gcn::{Opcode, Operand};
 
@@ -9,15 +9,38 @@ use super::pins::Pin;
 use super::pressure::Pressure;
 use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Role, Unit};
 use crate::convention;
-use crate::scratch::Direction;
+use crate::scratch::{Direction, ScratchAddress};
 
 /// The VGPRs before this may hold a thread's ids when it starts.
 const FIRST_HOLDER: u32 = 3;
+/// One VGPR in so many may be a holder.
+const HOLDERS_SHARE: u32 = 8;
 /// How many times more often a loop's code is taken to run than the code around it.
 const LOOP_WEIGHT: f32 = 8.0;
 
+/// Where a spilled word is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    /// The lanes of the holders are numbered in a row.
+    Lane(u32),
+    /// In words from the frame's start.
+    Scratch(u32),
+}
+
+impl Home {
+    fn plus(self, words: u32) -> Home {
+        match self {
+            Home::Lane(first) => Home::Lane(first + words),
+            Home::Scratch(first) => Home::Scratch(first + words),
+        }
+    }
+}
+
 pub struct Spiller {
     pub usage: Usage,
+    pub used_lanes: u32,
+    /// The lanes that SGPRs may be kept in. The two holders after those are for reaching scratch.
+    most_lanes: u32,
     wave_size: u32,
     follows_convention: bool,
     /// Registers from here on were made by spilling, and gain nothing from it.
@@ -25,9 +48,16 @@ pub struct Spiller {
 }
 
 impl Spiller {
-    pub fn new(code: &Code) -> Spiller {
-        let (wave_size, follows_convention) = (code.processor.wave_size(), code.follows_convention());
-        Spiller { usage: Usage::default(), wave_size, follows_convention, original_count: code.registers.len() }
+    pub fn new(code: &Code, most_vgprs: usize) -> Spiller {
+        let wave_size = code.processor.wave_size();
+        Spiller {
+            usage: Usage::default(),
+            used_lanes: 0,
+            most_lanes: most_vgprs as u32 / HOLDERS_SHARE * wave_size,
+            wave_size,
+            follows_convention: code.follows_convention(),
+            original_count: code.registers.len(),
+        }
     }
 
     /// The VGPR and the lane that hold a word from the SGPRs.
@@ -40,26 +70,18 @@ impl Spiller {
 
     /// The VGPRs that hold the spilled SGPRs, and so many more.
     pub fn holders(&self, more: u32) -> Vec<Operand> {
-        (0..self.usage.spilled_sgprs + more).step_by(self.wave_size as usize).map(|word| self.lane_of(word).0).collect()
+        (0..self.used_lanes + more).step_by(self.wave_size as usize).map(|word| self.lane_of(word).0).collect()
     }
 
     /// Spills until no more than `room` units of a bank are live at once, as far as spills can do that.
     pub fn spill(&mut self, code: &mut Code, groups: &Groups, bank: Bank, pins: &[Pin], room: usize) {
         let mut homes = vec![None; code.registers.len()];
         for victim in self.choose(code, groups, bank, pins, room) {
-            let width = u32::from(code.registers[victim].width);
-            homes[victim] = Some(if bank == Bank::Scalar {
-                self.usage.spilled_sgprs += width;
-                self.usage.spilled_sgprs - width
-            } else {
-                self.usage.spilled_vgprs += width;
-                code.scratch_bytes = code.scratch_bytes.next_multiple_of(4) + 4 * width;
-                code.scratch_bytes / 4 - width
-            });
+            homes[victim] = Some(self.find_home(code, bank, code.registers[victim].width.into()));
         }
         for register in 0..homes.len() {
             let (leader, offset) = groups.leader(register);
-            homes[register] = homes[leader].map(|home| home + offset as u32);
+            homes[register] = homes[leader].map(|home| home.plus(offset as u32));
         }
         let old = std::mem::take(&mut code.instructions);
         for index in 0..code.blocks.len() {
@@ -69,6 +91,22 @@ impl Spiller {
             }
             code.blocks[index].instructions = start..code.instructions.len();
         }
+    }
+
+    fn find_home(&mut self, code: &mut Code, bank: Bank, width: u32) -> Home {
+        match bank {
+            Bank::Vector => self.usage.spilled_vgprs += width,
+            Bank::Scalar => {
+                self.usage.spilled_sgprs += width;
+                if self.used_lanes + width <= self.most_lanes {
+                    self.used_lanes += width;
+                    return Home::Lane(self.used_lanes - width);
+                }
+                self.used_lanes = self.most_lanes + self.wave_size + 1;
+            }
+        }
+        code.scratch_bytes = code.scratch_bytes.next_multiple_of(4) + 4 * width;
+        Home::Scratch(code.scratch_bytes / 4 - width)
     }
 
     /// Takes the leaders of the groups that cost least for the room they free, wherever there is too little.
@@ -112,10 +150,10 @@ impl Spiller {
         victims
     }
 
-    fn rewrite(&self, code: &mut Code, mut instruction: Instruction, bank: Bank, homes: &[Option<u32>]) {
+    fn rewrite(&self, code: &mut Code, mut instruction: Instruction, bank: Bank, homes: &[Option<Home>]) {
         let home_of = |code: &Code, instruction: &Instruction, slot: usize| {
             let unit = Some(instruction.units[slot]).filter(|_| instruction.widths[slot] > 0)?;
-            Some(homes[code.owner(unit)]? + unit.0 - code.register(unit).first.0)
+            Some(homes[code.owner(unit)]?.plus(unit.0 - code.register(unit).first.0))
         };
         let (original, home) = (instruction, home_of(code, &instruction, 0));
         if original.role == Role::Copy && home.is_some() && home == home_of(code, &original, RESULTS) {
@@ -143,16 +181,41 @@ impl Spiller {
         }
     }
 
-    fn transfer(&self, code: &mut Code, direction: Direction, first: Unit, width: u8, home: u32) {
-        for (index, word) in (home..home + u32::from(width)).enumerate() {
-            let data = Place::Virtual(first.plus(index), 1);
-            let (holder, lane) = self.lane_of(word);
-            let (holder, lane) = (Place::Fixed(holder), Place::integer(lane as i32));
-            match (code.register(first).bank, direction) {
-                (Bank::Vector, _) => code.access_scratch(direction, data, 4, code.in_frame(4 * word)),
-                (Bank::Scalar, Direction::Load) => _ = code.push(Opcode::VReadlaneB32, &[data], &[holder, lane]),
-                (Bank::Scalar, Direction::Store) => _ = code.push(Opcode::VWritelaneB32, &[holder], &[data, lane]),
+    fn transfer(&self, code: &mut Code, direction: Direction, first: Unit, width: u8, home: Home) {
+        for index in 0..width {
+            let data = Place::Virtual(first.plus(index.into()), 1);
+            match (home.plus(index.into()), code.register(first).bank) {
+                (Home::Lane(lane), _) => self.transfer_by_lane(code, direction, data, lane),
+                (Home::Scratch(word), Bank::Vector) => code.access_scratch(direction, data, 4, code.in_frame(4 * word)),
+                (Home::Scratch(word), Bank::Scalar) => self.transfer_by_scratch(code, direction, data, word),
             }
+        }
+    }
+
+    fn transfer_by_lane(&self, code: &mut Code, direction: Direction, data: Place, lane: u32) {
+        let (holder, lane) = self.lane_of(lane);
+        let (holder, lane) = (Place::Fixed(holder), Place::integer(lane as i32));
+        match direction {
+            Direction::Load => code.push(Opcode::VReadlaneB32, &[data], &[holder, lane]),
+            Direction::Store => code.push(Opcode::VWritelaneB32, &[holder], &[data, lane]),
+        };
+    }
+
+    /// Uses the scratch of lane 0, which may be off. Only holders are sure to keep nothing of that lane's.
+    fn transfer_by_scratch(&self, code: &mut Code, direction: Direction, data: Place, word: u32) {
+        let [staging, index] = [0, self.wave_size].map(|lane| Place::Fixed(self.lane_of(self.most_lanes + lane).0));
+        let mask_words = self.wave_size / 32;
+        let lanes_on = Place::Virtual(code.create(Bank::Scalar, mask_words as usize), mask_words as u8);
+        if direction == Direction::Store {
+            self.transfer_by_lane(code, direction, data, self.most_lanes);
+        }
+        code.push(code.mask_move(), &[lanes_on], &[Place::EXEC]);
+        code.push(code.mask_move(), &[Place::EXEC], &[Place::integer(1)]);
+        code.push(Opcode::VMovB32, &[index], &[Place::integer(4 * word as i32)]);
+        code.access_scratch(direction, staging, 4, ScratchAddress { index, ..code.in_frame(0) });
+        code.push(code.mask_move(), &[Place::EXEC], &[lanes_on]);
+        if direction == Direction::Load {
+            self.transfer_by_lane(code, direction, data, self.most_lanes);
         }
     }
 }

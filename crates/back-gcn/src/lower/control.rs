@@ -10,8 +10,9 @@ use super::order::Batches;
 use super::source::{Source, Word};
 use super::{Lowering, Unsupported};
 use crate::code::{self, Bank, BlockId, END, Place, Unit};
-use crate::flow::{EXIT, Station, StationId, Waiting};
+use crate::flow::Station;
 use crate::uniformity::Class;
+use crate::waiting::{EXIT, StationId, Waiting};
 
 #[derive(Clone, Copy)]
 pub enum Condition {
