@@ -72,10 +72,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     fn compound_place(&mut self, expr: Node<'a>) -> Checked<Place> {
         let (ty, pos) = (expr.ty, expr.pos);
         let object = match expr.kind {
-            Kind::Deref(pointer) => {
-                let address = self.address(pointer)?;
-                self.object_at(address, ty)
-            }
+            Kind::Deref(pointer) => self.pointee(pointer, ty)?,
             Kind::Member(object, offset) if self.unit.sema.types.is_vector(object.ty) && ty.is_arithmetic() => {
                 let whole = self.place(object)?;
                 return Ok(self.part_of_vector(whole, object.ty, offset, ty));
@@ -152,14 +149,55 @@ impl<'a> Emitter<'_, '_, 'a> {
         let early = is_reversed.then(|| self.scalar(index)).transpose()?;
         let base = self.descend(|emitter| emitter.address(base))?;
         let count = early.map_or_else(|| self.scalar(index), Ok)?.low;
-        let width = self.builder.ty(base).as_int();
-        let count = if index.ty.is_signed() {
+        let bytes = self.distance_from(base, count, index.ty, scale);
+        Ok(self.builder.ptr_add(base, bytes))
+    }
+
+    /// So many times `scale` bytes, in the width of a pointer.
+    fn distance_from(&mut self, pointer: Value, count: Value, count_type: Type, scale: i64) -> Value {
+        let width = self.builder.ty(pointer).as_int();
+        let count = if count_type.is_signed() {
             self.builder.sign_extend(count, width)
         } else {
             self.builder.zero_extend(count, width)
         };
-        let bytes = self.builder.binary_constant(Op::Mul, Mode::NSW.when(width == ir::Type::I64), count, scale);
-        Ok(self.builder.ptr_add(base, bytes))
+        self.builder.binary_constant(Op::Mul, Mode::NSW.when(width == ir::Type::I64), count, scale)
+    }
+
+    /// In a member, an array's element is aligned by its place: less than its type if packed, and more if over-aligned.
+    fn pointee(&mut self, pointer: Node<'a>, ty: Type) -> Checked<Memory> {
+        if self.is_in_member_array(pointer, ty) {
+            return Ok(Memory { is_volatile: ty.is_volatile(), ..self.in_member_array(pointer)? });
+        }
+        let address = self.address(pointer)?;
+        Ok(self.object_at(address, ty))
+    }
+
+    /// Whether a pointer is plainly whole elements from the start of a member that is an array of `ty`.
+    fn is_in_member_array(&self, mut pointer: Node<'a>, ty: Type) -> bool {
+        let sema = &self.unit.sema;
+        while let Kind::Offset(base, _, scale) = pointer.kind
+            && scale.unsigned_abs().is_multiple_of(sema.known_layout(ty).size)
+        {
+            pointer = base;
+        }
+        let Kind::AddressOf(member) = pointer.kind else { return false };
+        let mut inner_types = std::iter::successors(Some(member.ty), |&ty| Some(sema.types.element(ty)?.0)).skip(1);
+        matches!(member.kind, Kind::Member(..)) && inner_types.any(|inner| inner.unqualified() == ty.unqualified())
+    }
+
+    fn in_member_array(&mut self, pointer: Node<'a>) -> Checked<Memory> {
+        match pointer.kind {
+            Kind::Offset(base, index, scale) => {
+                let start = self.descend(|emitter| emitter.in_member_array(base))?;
+                let count = self.scalar(index)?.low;
+                let bytes = self.distance_from(start.address, count, index.ty, scale);
+                let align = self.builder.known_alignment(bytes, start.align);
+                Ok(Memory { address: self.builder.ptr_add(start.address, bytes), align, ..start })
+            }
+            Kind::AddressOf(member) => self.memory(member),
+            _ => unreachable!("the pointer is in a member array"),
+        }
     }
 
     #[inline]
