@@ -1,12 +1,15 @@
-//! The rewrites that hide what a value means, and so come late: addresses, division, and fused multiply-adds.
+//! The rewrites that hide what a value means, and so come late: addresses, bounds, division and fused multiply-adds.
 
 use rustc_hash::FxHashMap;
-use warpsmith_ir::{Block, Body, Field, Inst, Loop, Mode, Op, Type, Value};
+use warpsmith_ir::{Block, Body, Builder, Field, Inst, Loop, Mode, Op, Type, Value};
 
 use crate::addresses::Addresses;
 use crate::copier::{self, Copier, Rewrite, Source};
 use crate::division;
 use crate::table::Table;
+
+/// How deep in a sum a constant is looked for.
+const MOST_NESTED_SUMS: u32 = 3;
 
 pub fn lower_arithmetic(source: Source) -> Option<Body> {
     let body = source.body;
@@ -54,6 +57,7 @@ impl Rewrite for Lower {
         }
         let copy = match copier.source.body[value].op {
             Op::FAdd | Op::FSub => self.fuse(copier, value),
+            Op::ICmp => compare_without_addend(copier, value),
             Op::SDiv | Op::UDiv | Op::SRem | Op::URem => Some(self.divide(copier, value)),
             _ => None,
         };
@@ -113,6 +117,37 @@ impl Lower {
     }
 }
 
-fn run_time_division(out: &mut warpsmith_ir::Builder, op: Op, a: Value, b: Value) -> Value {
+fn run_time_division(out: &mut Builder, op: Op, a: Value, b: Value) -> Value {
     if out.ty(a) == Type::I64 { division::with_narrow_path(out, op, a, b) } else { out.binary(op, Mode::NONE, a, b) }
+}
+
+/// `x + c < d` as `x < d - c`, so that the bounds checks of unrolled code need no sum each.
+fn compare_without_addend(copier: &mut Copier, comparison: Value) -> Option<Value> {
+    let Inst { mode, args: [sum, bound, _], .. } = copier.source.body[comparison];
+    let bound = copier.source.body.signed_constant(bound).filter(|_| !mode.has(Mode::UNSIGNED))?;
+    let sum = copier.value(sum);
+    let (rest, addend) = split_addend(copier.out, sum, MOST_NESTED_SUMS)?;
+    let ty = copier.out.ty(rest);
+    let bound = bound.checked_sub(addend).filter(|bound| (ty.signed_min()..=ty.signed_max()).contains(bound))?;
+    // A loop's variable would stay alive beside its next value.
+    (copier.out[rest].op != Op::Phi).then(|| copier.out.compare_constant(mode, rest, bound))
+}
+
+/// A sum that does not wrap, as another that does not and a constant.
+fn split_addend(out: &mut Builder, sum: Value, depth: u32) -> Option<(Value, i64)> {
+    let Inst { op: Op::Add, ty, mode, args: [a, b, _] } = out[sum] else { return None };
+    if !mode.has(Mode::NSW) || depth == 0 {
+        return None;
+    }
+    if let Some(addend) = out.signed_constant(b) {
+        return Some((a, addend));
+    }
+    [(a, b), (b, a)].into_iter().find_map(|(inner, other)| {
+        let (rest, addend) = split_addend(out, inner, depth - 1)?;
+        // The new sum is past the old one on one side only.
+        let (x, y) = (out.facts(rest), out.facts(other));
+        let farthest = if addend > 0 { x.min.checked_add(y.min) } else { x.max.checked_add(y.max) };
+        let fits = (ty.signed_min()..=ty.signed_max()).contains(&farthest?);
+        fits.then(|| (out.binary(Op::Add, Mode::NSW, rest, other), addend))
+    })
 }

@@ -1,22 +1,18 @@
 //! Strength reduction of addresses. Each access gets a base that it shares with its neighbours, and a constant.
 //!
-//! In a loop, a base that moves by the same number of bytes each iteration becomes a pointer that is stepped.
-//! Elsewhere an access uses the base of one that has already run, or else its own offset less the constants outside it.
+//! In a loop, a base that moves by the same number of bytes each iteration becomes a pointer that is stepped. A base
+//! that is one product away from another, as the next row of a matrix is, is made from that one.
 //! An offset is never regrouped in 32 bits: the new partial sums could overflow where the source's do not.
 
+mod plan;
 mod sum;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Facts, Loop, Op, Value};
+use warpsmith_ir::{Block, Facts, Loop, Mode, Op, Value};
 
-use self::sum::{Base, Depth, Term, Widening};
+use self::plan::{Making, Plan};
+use self::sum::{Base, Depth, Term};
 use crate::copier::{Copier, Rewrite, Source};
-use crate::loops::Induction;
-use crate::table::Table;
-
-/// The most pointers that one loop steps. Each takes registers for the whole loop.
-const MOST_STEPPED: usize = 12;
 
 /// A base of the copy.
 #[derive(Clone, Copy)]
@@ -29,66 +25,71 @@ struct Anchor {
 }
 
 pub struct Addresses {
-    /// For each access with a computed address: the number of its base, and its constant.
-    accesses: Table<Value, Option<(u32, i64)>>,
+    plan: Plan,
+    /// For each of the plan's groups.
     anchors: Vec<Option<Anchor>>,
-    stepped: Table<Loop, Vec<(u32, Base)>>,
 }
 
 impl Addresses {
     pub fn new(source: Source) -> Addresses {
-        let (body, cfg) = (source.body, source.cfg());
-        let (mut accesses, mut stepped) = (Table::for_values(body, None), Table::new(cfg.loops.len(), Vec::new()));
-        let mut numbers = FxHashMap::default();
-        for &access in source.schedule.all_insts().iter().filter(|&&value| is_access(body[value].op)) {
-            let address = body[access].args[0];
-            if body[address].op != Op::PtrAdd {
-                continue;
-            }
-            let ((base, constant), next) = (sum::read(body, address, Depth::Whole), numbers.len() as u32);
-            let number = *numbers.entry(base).or_insert_with_key(|base| {
-                let around = source.schedule.block_of(address).and_then(|block| cfg.innermost_loop(block));
-                if let Some(of) = around.filter(|&of| stepped[of].len() < MOST_STEPPED && can_step(source, of, base)) {
-                    stepped[of].push((next, base.clone()));
-                }
-                next
-            });
-            accesses[access] = Some((number, constant));
-        }
-        Addresses { accesses, anchors: vec![None; numbers.len()], stepped }
+        let plan = Plan::new(source);
+        Addresses { anchors: vec![None; plan.groups.len()], plan }
     }
 
     /// The copy of an access's address, if that is computed.
     #[inline]
     pub fn address_of(&mut self, copier: &mut Copier, access: Value) -> Option<Value> {
-        let ((number, constant), source) = (self.accesses[access]?, copier.source);
-        let (known, block) = (&mut self.anchors[number as usize], source.body.origin(access));
-        let anchor = known.filter(|anchor| source.cfg().dominates(anchor.block, block)).unwrap_or_else(|| {
-            let (own, outer_constant) = sum::read(source.body, source.body[access].args[0], Depth::Outer);
-            let root = copier.value(own.root);
-            let pointer = own.terms.iter().fold(root, |pointer, &term| add_term(copier, pointer, term));
-            // The access is about to run, so its offset has not overflowed.
-            *known.insert(Anchor { pointer, constant: constant.wrapping_sub(outer_constant), block })
+        let (number, constant) = self.plan.accesses[access]?;
+        let anchor = self.anchor_for(copier.source, number, access).unwrap_or_else(|| {
+            let anchor = self.make_anchor(copier, access, number, constant);
+            *self.anchors[number as usize].insert(anchor)
         });
         Some(copier.out.ptr_offset(anchor.pointer, constant.wrapping_sub(anchor.constant)))
+    }
+
+    #[inline]
+    fn anchor_for(&self, source: Source, number: u32, access: Value) -> Option<Anchor> {
+        self.anchors[number as usize].filter(|anchor| source.cfg().dominates(anchor.block, source.body.origin(access)))
+    }
+
+    fn make_anchor(&self, copier: &mut Copier, access: Value, number: u32, constant: i64) -> Anchor {
+        let (body, group) = (copier.source.body, &self.plan.groups[number as usize]);
+        match group.making {
+            Making::FromTerms => Anchor { pointer: from_terms(copier, &group.base), constant: 0, block: Block::ENTRY },
+            Making::Following(leader, distance) if let Some(near) = self.anchor_for(copier.source, leader, access) => {
+                Anchor { pointer: add_term(copier, near.pointer, distance), ..near }
+            }
+            // The access is about to run, so its offset has not overflowed.
+            _ => {
+                let (own, outer_constant) = sum::read(body, body[access].args[0], Depth::Outer);
+                let root = copier.value(own.root);
+                let pointer = own.terms.iter().fold(root, |pointer, &term| add_term(copier, pointer, term));
+                Anchor { pointer, constant: constant.wrapping_sub(outer_constant), block: body.origin(access) }
+            }
+        }
     }
 
     /// Copies a loop, with a phi for each pointer that it steps.
     pub fn copy_loop<R: Rewrite>(copier: &mut Copier, pass: &mut R, addresses: fn(&mut R) -> &mut Addresses, of: Loop) {
         let (source, header) = (copier.source, copier.source.cfg().loops[of].header);
         let Some(mut initial) = copier.enter(header) else { return };
-        let (stepped, own_phis) = (std::mem::take(&mut addresses(pass).stepped[of]), initial.len());
         copier.bind_phis(header, &initial);
-        let strides: SmallVec<[Value; 4]> = stepped.iter().map(|(_, base)| stride(copier, of, base)).collect();
-        initial.extend(stepped.iter().map(|(_, base)| start(copier, base)));
+        let (stepped, own_phis) = (std::mem::take(&mut addresses(pass).plan.stepped[of]), initial.len());
+        let (mut starts, mut strides) = (SmallVec::<[Anchor; 4]>::new(), SmallVec::<[Value; 4]>::new());
+        for &number in &stepped {
+            let this = addresses(pass);
+            strides.push(stride(copier, of, &this.plan.groups[number as usize].base));
+            starts.push(this.first_anchor(copier, of, number));
+        }
+        initial.extend(starts.iter().map(|start| start.pointer));
 
-        let open = copier.open_copy_of_loop(of, initial.clone(), source.unroll_hint(of));
+        let open = copier.open_copy_of_loop(of, initial, source.unroll_hint(of));
         let pointers = &open.phis[own_phis..];
-        for (index, (&pointer, (number, _))) in pointers.iter().zip(&stepped).enumerate() {
-            let low_zeros = [initial[own_phis + index], strides[index]].map(|v| copier.out.facts(v).low_zeros);
+        for (index, &pointer) in pointers.iter().enumerate() {
+            let low_zeros = [starts[index].pointer, strides[index]].map(|value| copier.out.facts(value).low_zeros);
             let aligned = Facts { low_zeros: low_zeros[0].min(low_zeros[1]), ..copier.out.facts(pointer) };
             copier.out.assume(pointer, aligned);
-            addresses(pass).anchors[*number as usize] = Some(Anchor { pointer, constant: 0, block: header });
+            addresses(pass).anchors[stepped[index] as usize] = Some(Anchor { pointer, ..starts[index] });
         }
         copier.copy_iteration(pass, of, &open.phis, None);
         let mut back_edges = copier.take_pending(header);
@@ -97,56 +98,61 @@ impl Addresses {
         }
         copier.close_loop(open, back_edges);
         // After the loop a stepped pointer would keep its last value alive beside its next.
-        for (number, _) in &stepped {
-            addresses(pass).anchors[*number as usize] = None;
+        for &number in &stepped {
+            addresses(pass).anchors[number as usize] = None;
         }
+    }
+
+    /// A stepped base in the first iteration.
+    fn first_anchor(&self, copier: &mut Copier, of: Loop, number: u32) -> Anchor {
+        let (source, group) = (copier.source, &self.plan.groups[number as usize]);
+        let block = source.body.origin(group.first);
+        // Then the pointer is used only once the first access has run in the first iteration, with no overflow.
+        if group.first_dominates_all && source.is_in_every_iteration(block, of) {
+            let (_, constant) = self.plan.accesses[group.first].expect("it is in a group");
+            let address = in_first_iteration(copier, of, source.body[group.first].args[0]);
+            let (pointer, outer_constant) = copier.out.base_and_offset(address);
+            return Anchor { pointer, constant: constant.wrapping_sub(outer_constant), block };
+        }
+        Anchor { pointer: from_terms(copier, &group.base), constant: 0, block: source.cfg().loops[of].header }
     }
 }
 
-fn is_access(op: Op) -> bool {
-    matches!(op, Op::Load | Op::Store | Op::Atomic | Op::CompareSwap)
+/// Copies an expression of a loop's variables, which are bound to their first values.
+fn in_first_iteration(copier: &mut Copier, of: Loop, value: Value) -> Value {
+    let (source, inst) = (copier.source, copier.source.body[value]);
+    if inst.op == Op::Phi || !source.schedule.varies_in(value, of) {
+        return copier.value(value);
+    }
+    let operands: SmallVec<[Value; 2]> =
+        source.body.operands(value).iter().map(|&operand| in_first_iteration(copier, of, operand)).collect();
+    copier.out.emit(inst.op, inst.ty, inst.mode, &operands)
+}
+
+fn bytes(copier: &mut Copier, term: Term) -> Value {
+    let values: SmallVec<[Value; 4]> = term.factors().map(|factor| copier.value(factor.value)).collect();
+    term.bytes(copier.out, &values)
 }
 
 fn add_term(copier: &mut Copier, pointer: Value, term: Term) -> Value {
-    let copy = copier.value(term.value);
-    let bytes = term.bytes(copier.out, copy);
+    let bytes = bytes(copier, term);
     copier.out.ptr_add(pointer, bytes)
 }
 
-/// The variable of a loop that a term is, if widening it each iteration is the same as adding its widened step.
-fn as_induction(source: Source, of: Loop, term: Term) -> Option<Induction> {
-    let body = source.body;
-    let is_header_phi = body[term.value].op == Op::Phi && body.origin(term.value) == source.cfg().loops[of].header;
-    let variable = source.induction(of, Some(term.value).filter(|_| is_header_phi)?)?;
-    let is_natural = body.facts(variable.phi).is_non_negative() && body.facts(variable.step).is_non_negative();
-    let stays_in_range = term.widening == Widening::Signed && is_natural;
-    (stays_in_range || term.widening.commutes_with(body[variable.next].mode)).then_some(variable)
-}
-
-fn can_step(source: Source, of: Loop, base: &Base) -> bool {
-    let mut varying = base.terms.iter().filter(|term| source.schedule.varies_in(term.value, of)).peekable();
-    !source.schedule.varies_in(base.root, of)
-        && varying.peek().is_some()
-        && varying.all(|&term| as_induction(source, of, term).is_some())
-}
-
-/// A base in the first iteration. Terms of outer loops come first, so that their sum can be hoisted.
-fn start(copier: &mut Copier, base: &Base) -> Value {
+/// Terms of outer loops come first, so that their sum can be hoisted.
+fn from_terms(copier: &mut Copier, base: &Base) -> Value {
     let (source, mut terms) = (copier.source, base.terms.clone());
-    terms.sort_by_key(|term| source.schedule.block_of(term.value).map(|block| source.cfg().position(block)));
+    let position = |value| source.schedule.block_of(value).map(|block| source.cfg().position(block));
+    terms.sort_by_key(|term| term.factors().map(|factor| position(factor.value)).max());
     let root = copier.value(base.root);
     terms.into_iter().fold(root, |pointer, term| add_term(copier, pointer, term))
 }
 
 fn stride(copier: &mut Copier, of: Loop, base: &Base) -> Value {
     let source = copier.source;
-    let mut total = copier.out.constant(source.body.ty(base.root).as_int(), 0);
-    for &term in &base.terms {
-        if let Some(variable) = as_induction(source, of, term) {
-            let step = copier.value(variable.step);
-            let bytes = term.bytes(copier.out, step);
-            total = copier.out.binary(Op::Add, warpsmith_ir::Mode::NONE, total, bytes);
-        }
-    }
-    total
+    let zero = copier.out.constant(source.body.ty(base.root).as_int(), 0);
+    base.terms.iter().filter_map(|&term| plan::growth(source, of, term)).fold(zero, |total, growth| {
+        let bytes = bytes(copier, growth);
+        copier.out.binary(Op::Add, Mode::NONE, total, bytes)
+    })
 }
