@@ -81,6 +81,8 @@ let Priority = 1 in def : Pat<(or Narrow:$c, (or $a, $b)), (v_or3_b32 $a, $b, $c
 def : Pat<(xor Narrow:$c, (xor $a, $b)), (v_xor3_b32 $a, $b, $c)>, Requires<[Gfx10]>;
 let Priority = 1 in def : Pat<(and (i32 (lshr $a, $n)), LowBits:$width), (v_bfe_u32 $a, $n, $width)>;
 def : Pat<(and Narrow:$a, (xor $b, -1)), (v_bfi_b32 $b, 0, $a)>;
+let Priority = 4 in def : Pat<(Narrow (bit_select $mask, $a, $b)), (v_bfi_b32 $mask, $a, $b)>;
+let Priority = 5 in def : Pat<(Narrow (majority $a, $b, $c)), (v_bfi_b32 (v_xor_b32 $b, $c), $a, $b)>;
 multiclass Three<Op op, Encoded instruction> {
   def : Pat<(op i32:$c, (op $a, $b)), (instruction $a, $b, $c)>;
 }

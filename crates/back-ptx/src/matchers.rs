@@ -38,3 +38,7 @@ pub fn mask_width(cx: &Matcher, mask: Value) -> Option<Operand> {
     let is_low_bits = |bits: &u64| bits.wrapping_add(1).is_power_of_two();
     cx.body.constant_bits(mask).filter(is_low_bits).map(|bits| Operand::Integer(bits.count_ones().into()))
 }
+
+pub fn natural(cx: &Matcher, value: Value) -> Option<Operand> {
+    cx.body.facts(value).is_non_negative().then_some(Operand::Value(value))
+}

@@ -122,6 +122,12 @@ foreach s = Signs in {
   def : Pat<(i64 (wide $a, $b)), (Plain<B64, "mul.wide." # s.Letter # "32"> $a, $b)>;
 }
 
+// The builder extends a signed number with zeros once it knows that it is not negative.
+def natural : PatLeaf<"natural", [i32]>;
+let IsFree = true in
+def mixed_wide_product : PatFrag<(ops $a, $b), [(mul (sext i32:$a), (zext natural:$b))]>;
+def : Pat<(i64 (mixed_wide_product $a, $b)), (Plain<B64, "mul.wide.s32"> $a, $b)>;
+
 //===--- Bits -----------------------------------------------------------------------------------------------------===//
 
 foreach n = Wide in {
@@ -141,6 +147,9 @@ def small_constant : ConstantLeaf<"constant_u32">;
 // A constant that is some low bits, as their number.
 def mask_width : ConstantLeaf<"mask_width">;
 def : Pat<(i32 (and (lshr $a, small_constant:$n), mask_width:$w)), (Plain<B32, "bfe.u32"> $a, $n, $w)>;
+
+// ptxas makes two instructions of the majority function of hashes. 0xe8 is its truth table.
+def : Pat<(i32 (majority $a, $b, $c)), (Plain<B32, "lop3.b32"> $a, $b, $c, 0xe8)>;
 
 def : Pat<(byte_permute $a, $b, $c), (Plain<B32, "prmt.b32"> $a, $b, $c)>;
 

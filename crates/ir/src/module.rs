@@ -52,15 +52,17 @@ pub struct Param {
     pub bytes: Option<Layout>,
     /// `restrict`: what is written while the function runs, and reached through this, is reached through nothing else.
     pub no_alias: bool,
+    /// What a pointer's address is promised to be a multiple of.
+    pub align: u32,
 }
 
 impl Param {
     pub fn scalar(ty: Type) -> Param {
-        Param { ty, bytes: None, no_alias: false }
+        Param { ty, bytes: None, no_alias: false, align: 1 }
     }
 
     pub fn bytes(layout: Layout) -> Param {
-        Param { ty: Type::ParamPtr, bytes: Some(layout), no_alias: false }
+        Param { ty: Type::ParamPtr, bytes: Some(layout), no_alias: false, align: 1 }
     }
 }
 

@@ -12,7 +12,7 @@ include "Ops.td"
 // a name. A type or filter can also be an operator, which narrows its one argument: `(i32 (add $a, $b))`.
 // An operation that holds a special register or a type takes that as a further argument.
 // An intrinsic is an operator too, whose arguments are the operands that carry its parameters.
-// A commutative operation matches in both orders.
+// A commutative operation matches in both orders. A name that is used twice stands for one value.
 
 // Ends an argument list: any operands may follow, and the result gets all of them.
 def variable_ops;
@@ -55,6 +55,14 @@ class PatFrag<dag operands, list<dag> forms> {
   // Those of a free fragment cost nothing to repeat, and always match.
   bit IsFree = false;
 }
+
+// For each bit: that of `$a` where `$mask` has a 1, and else that of `$b`.
+def bit_select : PatFrag<(ops $mask, $a, $b), [(or (and $mask, $a), (and (xor $mask, -1), $b)),
+                                               (xor (and $mask, $a), (and (xor $mask, -1), $b)),
+                                               (xor (and $mask, (xor $a, $b)), $b)]>;
+// For each bit: what at least two of the three have. These are the forms that the builder leaves.
+def majority : PatFrag<(ops $a, $b, $c), [(xor (and $a, (xor $b, $c)), (and $b, $c)),
+                                          (or (and $a, (or $b, $c)), (and $b, $c))]>;
 
 //===--- What a pattern gives -------------------------------------------------------------------------------------===//
 

@@ -49,7 +49,6 @@ fn faulty_patterns_are_located_errors() {
         ("", "Pat<(i32 (add f32:$a, $b)), (Add $a, $b)>", "this pattern is dead"),
         ("", "Pat<(add $a), (Add $a)>", "`add` takes 2 operands"),
         ("", "Pat<(add $a, $b), (Add $a, $c)>", "does not bind `$c`"),
-        ("", "Pat<(add $a, $a), (Add $a)>", "bound twice"),
         ("", "Pat<(With<[FTZ]> (add $a, $b)), (Add $a, $b)>", "no mode `FTZ`"),
         ("", r#"Pat<(add $a, $b), (Instruction<"add.y $*;"> $a)>"#, "`add.y` has no form"),
         ("", r#"Pat<(add $a, $b), (Instruction<"add $2;"> $a)>"#, "does not exist"),

@@ -109,8 +109,10 @@ impl Passing {
         match way {
             Way::Parts => {
                 let no_alias = attributes.no_alias && types[ty].part.is_pointer();
-                params
-                    .extend(part_types(types, ty, span)?.into_iter().map(|ty| Param { no_alias, ..Param::scalar(ty) }));
+                let is_promised = types[ty].part.is_pointer() && attributes.align.is_power_of_two();
+                let align = if is_promised && attributes.by_value.is_none() { attributes.align } else { 1 };
+                let parts = part_types(types, ty, span)?.into_iter();
+                params.extend(parts.map(|ty| Param { no_alias, align, ..Param::scalar(ty) }));
             }
             Way::Integer { ty, .. } => params.push(Param::scalar(ty)),
             Way::Words { layout, word } => {

@@ -53,6 +53,7 @@ impl Builder {
             let is_global = function.attributes.is_kernel && param.ty == Type::Ptr;
             let ty = if is_global { Type::GlobalPtr } else { param.ty };
             let value = builder.number(Inst::new(Op::Param, ty, Mode::NONE, &[]).with_immediate(index as u32));
+            builder.assume(value, Facts { low_zeros: param.align.trailing_zeros() as u8, ..Facts::unknown(ty) });
             let value = builder.space_cast(value, param.ty);
             builder.params.push(value);
         }

@@ -24,10 +24,27 @@ impl Builder {
         if self.is_complement_of(a, b) {
             return Some(self.int(inst.ty, if inst.op == Op::And { 0 } else { -1 }));
         }
+        if inst.op != Op::And
+            && let Some(factored) = self.factor_mask(inst.op, a, b)
+        {
+            return Some(factored);
+        }
         // C promotes truth values to int before it combines them.
         let (a, b) = (self.as_truth(a)?, self.as_truth(b)?);
         let truth = self.binary(inst.op, Mode::NONE, a, b);
         Some(self.zero_extend(truth, inst.ty))
+    }
+
+    /// (m & x) op (m & y) = m & (x op y)
+    fn factor_mask(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
+        let (Inst { op: Op::And, args: [p, q, _], .. }, Inst { op: Op::And, args: [r, s, _], .. }) = (self[a], self[b])
+        else {
+            return None;
+        };
+        let pairings = [[p, q, r, s], [p, q, s, r], [q, p, r, s], [q, p, s, r]];
+        let [mask, x, _, y] = pairings.into_iter().find(|[mask, _, other_mask, _]| mask == other_mask)?;
+        let joined = self.binary(op, Mode::NONE, x, y);
+        Some(self.binary(Op::And, Mode::NONE, mask, joined))
     }
 
     /// The `i1` that an integer wider than that is the extension of.

@@ -36,6 +36,10 @@ impl Builder {
                 }
                 (is_transparent && factor == 1.0).then_some(a)
             }
+            Op::FCmp => {
+                let (x, y) = (self.operand_of(Op::FNeg, a)?, self.operand_of(Op::FNeg, b)?);
+                Some(self.emit(Op::FCmp, inst.ty, inst.mode, &[y, x]))
+            }
             Op::FDiv => self.simplify_float_division(inst),
             Op::Fma if self[a].op == Op::Const && self[b].op != Op::Const => {
                 Some(self.emit(Op::Fma, inst.ty, inst.mode, &[b, a, c]))

@@ -37,6 +37,10 @@ impl Builder {
             let truth = self.select(condition, a, b);
             return Some(self.zero_extend(truth, inst.ty));
         }
+        if (if_true.op, if_false.op) == (Op::FNeg, Op::FNeg) {
+            let chosen = self.select(condition, if_true.args[0], if_false.args[0]);
+            return Some(self.unary(Op::FNeg, Mode::NONE, chosen));
+        }
         match test.args {
             [x, y, _] if test.op == Op::FCmp && (x, y) == (a, b) => self.clamp_float(test.mode, x, y),
             [x, y, _] if test.op == Op::FCmp && (x, y) == (b, a) => {

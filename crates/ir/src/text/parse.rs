@@ -107,7 +107,11 @@ fn parse_signature(lexer: &mut Lexer) -> Parsed<Signature> {
     while !lexer.eat(')') {
         signature.params.push(match lexer.peek() {
             "size" => Param::bytes(parse_layout(lexer)?),
-            _ => Param { ty: parse_type(lexer)?, bytes: None, no_alias: lexer.eat_word("no_alias") },
+            _ => {
+                let (ty, no_alias) = (parse_type(lexer)?, lexer.eat_word("no_alias"));
+                let align = if lexer.peek() == "align" { parse_alignment(lexer)? } else { 1 };
+                Param { ty, bytes: None, no_alias, align }
+            }
         });
         lexer.eat(',');
     }

@@ -73,7 +73,10 @@ fn write_function(out: &mut String, module: &Module, function: &Function) -> fmt
     let mut attributes = function.attributes;
     let params = function.signature.params.iter().map(|param| match param.bytes {
         Some(layout) => format!("size {} align {}", layout.size, layout.align),
-        None => format!("{}{}", param.ty, if param.no_alias { " no_alias" } else { "" }),
+        None => {
+            let align = if param.align > 1 { format!(" align {}", param.align) } else { String::new() };
+            format!("{}{}{align}", param.ty, if param.no_alias { " no_alias" } else { "" })
+        }
     });
     let kind = KINDS.iter().find(|kind| (kind.1, kind.2) == (attributes.is_kernel, attributes.stage));
     let kind = kind.map_or("function", |kind| kind.0);

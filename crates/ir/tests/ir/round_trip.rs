@@ -4,7 +4,7 @@ use warpsmith_base::Span;
 use warpsmith_ir::text::{parse, print};
 
 const EVERY_FORM: &str = r#"global exported @table constant_ptr size 16 align 8 immutable data "\01a\22" at 8 @"odd name" -4
-function external @"odd name"(ptr no_alias, i32) gives i32, f16 never_inline
+function external @"odd name"(ptr no_alias align 16, i32) gives i32, f16 never_inline
 kernel exported @k(ptr, size 24 align 8) max_threads 256 block_shape 8 4 1 {
   slot0 size 16 align 4
 b0:

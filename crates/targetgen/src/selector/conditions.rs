@@ -106,8 +106,8 @@ impl<'a> Tests<'a> {
         }
         match node.name {
             Some("mode") => self.mode_source = Some(value.to_owned()),
-            Some(name) if self.operands.iter().any(|(each, _)| *each == name) => {
-                return Err(Error::at(self.pattern, format!("`${name}` is bound twice")));
+            Some(name) if let Some((_, first)) = self.operands.iter().find(|(each, _)| *each == name) => {
+                self.late.push(Test::condition(format!("{first} == {operand}")));
             }
             Some(name) => self.operands.push((name, operand)),
             None => {}
