@@ -41,6 +41,7 @@ pub struct DataLayout {
     pub target: Family,
     stack_space: u32,
     is_stated: bool,
+    /// By address space.
     pointers: Vec<(u32, Entry)>,
     integers: Vec<Entry>,
     floats: Vec<Entry>,

@@ -141,8 +141,13 @@ impl Index<List> for Types {
 
 impl Types {
     pub fn new(layout: DataLayout) -> Types {
-        let (ids, lists, list_ids) = Default::default();
-        let mut types = Types { layout, all: Vec::with_capacity(32), ids, lists, list_ids };
+        let mut types = Types {
+            layout,
+            all: Vec::with_capacity(32),
+            ids: FxHashMap::default(),
+            lists: Vec::new(),
+            list_ids: FxHashMap::default(),
+        };
         for kind in COMMON {
             types.intern(kind).expect("a valid type");
         }

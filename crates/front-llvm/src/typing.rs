@@ -101,8 +101,9 @@ impl Unit<'_> {
             Operation::InsertLane => (types.is_vector(ty(0)) && types[ty(0)].lane == ty(1) && is_int(kind(2)), ty(0)),
             Operation::Shuffle => {
                 let is_mask = matches!(kind(2), Kind::Vector(TypeId::I32, _)) && operands[2].constant().is_some();
-                let (fits, shape, lane) =
-                    (types.is_vector(ty(0)) && ty(0) == ty(1) && is_mask, ty(2), types[ty(0)].lane);
+                let fits = types.is_vector(ty(0)) && ty(0) == ty(1) && is_mask;
+                let shape = ty(2);
+                let lane = types[ty(0)].lane;
                 if !fits {
                     return Ok(None);
                 }

@@ -7,6 +7,29 @@ use super::{Fields, Outcome, Reader, text_of};
 use crate::types::TypeId;
 use crate::unit::{AttributeGroup, AttributeList, ParamAttributes, Unit};
 
+/// What follows an attribute's key.
+mod form {
+    pub const FLAG: u64 = 0;
+    pub const NUMBER: u64 = 1;
+    pub const STRING: u64 = 3;
+    pub const STRING_WITH_VALUE: u64 = 4;
+    pub const NO_TYPE: u64 = 5;
+    pub const TYPE: u64 = 6;
+    pub const RANGE: u64 = 7;
+    pub const RANGES: u64 = 8;
+}
+
+mod key {
+    pub const ALIGN: u64 = 1;
+    pub const ALWAYS_INLINE: u64 = 2;
+    pub const BY_VALUE: u64 = 3;
+    pub const NO_ALIAS: u64 = 9;
+    pub const NO_INLINE: u64 = 14;
+    pub const SIGN_EXTEND: u64 = 24;
+    pub const STACK_ALIGN: u64 = 25;
+    pub const BY_REFERENCE: u64 = 69;
+}
+
 /// Stands for the type of a `byval` that leaves it to its typed pointer.
 const POINTEE: TypeId = TypeId::VOID;
 
@@ -41,34 +64,34 @@ impl<'a> Reader<'a> {
         let (number, position) = (fields.next()?, fields.word()?);
         let (mut own, mut named) = (ParamAttributes::default(), AttributeGroup::new());
         while let Ok(form) = fields.next() {
-            if let 3 | 4 = form {
-                named.push((
-                    text_of(terminated(&mut fields)?),
-                    text_of(if form == 4 { terminated(&mut fields)? } else { &[] }),
-                ));
+            if let form::STRING | form::STRING_WITH_VALUE = form {
+                let name = terminated(&mut fields)?;
+                let value = if form == form::STRING_WITH_VALUE { terminated(&mut fields)? } else { &[] };
+                named.push((text_of(name), text_of(value)));
                 continue;
             }
             let (key, mut value, mut ty) = (fields.next()?, 0, POINTEE);
             match form {
-                0 | 5 => {}
-                1 => value = fields.next()?,
-                6 => ty = self.ty(&mut fields)?,
-                7 | 8 => {
-                    let (count, bits) = (if form == 8 { fields.next()? } else { 1 }, fields.next()?);
+                form::FLAG | form::NO_TYPE => {}
+                form::NUMBER => value = fields.next()?,
+                form::TYPE => ty = self.ty(&mut fields)?,
+                form::RANGE | form::RANGES => {
+                    let count = if form == form::RANGES { fields.next()? } else { 1 };
+                    let bits = fields.next()?;
                     (0..count).try_for_each(|_| skip_range(&mut fields, bits))?;
                 }
                 _ => return Err(format!("attributes of the form {form} are not known")),
             }
             let alignment = || crate::alignment(value).ok_or("an alignment must be a power of two");
             match key {
-                1 => own.align = alignment()?,
-                2 => named.push(("alwaysinline".into(), "".into())),
-                3 => own.by_value = Some(ty),
-                9 => own.no_alias = true,
-                14 => named.push(("noinline".into(), "".into())),
-                24 => own.sign_extends = true,
-                25 => own.stack_align = alignment()?,
-                69 => own.by_reference = Some(ty),
+                key::ALIGN => own.align = alignment()?,
+                key::ALWAYS_INLINE => named.push(("alwaysinline".into(), "".into())),
+                key::BY_VALUE => own.by_value = Some(ty),
+                key::NO_ALIAS => own.no_alias = true,
+                key::NO_INLINE => named.push(("noinline".into(), "".into())),
+                key::SIGN_EXTEND => own.sign_extends = true,
+                key::STACK_ALIGN => own.stack_align = alignment()?,
+                key::BY_REFERENCE => own.by_reference = Some(ty),
                 _ => {}
             }
         }

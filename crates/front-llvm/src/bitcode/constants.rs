@@ -20,10 +20,29 @@ const FLOAT: u64 = 6;
 const AGGREGATE: u64 = 7;
 const STRING: u64 = 8;
 const TERMINATED_STRING: u64 = 9;
+const BINARY: u64 = 10;
+const CAST: u64 = 11;
+const PLAIN_ADDRESS: u64 = 12;
+const SELECT: u64 = 13;
+const EXTRACT_LANE: u64 = 14;
+const INSERT_LANE: u64 = 15;
+const SHUFFLE: u64 = 16;
+const COMPARE: u64 = 17;
+const FIRST_ASSEMBLY: u64 = 18;
+const RESIZING_SHUFFLE: u64 = 19;
+const ADDRESS_IN_BOUNDS: u64 = 20;
 const BLOCK_ADDRESS: u64 = 21;
 const DATA: u64 = 22;
+const SECOND_ASSEMBLY: u64 = 23;
+const ADDRESS_WITH_RANGE_INDEX: u64 = 24;
+const UNARY: u64 = 25;
 const POISON: u64 = 26;
+const DSO_LOCAL_EQUIVALENT: u64 = 27;
+const THIRD_ASSEMBLY: u64 = 28;
+const NO_CFI: u64 = 29;
 const TYPED_ASSEMBLY: u64 = 30;
+const ADDRESS_WITH_RANGE: u64 = 31;
+const ADDRESS: u64 = 32;
 
 const MISFIT: &str = "a constant does not fit its type";
 
@@ -99,8 +118,9 @@ impl<'a> Reader<'a> {
             (AGGREGATE, _) => ConstantKind::Aggregate(append_numbers(unit, fields.0)),
             (STRING | TERMINATED_STRING | DATA, _) => data(unit, ty, fields.0, record.code == TERMINATED_STRING)?,
             (BLOCK_ADDRESS, _) => ConstantKind::Unsupported("`blockaddress`"),
-            (18 | 23 | 28 | TYPED_ASSEMBLY, _) => {
-                let (_, flags) = (fields.take(u64::from(record.code == TYPED_ASSEMBLY))?, fields.next()?);
+            (FIRST_ASSEMBLY | SECOND_ASSEMBLY | THIRD_ASSEMBLY | TYPED_ASSEMBLY, _) => {
+                fields.take(u64::from(record.code == TYPED_ASSEMBLY))?;
+                let flags = fields.next()?;
                 let mut text = || fields.next().and_then(|length| fields.take(length)).map(text_of);
                 unit.assemblies.push(Assembly { template: text()?, constraints: text()?, has_effect: flags & 1 == 1 });
                 ConstantKind::Assembly(unit.assemblies.len() as u32 - 1)
@@ -116,50 +136,49 @@ impl<'a> Reader<'a> {
     fn expression(&self, unit: &mut Unit, ty: TypeId, code: u64, mut fields: Fields) -> Outcome<Instruction> {
         let mut expression = Instruction::new(Operation::Select, ty, Span::NONE);
         let operands: SmallVec<[u64; 8]> = match (code, fields.0) {
-            (10, &[opcode, a, b, ref flags @ ..]) => {
+            (BINARY, &[opcode, a, b, ref flags @ ..]) => {
                 (expression.operation, expression.flags) =
                     binary(&unit.types, ty, opcode, Fields(flags).next_or_zero())?;
                 [a, b][..].into()
             }
-            (11, &[opcode, _, value]) => {
+            (CAST, &[opcode, _, value]) => {
                 expression.operation = cast(opcode)?;
                 [value][..].into()
             }
-            (13, &[_, _, _]) => fields.0.into(),
-            (14, &[_, vector, _, index]) => {
+            (SELECT, &[_, _, _]) => fields.0.into(),
+            (EXTRACT_LANE, &[_, vector, _, index]) => {
                 expression.operation = Operation::ExtractLane;
                 [vector, index][..].into()
             }
-            (15, &[vector, lane, _, index]) => {
+            (INSERT_LANE, &[vector, lane, _, index]) => {
                 expression.operation = Operation::InsertLane;
                 [vector, lane, index][..].into()
             }
-            (16, &[a, b, mask]) | (19, &[_, a, b, mask]) => {
+            (SHUFFLE, &[a, b, mask]) | (RESIZING_SHUFFLE, &[_, a, b, mask]) => {
                 expression.operation = Operation::Shuffle;
                 [a, b, mask][..].into()
             }
-            (17, &[_, a, b, condition]) => {
+            (COMPARE, &[_, a, b, condition]) => {
                 (expression.operation, expression.mode) = comparison(condition)?;
                 [a, b][..].into()
             }
-            (25, &[0, value]) => {
+            (UNARY, &[0, value]) => {
                 expression.operation = Operation::Float(Op::FNeg);
                 [value][..].into()
             }
-            // `dso_local_equivalent` and `no_cfi`.
-            (27 | 29, &[_, value]) => {
+            (DSO_LOCAL_EQUIVALENT | NO_CFI, &[_, value]) => {
                 expression.operation = Operation::Cast(Cast::Bit);
                 [value][..].into()
             }
-            (12 | 20 | 24 | 31 | 32, _) => {
+            (PLAIN_ADDRESS | ADDRESS_IN_BOUNDS | ADDRESS_WITH_RANGE_INDEX | ADDRESS_WITH_RANGE | ADDRESS, _) => {
                 expression.operation = Operation::Address(self.ty(&mut fields)?);
                 expression.flags = match code {
-                    12 => Flags::empty(),
-                    20 => Flags::NO_SIGNED_WRAP,
-                    24 => address_flags(fields.next()? & 1),
+                    PLAIN_ADDRESS => Flags::empty(),
+                    ADDRESS_IN_BOUNDS => Flags::NO_SIGNED_WRAP,
+                    ADDRESS_WITH_RANGE_INDEX => address_flags(fields.next()? & 1),
                     _ => address_flags(fields.next()?),
                 };
-                if code == 31 {
+                if code == ADDRESS_WITH_RANGE {
                     fields.next().and_then(|bits| skip_range(&mut fields, bits))?;
                 }
                 fields.clone().take(2).map(|_| fields.0.iter().copied().skip(1).step_by(2).collect())?
@@ -177,7 +196,8 @@ fn append_numbers(unit: &mut Unit, numbers: &[u64]) -> Run {
 }
 
 fn data(unit: &mut Unit, ty: TypeId, elements: &[u64], is_terminated: bool) -> Outcome<ConstantKind> {
-    let (element, start) = (&unit.types[unit.types.member(ty, 0).ok_or(MISFIT)?.ty], unit.bytes.len() as u32);
+    let element = &unit.types[unit.types.member(ty, 0).ok_or(MISFIT)?.ty];
+    let start = unit.bytes.len() as u32;
     let fits = matches!(unit.types[ty].kind, Kind::Array(..) | Kind::Vector(..))
         && matches!(element.kind, Kind::Int(8 | 16 | 32 | 64) | Kind::Float(_))
         && unit.types.member_count(ty) == elements.len() as u64 + u64::from(is_terminated);

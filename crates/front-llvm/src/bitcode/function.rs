@@ -12,6 +12,10 @@ use crate::unit::{Body, ConstantKind, Instruction, NONE, Node, Operand, Run, Uni
 const DECLARE_BLOCKS: u64 = 1;
 const SAME_LOCATION: u64 = 33;
 const LOCATION: u64 = 35;
+const OPERAND_BUNDLE: u64 = 55;
+const BLOCK_ADDRESS_USERS: u64 = 60;
+const FIRST_DEBUG_RECORD: u64 = 61;
+const LAST_DEBUG_RECORD: u64 = 66;
 
 /// The function that is being read.
 pub struct Scope<'r, 'a> {
@@ -59,13 +63,20 @@ impl Scope<'_, '_> {
             DECLARE_BLOCKS if self.block_count == 0 => self.block_count = fields.word()?.into(),
             LOCATION | SAME_LOCATION if self.reader.keeps_locations => {
                 if record.code == LOCATION {
-                    let (line, column, scope) = (fields.word()?, fields.word()?, optional(fields.next()?));
+                    let line = fields.word()?;
+                    let column = fields.word()?;
+                    let scope = optional(fields.next()?);
                     self.last_location = self.unit.add_node(Node::Location { line, column, scope });
                 }
-                self.body.instructions.last_mut().into_iter().for_each(|last| last.location = self.last_location);
+                if let Some(last) = self.body.instructions.last_mut() {
+                    last.location = self.last_location;
+                }
             }
-            // Operand bundles, the users of block addresses, and debug records.
-            LOCATION | SAME_LOCATION | 55 | 60..=66 => {}
+            LOCATION
+            | SAME_LOCATION
+            | OPERAND_BUNDLE
+            | BLOCK_ADDRESS_USERS
+            | FIRST_DEBUG_RECORD..=LAST_DEBUG_RECORD => {}
             code => self.instruction(code, fields).and_then(|instruction| self.add(instruction))?,
         }
         Ok(())
@@ -89,13 +100,13 @@ impl Scope<'_, '_> {
 
     fn finish(self) -> Outcome<Body> {
         let is_ended = self.body.blocks.last().is_some_and(|last| last.end as usize == self.body.instructions.len());
-        match () {
-            () if !is_ended || self.body.blocks.len() as u64 != self.block_count => {
-                Err("a block has no terminator".into())
-            }
-            () if !self.awaited.is_empty() => Err("a value is used, but never defined".into()),
-            () => Ok(self.body),
+        if !is_ended || self.body.blocks.len() as u64 != self.block_count {
+            return Err("a block has no terminator".into());
         }
+        if !self.awaited.is_empty() {
+            return Err("a value is used, but never defined".into());
+        }
+        Ok(self.body)
     }
 
     fn new_local(&mut self, ty: TypeId) -> Operand {

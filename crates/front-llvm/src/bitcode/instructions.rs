@@ -4,14 +4,19 @@ use smallvec::SmallVec;
 use warpsmith_ir::{Mode, Op};
 
 use super::function::Scope;
-use super::{Fields, Outcome, alignment_of, signed};
+use super::{Fields, Outcome, alignment_of, entry, signed};
 use crate::types::{Kind, TypeId, Types};
 use crate::unit::{
-    Cast, FLOAT_CONDITIONS, Flags, INT_CONDITIONS, Instruction, ORDERINGS, Operand, Operation, Run, UPDATES,
-    joint_ordering,
+    Cast, FIRST_INT_CONDITION, FLOAT_CONDITIONS, Flags, INT_CONDITIONS, Instruction, ORDERINGS, Operand, Operation,
+    Run, UPDATES, joint_ordering,
 };
 
-type Operands = SmallVec<[Operand; 16]>;
+/// An instruction that is being read, and what is left of its record.
+struct Draft<'r> {
+    fields: Fields<'r>,
+    instruction: Instruction,
+    operands: SmallVec<[Operand; 16]>,
+}
 
 const BINARY: u64 = 2;
 const CAST: u64 = 3;
@@ -59,8 +64,7 @@ pub fn address_flags(field: u64) -> Flags {
 pub fn binary(types: &Types, ty: TypeId, opcode: u64, flags: u64) -> Outcome<(Operation, Flags)> {
     use Op::*;
     if let Kind::Int(_) = types.lane_kind(ty) {
-        let op = *Fields(&[opcode])
-            .entry(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], "operator")?;
+        let op = *entry(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], opcode, "operator")?;
         let meanings: &[_] = match op {
             Add | Sub | Mul | Shl => &[(1, Flags::NO_UNSIGNED_WRAP), (2, Flags::NO_SIGNED_WRAP)],
             Or => &[(1, Flags::DISJOINT)],
@@ -84,13 +88,13 @@ pub fn cast(opcode: u64) -> Outcome<Operation> {
         Trunc, ZExt, SExt, FloatToUnsigned, FloatToSigned, UnsignedToFloat, SignedToFloat, Float, Float, PointerToInt,
         IntToPointer, Bit, Space, PointerToInt,
     ];
-    Fields(&[opcode]).entry(&CASTS, "cast").map(|&cast| Operation::Cast(cast))
+    entry(&CASTS, opcode, "cast").map(|&cast| Operation::Cast(cast))
 }
 
 pub fn comparison(condition: u64) -> Outcome<(Operation, Mode)> {
-    Ok(match condition.checked_sub(32) {
-        Some(index) => (Operation::CompareInts, Fields(&[index]).entry(&INT_CONDITIONS, "condition")?.1),
-        None => (Operation::CompareFloats, Fields(&[condition]).entry(&FLOAT_CONDITIONS, "condition")?.1),
+    Ok(match condition.checked_sub(FIRST_INT_CONDITION) {
+        Some(index) => (Operation::CompareInts, entry(&INT_CONDITIONS, index, "condition")?.1),
+        None => (Operation::CompareFloats, entry(&FLOAT_CONDITIONS, condition, "condition")?.1),
     })
 }
 
@@ -99,16 +103,29 @@ fn volatility(fields: &mut Fields) -> Outcome<Mode> {
 }
 
 impl Scope<'_, '_> {
-    pub fn instruction(&mut self, code: u64, mut fields: Fields) -> Outcome<Instruction> {
-        let (mut instruction, mut operands) =
-            (Instruction::new(Operation::Unreachable, TypeId::VOID, self.span), Operands::new());
-        let fields = &mut fields;
-        instruction.operation = match code {
-            LOAD | ATOMIC_LOAD | STORE | ATOMIC_STORE | UPDATE | UNTYPED_UPDATE | COMPARE_EXCHANGE => {
-                self.access(code, fields, &mut instruction, &mut operands)?
+    pub fn instruction(&mut self, code: u64, fields: Fields) -> Outcome<Instruction> {
+        let instruction = Instruction::new(Operation::Unreachable, TypeId::VOID, self.span);
+        let draft = &mut Draft { fields, instruction, operands: SmallVec::new() };
+        let operation = match code {
+            BINARY | CAST | EXTRACT_LANE..=SHUFFLE | EXTRACT_VALUE..=SELECT | NEGATE | FREEZE => {
+                self.computation(code, draft)
             }
-            RETURN | BRANCH | SWITCH | UNREACHABLE => self.terminator(code, fields, &mut operands)?,
-            CALL => self.call(fields, &mut instruction, &mut operands)?,
+            LOAD | ATOMIC_LOAD | STORE | ATOMIC_STORE | UPDATE | UNTYPED_UPDATE | COMPARE_EXCHANGE => {
+                self.access(code, draft)
+            }
+            RETURN | BRANCH | SWITCH | UNREACHABLE => self.terminator(code, draft),
+            CALL => self.call(draft),
+            _ => self.other(code, draft),
+        }?;
+        Ok(Instruction {
+            operation,
+            operands: Run::append(&mut self.unit.operands, &draft.operands),
+            ..draft.instruction
+        })
+    }
+
+    fn other(&mut self, code: u64, Draft { fields, instruction, operands }: &mut Draft) -> Outcome<Operation> {
+        Ok(match code {
             FENCE => {
                 instruction.mode = self.ordering_and_scope(fields).map(|(ordering, scope)| ordering | scope)?;
                 Operation::Fence
@@ -144,22 +161,12 @@ impl Scope<'_, '_> {
                 instruction.ty = self.reader.ty(fields)?;
                 Operation::NextArgument
             }
-            _ => self.computation(code, fields, &mut instruction, &mut operands)?,
-        };
-        Ok(Instruction { operands: Run::append(&mut self.unit.operands, &operands), ..instruction })
+            _ => return Err(format!("the instruction with the code {code} is not supported on GPUs")),
+        })
     }
 
     /// An instruction that starts with a value, and touches no memory.
-    fn computation(
-        &mut self,
-        code: u64,
-        fields: &mut Fields,
-        instruction: &mut Instruction,
-        operands: &mut Operands,
-    ) -> Outcome<Operation> {
-        if !matches!(code, BINARY | CAST | EXTRACT_LANE..=SHUFFLE | EXTRACT_VALUE..=SELECT | NEGATE | FREEZE) {
-            return Err(format!("the instruction with the code {code} is not supported on GPUs"));
-        }
+    fn computation(&mut self, code: u64, Draft { fields, instruction, operands }: &mut Draft) -> Outcome<Operation> {
         let first = self.typed_value(fields)?;
         let ty = self.type_of(first);
         operands.push(first);
@@ -173,47 +180,50 @@ impl Scope<'_, '_> {
             EXTRACT_LANE | INSERT_LANE | SHUFFLE | INSERT_VALUE => operands.push(self.typed_value(fields)?),
             _ => {}
         }
-        let mut operation = Operation::Freeze;
-        match code {
+        Ok(match code {
             BINARY => {
-                (operation, instruction.flags) = binary(&self.unit.types, ty, fields.next()?, fields.next_or_zero())?
+                let (operation, flags) = binary(&self.unit.types, ty, fields.next()?, fields.next_or_zero())?;
+                instruction.flags = flags;
+                operation
             }
-            COMPARE => (operation, instruction.mode) = comparison(fields.next()?)?,
-            CAST => (instruction.ty, operation) = (self.reader.ty(fields)?, cast(fields.next()?)?),
-            NEGATE => operation = Operation::Float(Op::FNeg),
-            SELECT => operation = Operation::Select,
-            SHUFFLE => operation = Operation::Shuffle,
-            EXTRACT_LANE => operation = Operation::ExtractLane,
-            INSERT_LANE => operation = Operation::InsertLane,
+            COMPARE => {
+                let (operation, condition) = comparison(fields.next()?)?;
+                instruction.mode = condition;
+                operation
+            }
+            CAST => {
+                instruction.ty = self.reader.ty(fields)?;
+                cast(fields.next()?)?
+            }
             EXTRACT_VALUE | INSERT_VALUE => {
-                (0..fields.0.len()).try_for_each(|_| fields.word().map(|index| operands.push(Operand(index))))?;
-                operation = if code == EXTRACT_VALUE { Operation::ExtractValue } else { Operation::InsertValue };
+                while !fields.0.is_empty() {
+                    operands.push(Operand(fields.word()?));
+                }
+                if code == EXTRACT_VALUE { Operation::ExtractValue } else { Operation::InsertValue }
             }
-            _ => {}
-        }
-        Ok(operation)
+            NEGATE => Operation::Float(Op::FNeg),
+            SELECT => Operation::Select,
+            SHUFFLE => Operation::Shuffle,
+            EXTRACT_LANE => Operation::ExtractLane,
+            INSERT_LANE => Operation::InsertLane,
+            _ => Operation::Freeze,
+        })
     }
 
     fn ordering_and_scope(&self, fields: &mut Fields) -> Outcome<(Mode, Mode)> {
-        let ordering = Fields(&[fields.next()?.wrapping_sub(1)]).entry(&ORDERINGS[1..], "ordering")?.1;
+        let ordering = entry(&ORDERINGS[1..], fields.next()?.wrapping_sub(1), "ordering")?.1;
         let (name, scope) = fields.entry(&self.reader.scopes, "scope")?;
         Ok((ordering, scope.ok_or_else(|| format!("{name:?} is not a known scope"))?))
     }
 
-    fn access(
-        &mut self,
-        code: u64,
-        fields: &mut Fields,
-        instruction: &mut Instruction,
-        operands: &mut Operands,
-    ) -> Outcome<Operation> {
+    fn access(&mut self, code: u64, Draft { fields, instruction, operands }: &mut Draft) -> Outcome<Operation> {
         operands.push(self.typed_value(fields)?);
         match code {
             LOAD | ATOMIC_LOAD => instruction.ty = self.reader.ty(fields)?,
             // Its type is that of a typed pointer's pointee, which is not kept.
             UNTYPED_UPDATE => {
                 let number = self.number_before(fields.next()?);
-                operands.push(*Fields(&[number.into()]).entry(&self.reader.values, "earlier value")?);
+                operands.push(*entry(&self.reader.values, number.into(), "earlier value")?);
             }
             _ => operands.push(self.typed_value(fields)?),
         }
@@ -237,11 +247,17 @@ impl Scope<'_, '_> {
         Ok(operation)
     }
 
-    fn terminator(&mut self, code: u64, fields: &mut Fields, operands: &mut Operands) -> Outcome<Operation> {
+    fn terminator(&mut self, code: u64, Draft { fields, operands, .. }: &mut Draft) -> Outcome<Operation> {
         Ok(match (code, fields.0.len()) {
             (RETURN, 0) => Operation::Return,
-            (RETURN, _) => self.typed_value(fields).map(|value| operands.push(value)).map(|()| Operation::Return)?,
-            (BRANCH, 1) => self.block(fields).map(|to| operands.push(to)).map(|()| Operation::Jump)?,
+            (RETURN, _) => {
+                operands.push(self.typed_value(fields)?);
+                Operation::Return
+            }
+            (BRANCH, 1) => {
+                operands.push(self.block(fields)?);
+                Operation::Jump
+            }
             (BRANCH, _) => {
                 let (if_true, if_false) = (self.block(fields)?, self.block(fields)?);
                 operands.extend([self.value(fields, TypeId::I1)?, if_true, if_false]);
@@ -259,12 +275,7 @@ impl Scope<'_, '_> {
         })
     }
 
-    fn call(
-        &mut self,
-        fields: &mut Fields,
-        instruction: &mut Instruction,
-        operands: &mut Operands,
-    ) -> Outcome<Operation> {
+    fn call(&mut self, Draft { fields, instruction, operands }: &mut Draft) -> Outcome<Operation> {
         const HAS_FLAGS: u64 = 1 << 17;
         let values = fields.entry(&self.reader.lists, "list of attributes")?.values;
         if fields.next()? & HAS_FLAGS != 0 {

@@ -4,6 +4,23 @@ use super::stream::{BitCursor, Block, Record};
 use super::{Fields, Outcome, Reader, text_of};
 use crate::unit::{Body, Definition, Flags, Node, Unit};
 
+const OLD_STRING: u64 = 1;
+const VALUE: u64 = 2;
+const TUPLE: u64 = 3;
+const NAME: u64 = 4;
+const DISTINCT_TUPLE: u64 = 5;
+const KIND: u64 = 6;
+const LOCATION: u64 = 7;
+const NAMED_NODE: u64 = 10;
+const FILE: u64 = 16;
+const SUBPROGRAM: u64 = 21;
+const LEXICAL_BLOCK: u64 = 22;
+const LEXICAL_BLOCK_FILE: u64 = 23;
+const STRINGS: u64 = 35;
+const SYMBOL_ATTACHMENT: u64 = 36;
+const INDEX_OFFSET: u64 = 38;
+const INDEX: u64 = 39;
+
 /// A reference that may be null, which is then `NONE`.
 pub fn optional(field: u64) -> u32 {
     (field as u32).wrapping_sub(1)
@@ -14,33 +31,37 @@ impl<'a> Reader<'a> {
         let mut name = None;
         self.each_record(block, |reader, record| {
             let node = match (record.code, &record.fields[..]) {
-                (1, text) => Node::String(text_of(text)),
-                (2, &[_, value]) => reader
-                    .values
-                    .get(value as usize)
-                    .filter(|value| value.constant().is_some())
-                    .map_or(Node::Other, |&value| Node::Constant(value)),
-                (3 | 5, members) => Node::Tuple(members.iter().copied().map(optional).collect()),
-                (7, &[_, line, column, scope, ..]) => {
-                    Node::Location { line: line as u32, column: column as u32, scope: scope as u32 }
+                (OLD_STRING, text) => Some(Node::String(text_of(text))),
+                (VALUE, &[_, value]) => {
+                    let constant = reader.values.get(value as usize).filter(|value| value.constant().is_some());
+                    Some(constant.map_or(Node::Other, |&value| Node::Constant(value)))
                 }
-                (16, &[_, name, folder, ..]) => Node::File { name: optional(name), folder: optional(folder) },
-                (21, &[_, _, _, _, file, ..]) | (22 | 23, &[_, _, file, ..]) => Node::Scope { file: optional(file) },
-                (35, &[count, offset]) => return strings(unit, count, offset, record.blob),
-                (4 | 6 | 10 | 36 | 38 | 39, fields) => {
-                    match (record.code, fields) {
-                        (4, text) => name = Some(text_of(text)),
-                        (6, &[kind, ref text @ ..]) => drop(reader.metadata_kinds.insert(kind, text_of(text))),
-                        (10, members) => unit.named_nodes.extend(
-                            name.take().map(|name| (name, members.iter().map(|&member| member as u32).collect())),
-                        ),
-                        _ => {}
-                    }
-                    return Ok(());
+                (TUPLE | DISTINCT_TUPLE, members) => Some(Node::Tuple(members.iter().copied().map(optional).collect())),
+                (LOCATION, &[_, line, column, scope, ..]) => {
+                    Some(Node::Location { line: line as u32, column: column as u32, scope: scope as u32 })
                 }
-                _ => Node::Other,
+                (FILE, &[_, name, folder, ..]) => Some(Node::File { name: optional(name), folder: optional(folder) }),
+                (SUBPROGRAM, &[_, _, _, _, file, ..]) | (LEXICAL_BLOCK | LEXICAL_BLOCK_FILE, &[_, _, file, ..]) => {
+                    Some(Node::Scope { file: optional(file) })
+                }
+                (STRINGS, &[count, offset]) => return strings(unit, count, offset, record.blob),
+                (NAME, text) => {
+                    name = Some(text_of(text));
+                    None
+                }
+                (NAMED_NODE, members) => {
+                    let members = members.iter().map(|&member| member as u32).collect();
+                    unit.named_nodes.extend(name.take().map(|name| (name, members)));
+                    None
+                }
+                (KIND, &[kind, ref text @ ..]) => {
+                    reader.metadata_kinds.insert(kind, text_of(text));
+                    None
+                }
+                (KIND | SYMBOL_ATTACHMENT | INDEX_OFFSET | INDEX, _) => None,
+                _ => Some(Node::Other),
             };
-            unit.add_node(node);
+            unit.nodes.extend(node);
             Ok(())
         })
     }
@@ -53,11 +74,8 @@ impl<'a> Reader<'a> {
             return Err("metadata is attached to an instruction that does not exist".into());
         }
         for &[kind, node] in fields.0.as_chunks().0 {
-            match (
-                self.metadata_kinds.get(&kind).map(|name| &**name),
-                index,
-                &mut unit.symbols[symbol as usize].definition,
-            ) {
+            let name = self.metadata_kinds.get(&kind).map(|name| &**name);
+            match (name, index, &mut unit.symbols[symbol as usize].definition) {
                 (Some("invariant.load"), Some(index), _) => body.instructions[index as usize].flags |= Flags::INVARIANT,
                 (Some("llvm.loop"), Some(index), _) if body.instructions[index as usize].operation.is_terminator() => {
                     body.loops.push((body.blocks.partition_point(|block| block.end <= index) as u32, node as u32));

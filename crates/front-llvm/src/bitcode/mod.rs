@@ -82,14 +82,18 @@ impl<'r> Fields<'r> {
     /// The entry of a table that the next field indexes.
     #[inline]
     fn entry<'t, T>(&mut self, table: &'t [T], what: &str) -> Outcome<&'t T> {
-        let index = self.next()?;
-        table.get(index as usize).ok_or_else(|| format!("there is no {what} with the number {index}"))
+        entry(table, self.next()?, what)
     }
 
     /// One more than the log2 of an alignment, or 0 for none.
     fn alignment(&mut self) -> u32 {
         alignment_of(self.next_or_zero())
     }
+}
+
+#[inline]
+fn entry<'t, T>(table: &'t [T], index: u64, what: &str) -> Outcome<&'t T> {
+    table.get(index as usize).ok_or_else(|| format!("there is no {what} with the number {index}"))
 }
 
 fn alignment_of(exponent: u64) -> u32 {
@@ -202,7 +206,8 @@ impl<'a> Reader<'a> {
     }
 
     fn file(&mut self, unit: &mut Unit<'a>, bytes: &'a [u8]) -> Outcome<()> {
-        let (mut file, mut module) = (Block::of_file(unwrapped(bytes).ok_or("its header is malformed")?), None);
+        let mut file = Block::of_file(unwrapped(bytes).ok_or("its header is malformed")?);
+        let mut module = None;
         loop {
             match self.next(&mut file, &mut Record::default())? {
                 Entry::Block(block) if block.id == id::MODULE && module.is_some() => {
@@ -228,7 +233,8 @@ impl<'a> Reader<'a> {
 
     /// Reads the body of a function that is defined.
     pub fn body(&mut self, unit: &mut Unit<'a>, symbol: u32) -> Result<Body> {
-        let (block, span) = (self.bodies.remove(&symbol).expect("it has a body"), unit.symbols[symbol as usize].span);
+        let block = self.bodies.remove(&symbol).expect("it has a body");
+        let span = unit.symbols[symbol as usize].span;
         let (module_values, body) = (self.values.len(), self.function(unit, symbol, block));
         self.values.truncate(module_values);
         body.map_err(|cause| self.fault(span, &cause))

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use warpsmith_base::Span;
 
 use super::stream::{Block, Entry, Record};
-use super::{Fields, Outcome, Reader, id, text_of};
+use super::{Fields, Outcome, Reader, entry, id, text_of};
 use crate::types::{Kind, TypeId};
 use crate::unit::{ConstantKind, Definition, Function, Linkage, Operand, Symbol, Unit, scope_named};
 
@@ -97,18 +97,22 @@ impl<'a> Reader<'a> {
         let ty = self.ty(&mut fields)?;
         let (space, linkage, definition) = match code {
             VARIABLE => {
-                let (flags, initializer, linkage, align) =
-                    (fields.next()?, fields.word()?, fields.next()?, fields.alignment());
+                let flags = fields.next()?;
+                let initializer = fields.word()?;
+                let linkage = fields.next()?;
+                let align = fields.alignment();
                 let [_section, _visibility, thread_local, _unnamed, external] = [(); 5].map(|()| fields.next_or_zero());
                 if thread_local != 0 || flags & 2 == 0 {
                     return Err("a variable is `thread_local`, or does not state its type".into());
                 }
-                let (initializer, is_constant) =
-                    (initializer.checked_sub(1).map(Operand), flags & 1 == 1 && external == 0);
+                let initializer = initializer.checked_sub(1).map(Operand);
+                let is_constant = flags & 1 == 1 && external == 0;
                 (flags >> 2, linkage, Definition::Variable { initializer, is_constant, align })
             }
             FUNCTION => {
-                let (convention, is_defined, linkage) = (fields.word()?, fields.next()? == 0, fields.next()?);
+                let convention = fields.word()?;
+                let is_defined = fields.next()? == 0;
+                let linkage = fields.next()?;
                 let list = fields.entry(&self.lists, "list of attributes")?.clone();
                 unit.types.signature(ty).ok_or("a function must have a function's type")?;
                 let attributes = self.with_pointees(unit, list.values, number)?;
@@ -134,7 +138,7 @@ impl<'a> Reader<'a> {
         for (symbol, index) in unit.symbols.iter_mut().zip(0..) {
             match &mut symbol.definition {
                 Definition::Variable { initializer: Some(value), .. } | Definition::Alias(value) => {
-                    *value = *Fields(&[value.0.into()]).entry(&self.values, "constant")?;
+                    *value = *entry(&self.values, value.0.into(), "constant")?;
                 }
                 Definition::Function(Function { is_defined: true, .. }) => {
                     self.bodies.insert(index, bodies.next().ok_or("a function lacks its body")?);
@@ -149,8 +153,10 @@ impl<'a> Reader<'a> {
 
 /// Before LLVM 5, names followed the bodies. A function's record has its body's place too.
 fn name_symbol(unit: &mut Unit, record: &Record) -> Outcome<()> {
+    const OF_FUNCTION: u64 = 3;
     let mut fields = Fields(&record.fields);
-    let (index, _) = (fields.next()?, fields.take(u64::from(record.code == 3))?);
+    let index = fields.next()?;
+    fields.take(u64::from(record.code == OF_FUNCTION))?;
     unit.symbols.get_mut(index as usize).ok_or("a name is for no symbol")?.name = text_of(fields.0);
     Ok(())
 }

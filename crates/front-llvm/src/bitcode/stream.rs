@@ -162,7 +162,9 @@ impl<'a> Block<'a> {
     }
 
     fn inner_block(&mut self) -> Outcome<Block<'a>> {
-        let (id, width, _) = (self.cursor.variable(8)?, self.cursor.variable(4)?, self.cursor.skip(0)?);
+        let id = self.cursor.variable(8)?;
+        let width = self.cursor.variable(4)?;
+        self.cursor.skip(0)?;
         if !(2..=32).contains(&width) || id == Block::FILE {
             return Err("a block's header is malformed".into());
         }

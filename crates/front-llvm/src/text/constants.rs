@@ -128,10 +128,13 @@ impl Parser<'_> {
 
     fn aggregate(&mut self, ty: TypeId) -> Result<Option<ConstantKind>> {
         let is_angled = self.cursor.eat(b'<');
-        let close = match () {
-            () if self.cursor.eat(b'{') => b'}',
-            () if is_angled => b'>',
-            () => self.cursor.expect(b'[').map(|()| b']')?,
+        let close = if self.cursor.eat(b'{') {
+            b'}'
+        } else if is_angled {
+            b'>'
+        } else {
+            self.cursor.expect(b'[')?;
+            b']'
         };
         let mut members = SmallVec::<[Operand; 16]>::new();
         self.list(close, |parser| parser.typed_constant().map(|member| members.push(member)))?;
@@ -147,7 +150,9 @@ impl Parser<'_> {
         while self.cursor.peek().is_ascii_lowercase() {
             has_effect |= self.cursor.word() == "sideeffect";
         }
-        let (template, _, constraints) = (self.cursor.string()?, self.cursor.expect(b',')?, self.cursor.string()?);
+        let template = self.cursor.string()?;
+        self.cursor.expect(b',')?;
+        let constraints = self.cursor.string()?;
         self.unit.assemblies.push(Assembly { template, constraints, has_effect });
         Ok(ConstantKind::Assembly(self.unit.assemblies.len() as u32 - 1))
     }

@@ -233,19 +233,22 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn local(&mut self, ty: TypeId) -> Result<Operand> {
-        let (span, name, scope) = (self.cursor.span(), self.cursor.name(b'%')?, &mut self.scope);
-        let index = (scope.values.entry(name))
-            .or_insert_with(|| {
-                scope.awaited += 1;
-                scope.body.locals.push(ty);
-                Mention { index: scope.body.locals.len() as u32 - 1, awaited_at: Some(span) }
-            })
-            .index;
-        self.agree(ty, self.scope.body.locals[index as usize], span).map(|()| Operand(index))
+        let span = self.cursor.span();
+        let name = self.cursor.name(b'%')?;
+        let scope = &mut self.scope;
+        let &mut Mention { index, .. } = scope.values.entry(name).or_insert_with(|| {
+            scope.awaited += 1;
+            scope.body.locals.push(ty);
+            Mention { index: scope.body.locals.len() as u32 - 1, awaited_at: Some(span) }
+        });
+        self.agree(ty, self.scope.body.locals[index as usize], span)?;
+        Ok(Operand(index))
     }
 
     pub(super) fn block_reference(&mut self) -> Result<Operand> {
-        let (span, name, scope) = (self.cursor.span(), self.cursor.name(b'%')?, &mut self.scope);
+        let span = self.cursor.span();
+        let name = self.cursor.name(b'%')?;
+        let scope = &mut self.scope;
         let mention = scope.blocks.entry(name).or_insert_with(|| {
             scope.awaited += 1;
             scope.body.blocks.push(Run::default());

@@ -233,8 +233,9 @@ impl Parser<'_> {
             Operation::Phi => {
                 instruction.ty = self.ty()?;
                 while self.cursor.eat(b'[') {
-                    let (value, _, block) =
-                        (self.value(instruction.ty)?, self.cursor.expect(b',')?, self.block_reference()?);
+                    let value = self.value(instruction.ty)?;
+                    self.cursor.expect(b',')?;
+                    let block = self.block_reference()?;
                     operands.extend([block, value]);
                     self.cursor.expect(b']')?;
                     self.cursor.eat_comma_before_operand();

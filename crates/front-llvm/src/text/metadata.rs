@@ -89,7 +89,8 @@ impl<'a> Parser<'a> {
         let (mut line, mut column, mut scope, mut file, mut name, mut folder) = (0, 0, NONE, NONE, NONE, NONE);
         self.cursor.expect(b'(')?;
         self.list(b')', |parser| {
-            let (field, _) = (parser.cursor.word(), parser.cursor.expect(b':')?);
+            let field = parser.cursor.word();
+            parser.cursor.expect(b':')?;
             match field {
                 "line" => line = parser.cursor.number()?,
                 "column" => column = parser.cursor.number()?,

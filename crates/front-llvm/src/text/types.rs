@@ -129,11 +129,15 @@ impl<'a> Parser<'a> {
             if self.cursor.eat_word("vscale") {
                 return Err(error(span, "scalable vectors are not supported on GPUs"));
             }
-            let (lanes, _, lane) = (self.cursor.number()?, self.cursor.expect_word("x")?, self.ty()?);
+            let lanes = self.cursor.number()?;
+            self.cursor.expect_word("x")?;
+            let lane = self.ty()?;
             self.unit.types.intern(Kind::Vector(lane, lanes))
         } else {
             self.cursor.expect(b'[')?;
-            let (count, _, element) = (self.cursor.number()?, self.cursor.expect_word("x")?, self.ty()?);
+            let count = self.cursor.number()?;
+            self.cursor.expect_word("x")?;
+            let element = self.ty()?;
             self.cursor.expect(b']')?;
             self.unit.types.intern(Kind::Array(element, count))
         };
@@ -144,7 +148,9 @@ impl<'a> Parser<'a> {
     }
 
     fn function_type(&mut self, result: TypeId) -> Result<TypeId> {
-        let (span, mut params, mut is_variadic) = (self.cursor.span(), SmallVec::<[TypeId; 16]>::new(), false);
+        let span = self.cursor.span();
+        let mut params = SmallVec::<[TypeId; 16]>::new();
+        let mut is_variadic = false;
         self.cursor.expect(b'(')?;
         self.list(b')', |parser| {
             is_variadic = parser.cursor.eat_word("...");

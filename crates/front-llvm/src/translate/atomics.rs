@@ -40,7 +40,9 @@ impl Translator<'_, '_> {
         mode: Mode,
     ) -> Result<Parts> {
         let (ty, mode) = (self.type_of(operand), mode.without(Mode::VOLATILE));
-        let (address, parts, word) = (self.pointer(pointer)?, self.operand(operand)?, self.atomic_word(ty)?);
+        let address = self.pointer(pointer)?;
+        let parts = self.operand(operand)?;
+        let word = self.atomic_word(ty)?;
         if let Update::Float(_) | Update::KeepingNan(_) = update {
             self.float_type(ty)?;
         }
@@ -120,8 +122,10 @@ impl Translator<'_, '_> {
         let address = out.most_specific(address);
         let number = out.bitcast(address, out.ty(address).as_int());
         let within = out.binary_constant(Op::And, Mode::NONE, number, (word.bytes() - ty.bytes()).into());
-        let (back, byte) = (out.negate(Mode::NONE, within), out.zero_extend(within, Type::I32));
-        let (address, shift) = (out.ptr_add(address, back), out.binary_constant(Op::Shl, Mode::NONE, byte, 3));
+        let back = out.negate(Mode::NONE, within);
+        let byte = out.zero_extend(within, Type::I32);
+        let address = out.ptr_add(address, back);
+        let shift = out.binary_constant(Op::Shl, Mode::NONE, byte, 3);
         let field = |out: &mut Builder, whole: Value| {
             let lowered = out.binary(Op::LShr, Mode::NONE, whole, shift);
             out.truncate(lowered, ty)

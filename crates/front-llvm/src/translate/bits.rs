@@ -160,7 +160,8 @@ impl Translator<'_, '_> {
         if !matches!(self.types[ty].kind, Kind::Pointer(_)) {
             return Ok(int.words);
         }
-        let (part, stated) = (self.types[ty].part, self.resize(&int, self.types[ty].bits, false));
+        let part = self.types[ty].part;
+        let stated = self.resize(&int, self.types[ty].bits, false);
         if !part.is_pointer() {
             return Ok(stated.words);
         }
@@ -199,7 +200,8 @@ impl Translator<'_, '_> {
 
     /// The scalars and vectors in a value, each with its offset.
     pub(super) fn leaves(&self, ty: TypeId) -> Result<SmallVec<[(TypeId, u64); 8]>> {
-        let (mut leaves, _) = (SmallVec::new(), self.part_count(ty)?);
+        let mut leaves = SmallVec::new();
+        self.part_count(ty)?;
         self.types.for_each_leaf(ty, 0, &mut |leaf, offset| leaves.push((leaf, offset)));
         Ok(leaves)
     }

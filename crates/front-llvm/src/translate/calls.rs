@@ -44,7 +44,8 @@ impl Translator<'_, '_> {
     }
 
     fn copy_to_stack(&mut self, from: Value, layout: Layout, source_align: u32) -> Value {
-        let (slot, size) = (self.slot(layout), self.out.constant(Type::I64, layout.size.into()));
+        let slot = self.slot(layout);
+        let size = self.out.constant(Type::I64, layout.size.into());
         self.out.copy(slot, from, size, Mode::aligned(layout.align) | Mode::source_aligned(source_align));
         slot
     }
@@ -89,9 +90,9 @@ impl Translator<'_, '_> {
         let parts = result.map(|result| self.fitted_operand(result)).transpose()?.unwrap_or_default();
         let results = self.send(&convention.result, &parts)?;
         // Once this function is inlined, its return would not give the stack back.
-        self.stack_on_entry
-            .into_iter()
-            .for_each(|stack| drop(self.out.call_intrinsic(Intrinsic::StackRestore, &[stack])));
+        if let Some(stack) = self.stack_on_entry {
+            self.out.call_intrinsic(Intrinsic::StackRestore, &[stack]);
+        }
         self.out.ret(&results);
         Ok(())
     }
@@ -136,7 +137,8 @@ impl Translator<'_, '_> {
             _ => None,
         };
         let results = direct.unwrap_or_else(|| {
-            let (address, groupings) = (self.fit(address, Type::Ptr), &mut self.linker.module.indirect_groupings);
+            let address = self.fit(address, Type::Ptr);
+            let groupings = &mut self.linker.module.indirect_groupings;
             groupings.push(convention.grouping);
             self.out.call_grouped(address, groupings.len() as u32, &values, wanted)
         });

@@ -113,7 +113,8 @@ fn blocks_in_cycles(unit: &Unit, body: &Body, flow: &Flow) -> Vec<bool> {
         let terminator = &body.instructions[body.blocks[block as usize].end as usize - 1];
         successors(unit, terminator).into_iter().for_each(|to| predecessors[to as usize].push(block));
     }
-    let (mut is_in_cycle, mut is_settled) = (vec![false; body.blocks.len()], vec![false; body.blocks.len()]);
+    let mut is_in_cycle = vec![false; body.blocks.len()];
+    let mut is_settled = vec![false; body.blocks.len()];
     for &root in &flow.order {
         let mut open = if is_settled[root as usize] { Vec::new() } else { predecessors[root as usize].to_vec() };
         while let Some(block) = open.pop() {

@@ -8,6 +8,11 @@ use crate::Result;
 use crate::types::{Kind, TypeId};
 use crate::unit::{ALWAYS, Flags};
 
+// Of an f64.
+const FRACTION_BITS: i64 = 52;
+const EXPONENT_BIAS: i64 = 1023;
+const EXPONENT_MASK: i64 = 0x7ff;
+
 impl Translator<'_, '_> {
     /// The type of a float or of a vector's floats, unless no GPU computes with it.
     pub(super) fn float_type(&self, ty: TypeId) -> Result<Type> {
@@ -41,7 +46,8 @@ impl Translator<'_, '_> {
         let has_pairs =
             matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::Fma | Op::FMin | Op::FMax | Op::FNeg | Op::FAbs);
         let paired = if has_pairs && ty.bits() == 16 { count & !1 } else { 0 };
-        let (pair, mut results) = (if ty == Type::F16 { Type::F16x2 } else { Type::BF16x2 }, Parts::new());
+        let pair = if ty == Type::F16 { Type::F16x2 } else { Type::BF16x2 };
+        let mut results = Parts::new();
         for lane in (0..paired).step_by(2) {
             let pack = |parts: &Parts| {
                 let word = self.out.pack_words(&parts[lane..lane + 2])[0];
@@ -68,7 +74,8 @@ impl Translator<'_, '_> {
 
     /// The minimum or maximum that is NaN if either operand is.
     pub(super) fn extreme_or_nan(&mut self, op: Op, a: Value, b: Value) -> Value {
-        let (extreme, is_nan) = (self.float(op, &[a, b]), self.out.compare(Mode::UNORDERED, a, b));
+        let extreme = self.float(op, &[a, b]);
+        let is_nan = self.out.compare(Mode::UNORDERED, a, b);
         let nan = self.out.float(self.out.ty(a), f64::NAN);
         self.out.select(is_nan, nan, extreme)
     }
@@ -122,11 +129,11 @@ impl Translator<'_, '_> {
             self.out.convert(Op::UToF, Mode::NEAREST, significand, if to == Type::F16 { Type::F32 } else { to });
         let rounded = self.out.convert(Op::FConvert, Mode::NEAREST, rounded, Type::F64);
 
-        let most = self.out.constant(Type::I32, u64::from(whole.bits) - 64 + 1023);
+        let most = self.out.int(Type::I32, i64::from(whole.bits) - 64 + EXPONENT_BIAS);
         let exponent = self.out.binary(Op::Sub, Mode::NONE, most, spare);
-        let exponent = self.out.binary_constant(Op::UMin, Mode::NONE, exponent, 2046);
+        let exponent = self.out.binary_constant(Op::UMin, Mode::NONE, exponent, EXPONENT_MASK - 1);
         let exponent = self.out.zero_extend(exponent, Type::I64);
-        let scale = self.out.binary_constant(Op::Shl, Mode::NONE, exponent, 52);
+        let scale = self.out.binary_constant(Op::Shl, Mode::NONE, exponent, FRACTION_BITS);
         let scale = self.out.bitcast(scale, Type::F64);
         let scaled = self.out.binary(Op::FMul, Mode::NEAREST, rounded, scale);
         self.out.convert(Op::FConvert, Mode::NEAREST, scaled, to)
@@ -135,20 +142,20 @@ impl Translator<'_, '_> {
     /// Toward zero. What does not fit gives some value.
     pub(super) fn float_to_int(&mut self, value: Value, is_signed: bool, bits: u32) -> Int {
         if bits <= 64 {
-            let (op, word) =
-                (if is_signed { Op::FToS } else { Op::FToU }, if bits <= 32 { Type::I32 } else { Type::I64 });
+            let op = if is_signed { Op::FToS } else { Op::FToU };
+            let word = if bits <= 32 { Type::I32 } else { Type::I64 };
             let whole = Int::of(self.out.convert(op, Mode::TOWARD_ZERO, value, word), word.bits());
             return self.resize(&whole, bits, false);
         }
-        const FRACTION_BITS: i64 = 52;
         let double = self.out.convert(Op::FConvert, Mode::NEAREST, value, Type::F64);
-        let (magnitude, pattern) = (self.out.unary(Op::FAbs, Mode::NONE, double), self.out.bitcast(double, Type::I64));
+        let magnitude = self.out.unary(Op::FAbs, Mode::NONE, double);
+        let pattern = self.out.bitcast(double, Type::I64);
         let small = self.out.convert(Op::FToU, Mode::TOWARD_ZERO, magnitude, Type::I64);
         let fraction = self.out.binary_constant(Op::And, Mode::NONE, pattern, (1 << FRACTION_BITS) - 1);
         let significand = self.out.binary_constant(Op::Or, Mode::NONE, fraction, 1 << FRACTION_BITS);
         let exponent = self.out.binary_constant(Op::LShr, Mode::NONE, pattern, FRACTION_BITS);
-        let exponent = self.out.binary_constant(Op::And, Mode::NONE, exponent, 0x7ff);
-        let amount = self.out.binary_constant(Op::Sub, Mode::NONE, exponent, 1023 + FRACTION_BITS);
+        let exponent = self.out.binary_constant(Op::And, Mode::NONE, exponent, EXPONENT_MASK);
+        let amount = self.out.binary_constant(Op::Sub, Mode::NONE, exponent, EXPONENT_BIAS + FRACTION_BITS);
         let is_large = self.out.compare_constant(Mode::SGT, amount, 0);
         let [small, significand, amount] =
             [small, significand, amount].map(|word| self.resize(&Int::of(word, 64), bits, false));

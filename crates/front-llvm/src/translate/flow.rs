@@ -64,7 +64,8 @@ impl Flow {
 
 /// Of a branch's two targets, the first comes first.
 fn reverse_postorder(edges: &[SmallVec<[u32; 4]>]) -> Vec<u32> {
-    let (mut order, mut is_seen) = (Vec::with_capacity(edges.len()), vec![false; edges.len()]);
+    let mut order = Vec::with_capacity(edges.len());
+    let mut is_seen = vec![false; edges.len()];
     let mut stack = vec![(0, edges[0].iter())];
     is_seen[0] = true;
     while let Some((block, targets)) = stack.last_mut() {

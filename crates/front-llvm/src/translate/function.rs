@@ -32,7 +32,8 @@ pub fn translate<'a>(
     // Bitcode keeps some attributes with the body.
     function.attributes = attributes;
     function.span = positions.iter().copied().find(|&position| position != Span::NONE).unwrap_or(function.span);
-    let (out, convention) = (Builder::new(function), Convention::of_symbol(unit, place.symbol, &function.attributes)?);
+    let out = Builder::new(function);
+    let convention = Convention::of_symbol(unit, place.symbol, &function.attributes)?;
     let mut translator = Translator::new(units, linker, place, out);
     translator.rules.flush_denormals |= attributes::flushes_denormals(unit, place.symbol);
     translator.local_types = &body.locals;
@@ -171,8 +172,11 @@ impl<'t> Walk<'t, '_> {
 
     /// The parts that the current block gives to the phis of another.
     fn outgoing(&mut self, to: u32) -> Result<Parts> {
-        let (phis, translator, mut row) = (self.phis(to), &mut self.translator, Parts::new());
-        let (from, last) = (Operand(translator.block), &mut self.blocks[to as usize].last_found);
+        let phis = self.phis(to);
+        let translator = &mut self.translator;
+        let mut row = Parts::new();
+        let from = Operand(translator.block);
+        let last = &mut self.blocks[to as usize].last_found;
         for phi in phis {
             translator.span = phi.span;
             let pairs = translator.unit[phi.operands].as_chunks::<2>().0;
@@ -190,7 +194,8 @@ impl<'t> Walk<'t, '_> {
 
     fn terminator(&mut self, instruction: &Instruction) -> Result<()> {
         let unit = self.translator.unit;
-        let (operands, mut targets) = (&unit[instruction.operands], successors(unit, instruction));
+        let operands = &unit[instruction.operands];
+        let mut targets = successors(unit, instruction);
         targets.sort_unstable_by_key(|&block| self.translator.flow.rank[block as usize]);
         targets.dedup();
         let mut rows = SmallVec::<[Parts; 2]>::new();
@@ -222,7 +227,8 @@ impl<'t> Walk<'t, '_> {
         }
         for (to, row) in targets.into_iter().zip(rows) {
             let built = self.built(to);
-            let (state, edges) = (&mut self.blocks[to as usize], self.translator.out.blocks[built].predecessors.len());
+            let state = &mut self.blocks[to as usize];
+            let edges = self.translator.out.blocks[built].predecessors.len();
             if state.edges == 0 && edges > 0 {
                 self.ready.push(Reverse(self.translator.flow.rank[to as usize]));
             }
@@ -234,7 +240,8 @@ impl<'t> Walk<'t, '_> {
     }
 
     fn switch(&mut self, operands: &[Operand]) -> Result<()> {
-        let (value, default) = (self.translator.integer(operands[0])?, self.built(operands[1].0));
+        let value = self.translator.integer(operands[0])?;
+        let default = self.built(operands[1].0);
         let mut cases = Vec::new();
         for &[constant, block] in operands[2..].as_chunks().0 {
             let (target, translator) = (self.built(block.0), &mut self.translator);
@@ -242,7 +249,8 @@ impl<'t> Walk<'t, '_> {
             match (&case.words[..], translator.out.constant_bits(case.words[0])) {
                 ([_], Some(bits)) => cases.push((bits, target)),
                 _ => {
-                    let (is_case, rest) = (translator.compare(Mode::EQ, &value, &case), translator.out.create_block());
+                    let is_case = translator.compare(Mode::EQ, &value, &case);
+                    let rest = translator.out.create_block();
                     translator.out.branch(is_case, target, rest);
                     translator.out.seal_and_switch_to(rest);
                 }

@@ -71,7 +71,8 @@ impl Translator<'_, '_> {
         let top = match Type::int(int.bits) {
             Some(_) => self.out.sign_extend(int.top(), word),
             None => {
-                let (spare, top) = (word.bits() * count as u32 - int.bits, self.out.zero_extend(int.top(), word));
+                let spare = word.bits() * count as u32 - int.bits;
+                let top = self.out.zero_extend(int.top(), word);
                 let raised = self.out.binary_constant(Op::Shl, Mode::NONE, top, spare.into());
                 self.out.binary_constant(Op::AShr, Mode::NONE, raised, spare.into())
             }
@@ -174,7 +175,8 @@ impl Translator<'_, '_> {
             Op::UDiv => self.divide_words(a, b).0,
             Op::URem => self.divide_words(a, b).1,
             _ => {
-                let ((a, a_is_negative), (b, b_is_negative)) = (self.magnitude(a), self.magnitude(b));
+                let (a, a_is_negative) = self.magnitude(a);
+                let (b, b_is_negative) = self.magnitude(b);
                 let (quotient, remainder) = self.divide_words(&a, &b);
                 let signs_differ = self.out.binary(Op::Xor, Mode::NONE, a_is_negative, b_is_negative);
                 if op == Op::SDiv {
@@ -203,7 +205,8 @@ impl Translator<'_, '_> {
     }
 
     fn multiply_words(&mut self, a: &Int, b: &Int) -> Int {
-        let (mut product, zero) = (self.int_constant(a.bits, 0), self.out.constant(Type::I64, 0));
+        let mut product = self.int_constant(a.bits, 0);
+        let zero = self.out.constant(Type::I64, 0);
         for (position, &factor) in b.words.iter().enumerate() {
             for (op, lowest) in [(Op::Mul, position), (Op::UMulHi, position + 1)] {
                 let row = a.words.iter().map(|&word| self.out.binary(op, Mode::NONE, word, factor));
@@ -227,8 +230,8 @@ impl Translator<'_, '_> {
             let remainder = Int { words: next.drain(count..).collect(), bits };
             let reaches = translator.compare(Mode::UGE, &remainder, divisor);
             let fits = translator.out.binary(Op::Or, Mode::NONE, reaches, overflows);
-            let (digit, reduced) =
-                (translator.out.zero_extend(fits, Type::I64), translator.combine(Op::Sub, &remainder, divisor));
+            let digit = translator.out.zero_extend(fits, Type::I64);
+            let reduced = translator.combine(Op::Sub, &remainder, divisor);
             next[0] = translator.out.binary(Op::Or, Mode::NONE, next[0], digit);
             next.extend(translator.choose(fits, &reduced, &remainder).words);
             let left = translator.out.binary_constant(Op::Add, Mode::NONE, state[2 * count], -1);
@@ -263,8 +266,8 @@ impl Translator<'_, '_> {
         for index in 0..words.len() {
             // In two steps, so that no shift is by 64.
             let entering = out.binary_constant(against, Mode::NONE, *words.get(index + 1).unwrap_or(&fill), 1);
-            let (entering, kept) =
-                (out.binary(against, Mode::NONE, entering, rest), out.binary(along, Mode::NONE, words[index], within));
+            let entering = out.binary(against, Mode::NONE, entering, rest);
+            let kept = out.binary(along, Mode::NONE, words[index], within);
             words[index] = out.binary(Op::Or, Mode::NONE, kept, entering);
         }
         if op == Op::Shl {
@@ -289,8 +292,8 @@ impl Translator<'_, '_> {
         let mut total = self.out.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &whole.words[..1]);
         for &word in &whole.words[1..] {
             let own = self.out.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &[word]);
-            let (is_set, further) =
-                (self.out.is_non_zero(word), self.out.binary_constant(Op::Add, Mode::NONE, total, 64));
+            let is_set = self.out.is_non_zero(word);
+            let further = self.out.binary_constant(Op::Add, Mode::NONE, total, 64);
             total = self.out.select(is_set, own, further);
         }
         self.out.binary_constant(Op::Sub, Mode::NONE, total, (whole.bits - int.bits).into())

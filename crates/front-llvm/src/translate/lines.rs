@@ -21,7 +21,9 @@ fn file_name(unit: &Unit, scope: u32) -> Option<Text> {
 
 /// Each instruction's position, or `Span::NONE` where it has none. Empty if none has one.
 pub fn positions(unit: &Unit, body: &Body, sources: &mut SourceMap) -> Vec<Span> {
-    let (mut text, mut offsets, mut lines) = (String::new(), FxHashMap::default(), Vec::new());
+    let mut text = String::new();
+    let mut offsets = FxHashMap::default();
+    let mut lines = Vec::new();
     let mut files: FxHashMap<u32, Option<Text>> = FxHashMap::default();
     let room = limits::TOTAL_SOURCE_BYTES.saturating_sub(sources.end().0 as usize);
     for instruction in &body.instructions {

@@ -41,11 +41,14 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn allocate(&mut self, held: TypeId, count: Operand, instruction: &Instruction) -> Result<Value> {
-        let (data, to, count) = (&self.types[held], self.types[instruction.ty].part, self.integer(count)?);
+        let data = &self.types[held];
+        let to = self.types[instruction.ty].part;
+        let count = self.integer(count)?;
         if !matches!(to, Type::Ptr | Type::LocalPtr) {
             return self.unsupported("a stack object with an address of type", instruction.ty);
         }
-        let (align, count) = (data.align.max(instruction.align), self.resize(&count, 64, false).words[0]);
+        let align = data.align.max(instruction.align);
+        let count = self.resize(&count, 64, false).words[0];
         let outlives = self.outliving_allocations.binary_search(&instruction.result).is_ok();
         let fixed =
             self.out.constant_bits(count).map(|count| stack_layout(data.size.saturating_mul(count), align, self.span));
@@ -88,7 +91,10 @@ impl Translator<'_, '_> {
         if !types[base_type].part.is_pointer() && !matches!(types.lane_bits(base_type), 32 | 64) {
             return self.unsupported("arithmetic on", base_type);
         }
-        let (mut address, ty, mut outer, mut constant) = (base[0], self.out.ty(base[0]), None, 0i64);
+        let mut address = base[0];
+        let ty = self.out.ty(base[0]);
+        let mut outer = None;
+        let mut constant = 0i64;
         let add = if ty.is_pointer() { Op::PtrAdd } else { Op::Add };
         for (position, &operand) in operands.iter().enumerate().skip(1) {
             let element = match outer.map(|outer: TypeId| (outer, types[outer].kind)) {
@@ -103,7 +109,8 @@ impl Translator<'_, '_> {
             };
             outer = Some(element);
             let index = Int { words: index_at(self, position)?, bits: types.lane_bits(self.type_of(operand)) };
-            let (index, size) = (self.resize(&index, ty.bits(), true).words[0], types[element].size as i64);
+            let index = self.resize(&index, ty.bits(), true).words[0];
+            let size = types[element].size as i64;
             match self.out.signed_constant(index) {
                 Some(index) => constant = constant.wrapping_add(index.wrapping_mul(size)),
                 None => {
@@ -135,7 +142,9 @@ impl Translator<'_, '_> {
         if lane_bits == data.part.bits() && lane_bits >= 8 && !fills_words {
             return (0..bytes).step_by(data.part.bytes() as usize).map(|offset| (offset, data.part)).collect();
         }
-        let (widest, mut offset, mut pieces) = (if lane_bits <= 32 { 4 } else { 8 }, 0, Pieces::new());
+        let widest = if lane_bits <= 32 { 4 } else { 8 };
+        let mut offset = 0;
+        let mut pieces = Pieces::new();
         while offset < bytes {
             let size = 1 << (bytes - offset).min(widest).ilog2();
             pieces.push((offset, container(8 * size)));
@@ -144,13 +153,18 @@ impl Translator<'_, '_> {
         pieces
     }
 
+    /// Whether each lane of a scalar or vector is one `word`, as it stands.
+    fn is_own_part(&self, word: Type, ty: TypeId) -> bool {
+        word == self.types[ty].part && word.bits() == self.types.lane_bits(ty)
+    }
+
     /// What a store of a value writes.
     pub(super) fn pieces_of(&mut self, ty: TypeId, mut parts: &[Value], align: u32) -> Result<Pieces<Value>> {
         let mut all = Pieces::new();
         for (leaf, offset) in self.leaves(ty)? {
             let own = parts.split_off(..self.types[leaf].parts as usize).expect("a value has all its parts");
             let pieces = self.leaf_pieces(leaf, further(Mode::aligned(align), offset).alignment());
-            if pieces[0].1 == self.types[leaf].part && pieces[0].1.bits() == self.types.lane_bits(leaf) {
+            if self.is_own_part(pieces[0].1, leaf) {
                 for (&(at, ty), &part) in pieces.iter().zip(own) {
                     all.push((offset + at, self.fit(part, ty)));
                 }
@@ -189,11 +203,7 @@ impl Translator<'_, '_> {
     pub(super) fn load(&mut self, ty: TypeId, address: Value, mode: Mode) -> Result<Parts> {
         if let Some(word) = self.single_access(ty, mode)? {
             let loaded = self.out.load(word, address, mode);
-            return if word.bits() == self.types.lane_bits(ty) && word == self.types[ty].part {
-                Ok(one(loaded))
-            } else {
-                self.value_of_word(loaded, ty)
-            };
+            return if self.is_own_part(word, ty) { Ok(one(loaded)) } else { self.value_of_word(loaded, ty) };
         }
         let mut parts = Parts::new();
         for (leaf, offset) in self.leaves(ty)? {
@@ -213,8 +223,8 @@ impl Translator<'_, '_> {
             return self.fail("a kernel's parameters cannot be written");
         }
         if let Some(word) = self.single_access(ty, mode)? {
-            let is_own = word.bits() == self.types.lane_bits(ty) && word == self.types[ty].part;
-            let value = if is_own { self.fit(parts[0], word) } else { self.word_of(ty, parts, word)? };
+            let value =
+                if self.is_own_part(word, ty) { self.fit(parts[0], word) } else { self.word_of(ty, parts, word)? };
             self.out.store(address, value, mode);
             return Ok(());
         }

@@ -7,7 +7,7 @@ use crate::translate::bits::Bits;
 use crate::translate::integers::Int;
 use crate::translate::{Parts, Translator, one};
 use crate::types::{TypeId, container};
-use crate::unit::{FLOAT_CONDITIONS, INT_CONDITIONS, ORDERINGS, UPDATES, Update, named};
+use crate::unit::{FIRST_INT_CONDITION, FLOAT_CONDITIONS, INT_CONDITIONS, ORDERINGS, UPDATES, Update, named};
 use crate::{Family, Result};
 
 /// The thread's number, the block's number, the block's size and the grid's size along an axis.
@@ -25,19 +25,9 @@ impl Translator<'_, '_> {
     /// `words` follow the family's name.
     pub(super) fn amd_intrinsic(&mut self, call: &Call, words: &[&str]) -> Known {
         if let [stem @ .., axis] = words
-            && let Some([thread, block, block_size, grid_size]) = registers_of(axis)
+            && let Some(registers) = registers_of(axis)
         {
-            return Ok(Some(one(match stem {
-                ["workitem", "id"] | ["read", "tidig"] => self.out.special(thread),
-                ["workgroup", "id"] | ["read", "tgid"] => self.out.special(block),
-                ["read", "local", "size"] => self.out.special(block_size),
-                ["read", "ngroups"] => self.out.special(grid_size),
-                ["read", "global", "size"] => {
-                    let [size, count] = [block_size, grid_size].map(|register| self.out.special(register));
-                    self.out.binary(Op::Mul, Mode::NONE, size, count)
-                }
-                _ => return Ok(None),
-            })));
+            return Ok(self.place_in_launch(stem, registers).map(one));
         }
         let is_single = call.result == TypeId::FLOAT;
         // The hardware's f32 approximations take denormals as zero.
@@ -56,13 +46,12 @@ impl Translator<'_, '_> {
             ["dead", ..] => Ok(self.blank(call.result, false).collect()),
             ["s", "memrealtime"] => Ok(one(self.out.special(SpecialRegister::GlobalTimer))),
             ["addrspacecast", "nonnull", ..] if self.types[call.result].part.is_pointer() => {
-                let pointer = self.takes(call, "p").and_then(|()| self.pointer(call.arguments[0]))?;
+                self.takes(call, "p")?;
+                let pointer = self.pointer(call.arguments[0])?;
                 Ok(one(self.fit(pointer, self.types[call.result].part)))
             }
-            ["is", space @ ("shared" | "private")] => self.listed_intrinsic(
-                call,
-                if *space == "shared" { "llvm.nvvm.isspacep.shared" } else { "llvm.nvvm.isspacep.local" },
-            ),
+            ["is", "shared"] => self.listed_intrinsic(call, "llvm.nvvm.isspacep.shared"),
+            ["is", "private"] => self.listed_intrinsic(call, "llvm.nvvm.isspacep.local"),
             ["rcp", "f32"] if is_single => approximate(self, Op::Rcp, Mode::APPROX),
             ["sqrt", "f32"] if is_single => approximate(self, Op::Sqrt, Mode::APPROX),
             ["rsq", "f32"] | ["recipsqrt", "ieee", ..] if is_single => approximate(self, Op::Rsqrt, Mode::NONE),
@@ -95,8 +84,9 @@ impl Translator<'_, '_> {
             },
             [name @ ("icmp" | "fcmp"), ..] => self.compare_across_wave(call, *name == "fcmp"),
             ["inverse", "ballot", ..] => {
-                let (_, mask, lane) =
-                    (self.takes(call, "i")?, self.integer(call.arguments[0])?, self.lanes_before(None));
+                self.takes(call, "i")?;
+                let mask = self.integer(call.arguments[0])?;
+                let lane = self.lanes_before(None);
                 let lane = self.resize(&Int::of(lane, 32), mask.bits, false);
                 let shifted = self.combine(Op::LShr, &mask, &lane);
                 Ok(self.resize(&shifted, 1, false).words)
@@ -108,6 +98,21 @@ impl Translator<'_, '_> {
             _ => return Ok(None),
         }
         .map(Some)
+    }
+
+    fn place_in_launch(&mut self, stem: &[&str], registers: [SpecialRegister; 4]) -> Option<Value> {
+        let [thread, block, block_size, grid_size] = registers;
+        Some(match stem {
+            ["workitem", "id"] | ["read", "tidig"] => self.out.special(thread),
+            ["workgroup", "id"] | ["read", "tgid"] => self.out.special(block),
+            ["read", "local", "size"] => self.out.special(block_size),
+            ["read", "ngroups"] => self.out.special(grid_size),
+            ["read", "global", "size"] => {
+                let [size, count] = [block_size, grid_size].map(|register| self.out.special(register));
+                self.out.binary(Op::Mul, Mode::NONE, size, count)
+            }
+            _ => return None,
+        })
     }
 
     fn finite_rsqrt(&mut self, value: Value) -> Value {
@@ -177,11 +182,14 @@ impl Translator<'_, '_> {
 
     /// Adds the number of active lanes to a counter, or subtracts it, and gives them all its old value.
     fn count_lanes_in_memory(&mut self, call: &Call, subtracts: bool) -> Result<Parts> {
-        let (_, counter) = (self.takes(call, "pb")?, self.pointer(call.arguments[0])?);
+        self.takes(call, "pb")?;
+        let counter = self.pointer(call.arguments[0])?;
         let active = self.active_lanes(Type::I64);
-        let (count, rank) = (self.set_bits(&Int::of(active, 64)), self.lanes_before(Some(active)));
+        let count = self.set_bits(&Int::of(active, 64));
+        let rank = self.lanes_before(Some(active));
         let step = if subtracts { self.out.negate(Mode::NONE, count) } else { count };
-        let (is_first, mode) = (self.out.compare_constant(Mode::EQ, rank, 0), Mode::RELAXED | Mode::BLOCK_SCOPE);
+        let is_first = self.out.compare_constant(Mode::EQ, rank, 0);
+        let mode = Mode::RELAXED | Mode::BLOCK_SCOPE;
         let old = self.only_if(is_first, &[step], |t| {
             Ok(one(t.out.emit(Op::Atomic, Type::I32, mode | Mode::COMBINE_ADD, &[counter, step])))
         })?;
@@ -191,7 +199,9 @@ impl Translator<'_, '_> {
     /// Combines the active lanes' integers, which are fetched one at a time.
     fn reduce_across_wave(&mut self, call: &Call, name: &str) -> Known {
         let Some(Update::Int(op)) = named(&UPDATES, name) else { return Ok(None) };
-        let (_, _, own) = (self.takes(call, "=w")?, self.takes(call, "iw")?, self.integer(call.arguments[0])?);
+        self.takes(call, "=w")?;
+        self.takes(call, "iw")?;
+        let own = self.integer(call.arguments[0])?;
         let [least, most] = self.bounds(own.bits, matches!(op, Op::SMin | Op::SMax));
         let mut state = if matches!(op, Op::And | Op::SMin | Op::UMin) { most } else { least }.words;
         let mut bits = Bits::default();
@@ -199,18 +209,17 @@ impl Translator<'_, '_> {
         state.push(self.active_lanes(container(self.linker.options.wave_lanes)));
         let mut state = self.repeat(&state, |t, state| {
             let (&left, total) = state.split_last().expect("the mask is last");
-            let (reversed, mut fetched) = (t.out.unary(Op::BitReverse, Mode::NONE, left), Bits::default());
+            let reversed = t.out.unary(Op::BitReverse, Mode::NONE, left);
+            let mut fetched = Bits::default();
             let lane = t.out.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &[reversed]);
             for start in (0..own.bits).step_by(32) {
                 let word = bits.take_scalar(&mut t.out, start, Type::I32);
                 fetched.push(t.out.call_intrinsic(Intrinsic::AmdgcnReadlane, &[word, lane])[0], 32);
             }
-            let (fetched, less) =
-                (fetched.take_int(&mut t.out, 0, own.bits), t.out.binary_constant(Op::Sub, Mode::NONE, left, 1));
-            let (mut next, left) = (
-                t.combine(op, &Int::new(total, own.bits), &fetched).words,
-                t.out.binary(Op::And, Mode::NONE, left, less),
-            );
+            let fetched = fetched.take_int(&mut t.out, 0, own.bits);
+            let less = t.out.binary_constant(Op::Sub, Mode::NONE, left, 1);
+            let mut next = t.combine(op, &Int::new(total, own.bits), &fetched).words;
+            let left = t.out.binary(Op::And, Mode::NONE, left, less);
             next.push(left);
             Ok((next, t.out.is_non_zero(left)))
         })?;
@@ -220,16 +229,20 @@ impl Translator<'_, '_> {
 
     /// The mask of the lanes in which a comparison holds. The third argument is its condition's number in bitcode.
     fn compare_across_wave(&mut self, call: &Call, is_float: bool) -> Result<Parts> {
-        let number =
-            self.takes(call, if is_float { "?^w" } else { "i^w" }).and_then(|()| self.immediate(call, 2))? as usize;
-        let condition =
-            if is_float { FLOAT_CONDITIONS.get(number) } else { INT_CONDITIONS.get(number.wrapping_sub(32)) };
+        self.takes(call, if is_float { "?^w" } else { "i^w" })?;
+        let number = self.immediate(call, 2)? as usize;
+        let condition = if is_float {
+            FLOAT_CONDITIONS.get(number)
+        } else {
+            INT_CONDITIONS.get(number.wrapping_sub(FIRST_INT_CONDITION as usize))
+        };
         let holds = match condition {
             // LLVM makes this poison.
             None => self.out.boolean(false),
             Some(&(_, condition)) if is_float => {
-                let (_, a, b) =
-                    (self.float_type(self.type_of(call.arguments[0]))?, self.scalar(call, 0)?, self.scalar(call, 1)?);
+                self.float_type(self.type_of(call.arguments[0]))?;
+                let a = self.scalar(call, 0)?;
+                let b = self.scalar(call, 1)?;
                 self.compare_floats(condition, a, b)
             }
             Some(&(_, condition)) => {

@@ -89,8 +89,8 @@ impl<'t> Translator<'t, '_> {
             }
             [name @ ("pow" | "atan2"), ..] => self.float_by_lane(call, "==", |t, x| t.maths(name, x).map(one)),
             [name @ ("powi" | "ldexp"), ..] => {
-                let bits =
-                    self.takes(call, "=I").and_then(|()| self.int_bits(call, self.type_of(call.arguments[1])))?;
+                self.takes(call, "=I")?;
+                let bits = self.int_bits(call, self.type_of(call.arguments[1]))?;
                 self.float_by_lane(call, "=I", |t, x| {
                     let exponent = t.clamp_to_word(&Int::of(x[1], bits.min(64)));
                     t.maths(name, &[x[0], exponent]).map(one)
@@ -111,7 +111,8 @@ impl<'t> Translator<'t, '_> {
                 Ok(one(t.extreme_or_nan(Op::FMax, flushed, flushed)))
             }),
             ["is", "fpclass", ..] => {
-                let classes = self.takes(call, "?w").and_then(|()| self.immediate(call, 1))?;
+                self.takes(call, "?w")?;
+                let classes = self.immediate(call, 1)?;
                 self.float_by_lane(call, "?w", |t, x| Ok(one(t.is_in_classes(x[0], classes))))
             }
             [name @ ("fptosi" | "fptoui"), "sat", ..] => {
@@ -153,10 +154,8 @@ impl<'t> Translator<'t, '_> {
     fn constrained(&mut self, call: &Call, name: &str) -> Known {
         let count = call.arguments.iter().take_while(|&&argument| self.type_of(argument) != TypeId::METADATA).count();
         let (arguments, strings) = call.arguments.split_at(count);
-        let (call, first) = (
-            &Call { arguments, ..*call },
-            strings.first().and_then(|&first| self.metadata_string(first)).unwrap_or(""),
-        );
+        let call = &Call { arguments, ..*call };
+        let first = strings.first().and_then(|&first| self.metadata_string(first)).unwrap_or("");
         let Some(rounding) = named(&ROUNDINGS, first).or((!first.starts_with("round.")).then_some(Mode::NEAREST))
         else {
             return self.fail(format!("the rounding {first:?} is not supported"));
@@ -224,8 +223,8 @@ impl<'t> Translator<'t, '_> {
 
     /// An intrinsic with two results.
     fn float_pair(&mut self, call: &Call, name: &str) -> Result<Parts> {
-        let (second_type, mut seconds) =
-            (self.types.member(call.result, 1).map(|field| self.types.lane_kind(field.ty)), Parts::new());
+        let second_type = self.types.member(call.result, 1).map(|field| self.types.lane_kind(field.ty));
+        let mut seconds = Parts::new();
         let mut parts = self.float_by_lane(call, "?", |t, x| {
             let first = match (name, second_type) {
                 ("frexp", Some(Kind::Int(bits))) => {
@@ -246,7 +245,8 @@ impl<'t> Translator<'t, '_> {
                 }
                 _ => {
                     let whole = t.out.unary(Op::FRound, Mode::TOWARD_ZERO, x[0]);
-                    let (is_whole, zero) = (t.out.compare(Mode::FOEQ, whole, x[0]), t.out.float(t.out.ty(whole), 0.0));
+                    let is_whole = t.out.compare(Mode::FOEQ, whole, x[0]);
+                    let zero = t.out.float(t.out.ty(whole), 0.0);
                     let rest = t.float(Op::FSub, &[x[0], whole]);
                     let rest = t.out.select(is_whole, zero, rest);
                     seconds.push(whole);
@@ -272,8 +272,10 @@ impl<'t> Translator<'t, '_> {
     fn is_in_classes(&mut self, value: Value, classes: u64) -> Value {
         let out = &mut self.out;
         let format = out.ty(value);
-        let (bits, infinity) = (out.bitcast(value, format.as_int()), float_bits(f64::INFINITY, format));
-        let (least_normal, top) = (1 << infinity.trailing_zeros(), format.as_int().signed_max() as u64);
+        let bits = out.bitcast(value, format.as_int());
+        let infinity = float_bits(f64::INFINITY, format);
+        let least_normal = 1 << infinity.trailing_zeros();
+        let top = format.as_int().signed_max() as u64;
         let magnitude = out.binary_constant(Op::And, Mode::NONE, bits, top as i64);
         let quiet = infinity + least_normal / 2;
         // Each range of magnitudes, with its class when negative and when positive.
@@ -303,8 +305,10 @@ impl<'t> Translator<'t, '_> {
     fn saturate_to_int(&mut self, value: Value, is_signed: bool, bits: u32) -> Int {
         let ty = if self.out.ty(value) == Type::F64 { Type::F64 } else { Type::F32 };
         let value = self.convert_float(value, ty, Mode::NEAREST);
-        let (mut result, [least, most]) = (self.float_to_int(value, is_signed, bits), self.bounds(bits, is_signed));
-        let (beyond, zero) = (2f64.powi(bits as i32 - i32::from(is_signed)), self.int_constant(bits, 0));
+        let mut result = self.float_to_int(value, is_signed, bits);
+        let [least, most] = self.bounds(bits, is_signed);
+        let beyond = 2f64.powi(bits as i32 - i32::from(is_signed));
+        let zero = self.int_constant(bits, 0);
         let cases = [
             (Mode::FOGE, beyond, most),
             (Mode::FOLE, if is_signed { -beyond } else { 0.0 }, least),

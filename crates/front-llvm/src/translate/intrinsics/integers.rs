@@ -55,8 +55,8 @@ impl Translator<'_, '_> {
                 _ => t.magnitude(&x[0]).0,
             }),
             ([word @ ("scmp" | "ucmp"), ..], _) => {
-                let (bits, less) =
-                    (self.int_bits(call, call.result)?, Mode::SLT | Mode::UNSIGNED.when(*word == "ucmp"));
+                let bits = self.int_bits(call, call.result)?;
+                let less = Mode::SLT | Mode::UNSIGNED.when(*word == "ucmp");
                 self.int_lanes(call, 2, |t, x| {
                     let [above, below] = [less.swapped(), less].map(|order| Int::of(t.compare(order, &x[0], &x[1]), 1));
                     let [above, below] = [above, below].map(|truth| t.resize(&truth, bits, false));
@@ -91,8 +91,14 @@ impl Translator<'_, '_> {
                 self.int_lanes(call, 2, |t, x| t.saturating(op, is_signed, &x[0], &x[1]))
             }
             ([_, "fix", rest @ ..], Some((op @ (Op::Mul | Op::UDiv), is_signed))) => {
-                let scale = self.takes(call, "==w").and_then(|()| self.immediate(call, 2))? as i64;
-                self.int_lanes(call, 2, |t, x| t.fixed_point(op, is_signed, rest.first() == Some(&"sat"), scale, x))
+                self.takes(call, "==w")?;
+                let scale = self.immediate(call, 2)? as i64;
+                self.int_lanes(call, 2, |t, x| {
+                    let exact = t.fixed_point(op, is_signed, scale, x);
+                    let result =
+                        if rest.first() == Some(&"sat") { t.clamp(exact, x[0].bits, is_signed) } else { exact };
+                    t.resize(&result, x[0].bits, false)
+                })
             }
             _ => return Ok(None),
         }
@@ -148,12 +154,8 @@ impl Translator<'_, '_> {
                 self.compare(Mode::NE, &back, a)
             }
             Op::Mul if matches!(a.bits, 32 | 64) => {
-                let high = self.out.binary(
-                    if is_signed { Op::SMulHi } else { Op::UMulHi },
-                    Mode::NONE,
-                    a.words[0],
-                    b.words[0],
-                );
+                let op = if is_signed { Op::SMulHi } else { Op::UMulHi };
+                let high = self.out.binary(op, Mode::NONE, a.words[0], b.words[0]);
                 let sign = self.out.binary_constant(Op::AShr, Mode::NONE, result.words[0], i64::from(a.bits) - 1);
                 if is_signed { self.out.compare(Mode::NE, high, sign) } else { self.out.is_non_zero(high) }
             }
@@ -163,10 +165,8 @@ impl Translator<'_, '_> {
                 self.compare(Mode::NE, &exact, &wrapped)
             }
             _ if is_signed => {
-                let (fell, should_fall) = (
-                    self.compare(Mode::SLT, &result, a),
-                    self.compare_with(if op == Op::Add { Mode::SLT } else { Mode::SGT }, b, 0),
-                );
+                let fell = self.compare(Mode::SLT, &result, a);
+                let should_fall = self.compare_with(if op == Op::Add { Mode::SLT } else { Mode::SGT }, b, 0);
                 self.out.binary(Op::Xor, Mode::NONE, fell, should_fall)
             }
             Op::Add => self.compare(Mode::ULT, &result, a),
@@ -183,30 +183,32 @@ impl Translator<'_, '_> {
     }
 
     fn saturating(&mut self, op: Op, is_signed: bool, a: &Int, b: &Int) -> Int {
-        let ((result, overflows), [least, most]) =
-            (self.overflowing(op, is_signed, a, b), self.bounds(a.bits, is_signed));
+        let (result, overflows) = self.overflowing(op, is_signed, a, b);
+        let [least, most] = self.bounds(a.bits, is_signed);
         let goes_down = if is_signed { self.compare_with(Mode::SLT, a, 0) } else { self.out.boolean(op == Op::Sub) };
         let bound = self.choose(goes_down, &least, &most);
         self.choose(overflows, &bound, &result)
     }
 
-    /// A product or quotient of numbers with `scale` bits of fraction.
-    fn fixed_point(&mut self, op: Op, is_signed: bool, saturates: bool, scale: i64, operands: &[Int]) -> Int {
-        let (bits, wide) = (operands[0].bits, (2 * operands[0].bits + 1).next_power_of_two().max(32));
+    /// A product or quotient of numbers with `scale` bits of fraction, in an integer that is wide enough for any.
+    fn fixed_point(&mut self, op: Op, is_signed: bool, scale: i64, operands: &[Int]) -> Int {
+        let wide = (2 * operands[0].bits + 1).next_power_of_two().max(32);
         let [a, b] = [0, 1].map(|side| self.resize(&operands[side], wide, is_signed));
-        let mut exact = if op == Op::Mul {
+        if op == Op::Mul {
             let product = self.combine(Op::Mul, &a, &b);
             self.combine_with(Op::AShr, &product, scale)
         } else {
             let raised = self.combine_with(Op::Shl, &a, scale);
             self.combine(Op::SDiv, &raised, &b)
-        };
-        if saturates {
-            for (bound, op) in self.bounds(bits, is_signed).into_iter().zip([Op::SMax, Op::SMin]) {
-                let bound = self.resize(&bound, wide, is_signed);
-                exact = self.combine(op, &exact, &bound);
-            }
         }
-        self.resize(&exact, bits, false)
+    }
+
+    /// Brings a wider, signed integer within the bounds of one of `bits` bits.
+    fn clamp(&mut self, mut int: Int, bits: u32, is_signed: bool) -> Int {
+        for (bound, op) in self.bounds(bits, is_signed).into_iter().zip([Op::SMax, Op::SMin]) {
+            let bound = self.resize(&bound, int.bits, is_signed);
+            int = self.combine(op, &int, &bound);
+        }
+        int
     }
 }

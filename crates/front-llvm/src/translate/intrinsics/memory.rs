@@ -18,18 +18,20 @@ impl Translator<'_, '_> {
                 return self.masked(call, name).map(Some);
             }
             ["ptrmask", ..] => {
-                let bits =
-                    self.takes(call, "=I").and_then(|()| self.int_bits(call, self.type_of(call.arguments[1])))?;
+                self.takes(call, "=I")?;
+                let bits = self.int_bits(call, self.type_of(call.arguments[1]))?;
                 return self.by_lane(call.arguments, |t, x| t.mask_address(call, x[0][0], x[1][0], bits)).map(Some);
             }
             ["va_start", ..] => {
-                let (_, list) = (self.takes(call, "p")?, self.pointer(call.arguments[0])?);
+                self.takes(call, "p")?;
+                let list = self.pointer(call.arguments[0])?;
                 let Some(first) = self.further_arguments else { return self.fail("this function is not variadic") };
                 self.store(TypeId::PTR, list, &[first], Mode::aligned(8))?;
             }
             ["va_copy", ..] => {
-                let (_, to, from) =
-                    (self.takes(call, "pp")?, self.pointer(call.arguments[0])?, self.pointer(call.arguments[1])?);
+                self.takes(call, "pp")?;
+                let to = self.pointer(call.arguments[0])?;
+                let from = self.pointer(call.arguments[1])?;
                 let next = self.load(TypeId::PTR, from, Mode::aligned(8))?;
                 self.store(TypeId::PTR, to, &next, Mode::aligned(8))?;
             }
@@ -38,7 +40,8 @@ impl Translator<'_, '_> {
                 return self.integer_as_pointer(Int::of(stack, 64), call.result).map(Some);
             }
             ["stackrestore", ..] if self.stack_on_entry.is_some() => {
-                let (_, saved) = (self.takes(call, "p")?, self.operand(call.arguments[0])?);
+                self.takes(call, "p")?;
+                let saved = self.operand(call.arguments[0])?;
                 let stack = self.word_of(self.type_of(call.arguments[0]), &saved, Type::I64)?;
                 self.out.call_intrinsic(Intrinsic::StackRestore, &[stack]);
             }
@@ -57,7 +60,8 @@ impl Translator<'_, '_> {
         let stated = if has_alignment { self.immediate(call, 3)? as u32 } else { 1 };
         let [to_align, from_align] = [0, 1].map(|index| call.list.param(index).align.max(stated).max(1));
         let mode = Mode::aligned(to_align) | Mode::VOLATILE.when(self.immediate(call, call.arguments.len() - 1)? != 0);
-        let (to, bytes) = (self.pointer(call.arguments[0])?, self.integer(call.arguments[2])?);
+        let to = self.pointer(call.arguments[0])?;
+        let bytes = self.integer(call.arguments[2])?;
         let bytes = self.resize(&bytes, 64, false).words[0];
         if name == "memset" {
             let byte =
@@ -65,7 +69,8 @@ impl Translator<'_, '_> {
             self.out.fill(to, byte, bytes, mode);
             return Ok(());
         }
-        let (from, mode) = (self.pointer(call.arguments[1])?, mode | Mode::source_aligned(from_align));
+        let from = self.pointer(call.arguments[1])?;
+        let mode = mode | Mode::source_aligned(from_align);
         if name == "memmove" {
             return self.move_bytes(to, from, bytes, mode);
         }
@@ -96,9 +101,12 @@ impl Translator<'_, '_> {
             }
             _ => return self.misuse(call),
         };
-        let (types, ty, is_spread) = (self.types, self.type_of(values), matches!(name, "gather" | "scatter"));
-        let (lane, address_data, mask_data) =
-            (types[ty].lane, &types[self.type_of(addresses)], &types[self.type_of(mask)]);
+        let types = self.types;
+        let ty = self.type_of(values);
+        let is_spread = matches!(name, "gather" | "scatter");
+        let lane = types[ty].lane;
+        let address_data = &types[self.type_of(addresses)];
+        let mask_data = &types[self.type_of(mask)];
         let fits = types.is_vector(ty)
             && types[lane].size * 8 == types[lane].bits.into()
             && (mask_data.lane, mask_data.lanes) == (TypeId::I1, types[ty].lanes)
@@ -109,8 +117,11 @@ impl Translator<'_, '_> {
         }
         let align = if has_alignment { self.immediate(call, at + 1)? as u32 } else { call.list.param(at).align };
         let mode = Mode::aligned(if align == 0 && is_spread { types[lane].align } else { align.max(1) });
-        let (mode, size) = (if is_spread { mode } else { further(mode, types[lane].size) }, types[lane].size as i64);
-        let (values, addresses, mask) = (self.operand(values)?, self.operand(addresses)?, self.operand(mask)?);
+        let mode = if is_spread { mode } else { further(mode, types[lane].size) };
+        let size = types[lane].size as i64;
+        let values = self.operand(values)?;
+        let addresses = self.operand(addresses)?;
+        let mask = self.operand(mask)?;
         let (mut next, mut results) = (addresses[0], Parts::new());
         for (index, (value, &is_active)) in self.lanes(ty, &values).zip(&mask).enumerate() {
             let address = if is_spread { addresses[index] } else { next };

@@ -93,11 +93,13 @@ impl Translator<'_, '_> {
             | ["experimental", "convergence", _] => self.blank(call.result, false).collect(),
             ["allow", "runtime" | "ubsan", "check"] => one(self.out.boolean(true)),
             ["is", "constant", ..] => {
-                let parts = self.takes(call, "?").and_then(|()| self.operand(call.arguments[0]))?;
+                self.takes(call, "?")?;
+                let parts = self.operand(call.arguments[0])?;
                 one(self.out.boolean(parts.iter().all(|&part| self.out.constant_bits(part).is_some())))
             }
             ["objectsize", ..] => {
-                let wants_least = self.takes(call, "pb*").and_then(|()| self.immediate(call, 1))? != 0;
+                self.takes(call, "pb*")?;
+                let wants_least = self.immediate(call, 1)? != 0;
                 self.int_constant(self.int_bits(call, call.result)?, if wants_least { 0 } else { -1 }).words
             }
             ["trap" | "ubsantrap"] => self.effect(Op::Trap),

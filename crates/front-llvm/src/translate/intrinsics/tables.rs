@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 use warpsmith_ir::builtins::{self, Builtin};
-use warpsmith_ir::{FloatRules, Type, Value};
-use warpsmith_ir::{Intrinsic, Shape};
+use warpsmith_ir::{FloatRules, Intrinsic, Shape, Type, Value};
 
 use super::Call;
 use crate::Result;
@@ -97,24 +96,24 @@ impl Translator<'_, '_> {
     fn lanes_for(&mut self, call: &Call, shapes: &[Shape]) -> Result<Parts> {
         let (mut lanes, mut next) = (Parts::new(), 0);
         for shape in shapes {
-            let (mut bits, width, end) =
-                (Bits::default(), shape.element.bits(), lanes.len() + usize::from(shape.lanes));
+            let mut bits = Bits::default();
+            let width = shape.element.bits();
+            let end = lanes.len() + usize::from(shape.lanes);
             if shape.is_immediate && shape.lanes == 1 {
                 self.immediate(call, next)?;
             }
             while lanes.len() < end && bits.len() < width * u32::from(shape.lanes) {
-                let (ty, parts) = (self.type_of(call.arguments[next]), self.operand(call.arguments[next])?);
+                let ty = self.type_of(call.arguments[next]);
+                let parts = self.operand(call.arguments[next])?;
                 next += 1;
                 match shape.element.is_pointer() {
                     true => lanes.extend(parts),
                     false => self.append_bits(&mut bits, ty, &parts)?,
                 }
             }
-            lanes.extend(
-                (0..bits.len())
-                    .step_by(width as usize)
-                    .map(|start| bits.take_scalar(&mut self.out, start, shape.element)),
-            );
+            for start in (0..bits.len()).step_by(width as usize) {
+                lanes.push(bits.take_scalar(&mut self.out, start, shape.element));
+            }
         }
         Ok(lanes)
     }
@@ -137,7 +136,9 @@ impl Translator<'_, '_> {
         let mut arguments = Vec::new();
         for ((&argument, shape), index) in call.arguments.iter().zip(info.params).zip(0..) {
             let (ty, is_moved) = (self.type_of(argument), info.moved_params.contains(&index));
-            if if is_moved { ty != call.result } else { self.count_misfits([ty].into_iter(), &[*shape]).is_none() } {
+            let fits =
+                if is_moved { ty == call.result } else { self.count_misfits([ty].into_iter(), &[*shape]).is_some() };
+            if !fits {
                 return self.misuse(call);
             }
             let parts = self.operand(argument)?;

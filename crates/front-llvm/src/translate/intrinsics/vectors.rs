@@ -17,7 +17,8 @@ impl Translator<'_, '_> {
             ["vector", "reduce", "v2", name, ..] | ["vector", "reduce", name, ..] => return self.reduce(call, name),
             ["vector", "reverse", ..] => self.rearrange(call, "=", 1, |lane| count - 1 - lane),
             ["vector", "splice", rest @ ..] => {
-                let by = self.takes(call, "==w").and_then(|()| self.immediate(call, 2))? as i32 as isize;
+                self.takes(call, "==w")?;
+                let by = self.immediate(call, 2)? as i32 as isize;
                 let first = if rest.first() == Some(&"right") {
                     count as isize - by
                 } else {
@@ -26,11 +27,13 @@ impl Translator<'_, '_> {
                 self.rearrange(call, "==w", 2, |lane| lane.wrapping_add_signed(first))
             }
             ["vector", "extract", ..] => {
-                let first = self.takes(call, "?i").and_then(|()| self.immediate(call, 1))? as usize;
+                self.takes(call, "?i")?;
+                let first = self.immediate(call, 1)? as usize;
                 self.rearrange(call, "?i", 1, |lane| first.saturating_add(lane))
             }
             ["vector", "insert", ..] => {
-                let first = self.takes(call, "=?i").and_then(|()| self.immediate(call, 2))? as usize;
+                self.takes(call, "=?i")?;
+                let first = self.immediate(call, 2)? as usize;
                 let inserted = first..first.saturating_add(self.types[self.type_of(call.arguments[1])].lanes as usize);
                 self.rearrange(
                     call,
@@ -44,7 +47,8 @@ impl Translator<'_, '_> {
                 self.rearrange(call, "?*", ways, |lane| lane % ways * (count / ways) + lane / ways)
             }
             ["vector", name, ..] if name.starts_with("deinterleave") => {
-                let (ways, _) = (self.types.member_count(call.result).max(1) as usize, self.takes(call, "?")?);
+                let ways = self.types.member_count(call.result).max(1) as usize;
+                self.takes(call, "?")?;
                 let each = (self.types[self.type_of(call.arguments[0])].lanes as usize / ways).max(1);
                 self.rearrange(call, "?", 1, |lane| lane % each * ways + lane / each)
             }
@@ -53,8 +57,9 @@ impl Translator<'_, '_> {
                 Ok((0..count).flat_map(|lane| self.int_constant(bits, lane as i64).words).collect())
             }
             ["get", "active", "lane", "mask", ..] => {
-                let (_, first, end) =
-                    (self.takes(call, "i^")?, self.integer(call.arguments[0])?, self.integer(call.arguments[1])?);
+                self.takes(call, "i^")?;
+                let first = self.integer(call.arguments[0])?;
+                let end = self.integer(call.arguments[1])?;
                 let start = self.combine(Op::UMin, &first, &end);
                 let left = self.combine(Op::Sub, &end, &start);
                 let left = self.resize(&left, left.bits.max(32), false);
@@ -74,7 +79,9 @@ impl Translator<'_, '_> {
         source: impl Fn(usize) -> usize,
     ) -> Result<Parts> {
         self.takes(call, pattern)?;
-        let (ty, mut all, mut parts) = (self.type_of(call.arguments[0]), Parts::new(), Parts::new());
+        let ty = self.type_of(call.arguments[0]);
+        let mut all = Parts::new();
+        let mut parts = Parts::new();
         for &vector in &call.arguments[..vectors] {
             all.extend(self.operand(vector)?);
         }
