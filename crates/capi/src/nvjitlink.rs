@@ -166,7 +166,8 @@ versioned! {
         size: usize,
         name: *const c_char,
     ) {
-        let (linker, bytes) = (linker(handle)?, bytes(data.cast(), size).ok_or(Status::NullInput)?);
+        let linker = linker(handle)?;
+        let bytes = bytes(data.cast(), size).ok_or(Status::NullInput)?;
         linker.add(kind, Program::from_bytes(&name_or(name, "<unnamed>"), bytes))
     }
 

@@ -113,7 +113,8 @@ exports! {
     }
 
     fn nvvmVerifyProgram(program: *mut Modules, count: c_int, options: *const *const c_char) {
-        let (modules, arguments) = (modules(program)?, texts(count, options).ok_or(Status::InvalidInput)?);
+        let modules = modules(program)?;
+        let arguments = texts(count, options).ok_or(Status::InvalidInput)?;
         modules.compile(&arguments, Some(Emit::Nothing), Status::InvalidIr)
     }
 

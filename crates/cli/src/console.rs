@@ -42,11 +42,13 @@ pub fn with_progress<T>(blocks: u64, work: impl FnOnce(Option<Arc<AtomicU64>>) -
     if !std::io::stderr().is_terminal() {
         return work(None);
     }
-    let (finished, (running, ended)) = (Arc::new(AtomicU64::new(0)), mpsc::channel::<()>());
+    let finished = Arc::new(AtomicU64::new(0));
+    let (running, ended) = mpsc::channel::<()>();
     let counted = finished.clone();
     let drawing = std::thread::spawn(move || {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} blocks, {eta} left");
-        let (bar, mut wait) = (ProgressBar::new(blocks).with_style(style.expect("it is valid")), FIRST_SHOWN);
+        let bar = ProgressBar::new(blocks).with_style(style.expect("it is valid"));
+        let mut wait = FIRST_SHOWN;
         while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
             bar.set_position(counted.load(Ordering::Relaxed));
             wait = REDRAWN;

@@ -103,7 +103,8 @@ fn read_png(file: &str) -> Outcome<Image> {
         png::BitDepth::Sixteen => f32::from(u16::from_be_bytes([bytes[2 * index], bytes[2 * index + 1]])) / 65535.0,
         _ => f32::from(bytes[index]) / 255.0,
     };
-    let (samples, is_grey) = (frame.color_type.samples(), frame.color_type == png::ColorType::GrayscaleAlpha);
+    let samples = frame.color_type.samples();
+    let is_grey = frame.color_type == png::ColorType::GrayscaleAlpha;
     let channels = if is_grey { [0, 0, 0, 1] } else { [0, 1, 2, 3] };
     Ok(Image::new(frame.width, frame.height, |x, y| {
         channels.map(|it| sample((y * frame.width + x) as usize * samples + it))

@@ -49,8 +49,8 @@ impl Operand {
                 .map(|(bit, it)| (modifier.negated & bit, it))
                 .collect::<Vec<_>>(),
         );
-        let (negation, divisor) =
-            (format!("_neg({negated})"), format!("_divcomp({})", pick(&["", "y", "z", "w"], modifier.divisor)));
+        let negation = format!("_neg({negated})");
+        let divisor = format!("_divcomp({})", pick(&["", "y", "z", "w"], modifier.divisor));
         let suffixes = flags(&[
             (modifier.inverts, "_invert"),
             (modifier.biases, "_bias"),

@@ -46,8 +46,8 @@ pub fn encode(items: &[Item]) -> Vec<u32> {
 fn encode_instruction(instruction: &Instruction, tokens: &mut Vec<u32>) {
     let Instruction { opcode, control, primary, secondary, .. } = *instruction;
     let code = opcode.numbers()[0].map_or(0, u32::from);
-    let (has_secondary, has_primary) =
-        (u32::from(secondary.is_some()) | control >> 14, u32::from(primary.is_some()) | control >> 15);
+    let has_secondary = u32::from(secondary.is_some()) | control >> 14;
+    let has_primary = u32::from(primary.is_some()) | control >> 15;
     tokens.push(OpcodeToken { number: code, control, has_secondary, has_primary }.encode());
     tokens.extend(primary.iter().chain(&secondary).chain(&instruction.leading));
     instruction.destination.iter().chain(&instruction.sources).for_each(|operand| encode_operand(operand, tokens));
@@ -159,7 +159,8 @@ impl Reader<'_> {
         let relative = self.token_if((token.addressing == RELATIVE).into())?.map(RelativeToken::decode);
         let mut inner = |is_there: bool| is_there.then(|| self.operand(depth + 1).map(Box::new)).transpose();
         let (index, dimension) = (inner(token.addressing == BY_SOURCE)?, inner(token.has_dimension == 1)?);
-        let (immediate, is_extended) = (self.token_if(token.has_immediate)?, token.is_extended == 1);
+        let immediate = self.token_if(token.has_immediate)?;
+        let is_extended = token.is_extended == 1;
         Ok(Operand { kind, number: token.number as u16, modifier, relative, index, dimension, immediate, is_extended })
     }
 }

@@ -74,7 +74,8 @@ impl Descriptor {
 
     /// The usual modes, and no resources.
     pub fn new(processor: Processor) -> Descriptor {
-        let (wave32, ieee_mode) = (processor.wave_size() == 32, processor.generation() != Generation::Rdna4);
+        let wave32 = processor.wave_size() == 32;
+        let ieee_mode = processor.generation() != Generation::Rdna4;
         Descriptor { denormals: 15, ieee_mode, wave32, ..Descriptor::default() }
     }
 

@@ -304,7 +304,8 @@ impl Clause {
 
     /// Whether the last `length` instructions and `inst` could not be replayed together.
     fn is_spoilt_by(&self, inst: &Inst, length: usize, processor: Processor) -> bool {
-        let (info, recent) = (inst.opcode.info(), &self.0[self.0.len().saturating_sub(length)..]);
+        let info = inst.opcode.info();
+        let recent = &self.0[self.0.len().saturating_sub(length)..];
         if !self.continues_with(inst) || recent.iter().all(|earlier| earlier.dst[0] == Operand::NONE) {
             return false;
         }
@@ -364,8 +365,8 @@ impl Scalars {
 
     fn issue(&mut self, inst: &Inst, processor: Processor) {
         let (info, waited) = (inst.opcode.info(), waited_fields(inst));
-        let (reads, writes) =
-            (Scalars::bits(Role::Reads, inst, processor), Scalars::bits(Role::Results, inst, processor));
+        let reads = Scalars::bits(Role::Reads, inst, processor);
+        let writes = Scalars::bits(Role::Results, inst, processor);
         match info.unit {
             Unit::ScalarMemory | Unit::Buffer => (self.from_scalar, self.from_vector) = (0, 0),
             Unit::Vector => {

@@ -11,8 +11,11 @@ use warpsmith_isa_gcn::{
 fn any_operand(info: OperandInfo, slot: u32, rng: &mut Rng) -> Operand {
     // Far apart, so that no two tuples overlap.
     let index = slot * 20 + rng.u32(0..2) * 4;
-    let (sgpr, vgpr, agpr) = (Operand::sgpr(index % 80), Operand::vgpr(index), Operand::agpr(index));
-    let (small, float) = (Operand::integer(rng.i64(-16..=64)).unwrap(), Operand(rng.u16(240..248)));
+    let sgpr = Operand::sgpr(index % 80);
+    let vgpr = Operand::vgpr(index);
+    let agpr = Operand::agpr(index);
+    let small = Operand::integer(rng.i64(-16..=64)).unwrap();
+    let float = Operand(rng.u16(240..248));
     let constant = if info.element.is_float() && info.element != Element::Bf16 { float } else { small };
     let choices: &[Operand] = match info.kind {
         OperandKind::None => &[Operand::NONE],
@@ -162,7 +165,9 @@ fn llvm_assembles_the_text_to_the_same_words() {
         };
         let mut lines: Vec<_> = samples(processor).into_iter().map(line).collect();
         if processor.has(Feature::Gfx11) {
-            let ([x, y], mut text, mut words) = (dual_pair(), String::new(), Vec::new());
+            let [x, y] = dual_pair();
+            let mut text = String::new();
+            let mut words = Vec::new();
             encode_dual(&x, &y, processor, &mut words).unwrap();
             print_dual(&x, &y, processor, &mut text);
             assert_eq!(decode(&words, processor).map(|pair| (pair.inst, pair.partner)), Some((x, Some(y))));
@@ -198,7 +203,8 @@ fn llvm_makes_the_same_descriptor() {
             uses_scratch: true,
             ..Descriptor::new(processor)
         };
-        let (bytes, mut text) = (descriptor.to_bytes(processor), "k:\ns_endpgm\n.rodata\n".to_owned());
+        let bytes = descriptor.to_bytes(processor);
+        let mut text = "k:\ns_endpgm\n.rodata\n".to_owned();
         let read = Descriptor::from_bytes(&bytes, processor);
         assert_eq!(Descriptor { vgprs: 21, agprs: descriptor.agprs, sgprs, ..read }, descriptor);
         descriptor.directives("k", processor, &mut text);
@@ -239,9 +245,10 @@ fn illegal_operands_are_refused() {
 #[test]
 fn new_code_does_not_count_on_the_scalar_unit_to_wait() {
     use warpsmith_isa_gcn::hazards::Tracker;
-    let ([s0, s2, s4], v0) = ([0, 2, 4].map(Operand::sgpr), Operand::vgpr(0));
-    let (read, tracker) =
-        (Inst::new(Opcode::VMovB32, &[v0], &[s2]), Tracker::new(Processor::parse("gfx1200").unwrap()));
+    let [s0, s2, s4] = [0, 2, 4].map(Operand::sgpr);
+    let v0 = Operand::vgpr(0);
+    let read = Inst::new(Opcode::VMovB32, &[v0], &[s2]);
+    let tracker = Tracker::new(Processor::parse("gfx1200").unwrap());
     let needs_wait = [tracker.clone(), tracker.cautious()].map(|mut tracker| {
         tracker.issue(&read);
         tracker.issue(&Inst::new(Opcode::VReadfirstlaneB32, &[s2], &[v0]));

@@ -76,7 +76,8 @@ impl Preprocessor<'_> {
         }
         let mut invocation = Invocation { name, definition, tokens: self.take_buffer(), arguments: SmallVec::new() };
         if !is_function_like || self.read_arguments(&mut invocation) {
-            let (mut replacement, body) = (self.take_buffer(), invocation.definition.body.clone());
+            let mut replacement = self.take_buffer();
+            let body = invocation.definition.body.clone();
             if invocation.definition.needs_substitution {
                 self.substitute(&mut invocation, body, &mut replacement);
             } else {

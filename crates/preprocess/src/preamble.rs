@@ -148,8 +148,9 @@ impl Preamble {
     fn record(input: &Input, text: &str, interner: &Interner) -> Option<Preamble> {
         let recorder = Recorder { files: input.files, evidence: RefCell::default() };
         let alone = Input { text: Text::copy_of(text), prologue: input.prologue.clone(), files: &recorder, ..*input };
-        let (mut interner, mut sources, mut diagnostics) =
-            (interner.clone(), SourceMap::default(), Diagnostics::default());
+        let mut interner = interner.clone();
+        let mut sources = SourceMap::default();
+        let mut diagnostics = Diagnostics::default();
         let (state, _) = start(&alone, &mut interner, &mut sources, &mut diagnostics);
         let has_own =
             |kind| state.tokens.iter().any(|token| token.kind == kind && token.flags.has(TokenFlags::MAIN_FILE));

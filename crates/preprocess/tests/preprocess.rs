@@ -45,10 +45,12 @@ impl Language for Host {
 /// The output on one line, and the diagnostics.
 fn run(source: &str) -> (String, String) {
     let folders = ["first".to_owned(), "second".to_owned()];
-    let (text, prologue) = (Text::copy_of(source), Text::Static("#define PREDEFINED 7\n"));
+    let text = Text::copy_of(source);
+    let prologue = Text::Static("#define PREDEFINED 7\n");
     let input = Input { name: "main.cu", text, prologue, include_folders: &folders, files: &Host, language: &Host };
-    let (mut interner, mut sources, mut diagnostics) =
-        (starting_interner().clone(), SourceMap::default(), Diagnostics::default());
+    let mut interner = starting_interner().clone();
+    let mut sources = SourceMap::default();
+    let mut diagnostics = Diagnostics::default();
     let output = preprocess(&input, &mut interner, &mut sources, &mut diagnostics);
     (print(&output.tokens, &interner).trim().replace('\n', " "), diagnostics.render(&sources))
 }

@@ -29,7 +29,8 @@ pub fn names(records: &Records) -> Result<String, Error> {
 
 /// `FORMATS` and `BY_NUMBER` for each generation, and `PLACEMENTS` and `MNEMONICS` for each opcode and generation.
 pub fn tables(records: &Records) -> Result<String, Error> {
-    let (instructions, generations) = (records.derived_from("Encoded"), records.derived_from("Generation"));
+    let instructions = records.derived_from("Encoded");
+    let generations = records.derived_from("Generation");
     let (mut formats, mut by_number) = (Vec::new(), Vec::new());
     let mut placements = vec![String::new(); instructions.len()];
     let mut mnemonics = Mnemonics { spans: vec![String::new(); instructions.len()], ..Mnemonics::default() };
@@ -38,9 +39,11 @@ pub fn tables(records: &Records) -> Result<String, Error> {
         let literals: Vec<_> = own.iter().map(|&format| format_literal(format)).collect::<Result<_, _>>()?;
         formats.push(format!("&[\n{}]", literals.concat()));
 
-        let (rules, mut numbered) = (on_generation(records, "Respell", generation)?, BTreeMap::new());
+        let rules = on_generation(records, "Respell", generation)?;
+        let mut numbered = BTreeMap::new();
         for (row, &instruction) in instructions.iter().enumerate() {
-            let (number, space) = (layout::numbers(instruction, &generations)?[column], instruction.def("InSpace")?);
+            let number = layout::numbers(instruction, &generations)?[column];
+            let space = instruction.def("InSpace")?;
             let holders = formats_holding(&own, instruction, number)?;
             placements[row] += &format!("({}, {holders:#x}), ", number.max(0));
             let mnemonic = if holders == 0 { instruction.name().to_owned() } else { respelled(instruction, &rules)? };
@@ -58,7 +61,9 @@ pub fn tables(records: &Records) -> Result<String, Error> {
         by_number.push(format!("&[{}]", entries.collect::<String>()));
     }
 
-    let (mut out, columns, rows) = (String::new(), generations.len(), instructions.len());
+    let mut out = String::new();
+    let columns = generations.len();
+    let rows = instructions.len();
     let matrix = |cells: &[String]| cells.iter().map(|row| format!("[{row}],\n")).collect::<String>();
     emit!(out, "pub static FORMATS: [&[Format]; {columns}] = [{}];", formats.join(",\n"));
     emit!(
@@ -85,7 +90,9 @@ fn on_generation<'a>(records: &'a Records, class: &str, generation: Record<'a>) 
 }
 
 fn formats_holding<'a>(formats: &[Record<'a>], instruction: Record<'a>, number: i64) -> Result<u32, Error> {
-    let (traits, space, mut set) = (instruction.defs("Traits")?, instruction.def("InSpace")?, 0);
+    let traits = instruction.defs("Traits")?;
+    let space = instruction.def("InSpace")?;
+    let mut set = 0;
     for (index, format) in formats.iter().enumerate() {
         if format.def("InSpace")? == space
             && (format.int("First")?..=format.int("Last")?).contains(&number)

@@ -10,7 +10,8 @@ use crate::rust::{self, emit};
 pub fn generate(records: &Records) -> Result<String, Error> {
     let (mut out, features) = (String::new(), FeatureTable::new(records)?);
     for enumeration in records.derived_from("Enumeration") {
-        let (name, members) = (enumeration.string("RustName")?, records.derived_from(enumeration.string("ClassName")?));
+        let name = enumeration.string("RustName")?;
+        let members = records.derived_from(enumeration.string("ClassName")?);
         if members.is_empty() {
             return Err(Error::at(enumeration, "no record derives from this class"));
         }

@@ -8,7 +8,8 @@ use crate::features::{self, FeatureTable};
 use crate::rust::{self, emit, path};
 
 pub fn generate(records: &Records) -> Result<String, Error> {
-    let (instructions, features) = (records.derived_from("Encoded"), FeatureTable::new(records)?);
+    let instructions = records.derived_from("Encoded");
+    let features = FeatureTable::new(records)?;
     let mut out = format!("pub static INFO: [Info; {}] = [\n", instructions.len());
     for instruction in instructions {
         let operands = |field| instruction.defs(field)?.into_iter().map(operand).collect::<Result<String, Error>>();

@@ -196,7 +196,8 @@ fn ops(records: &Records) -> Result<String, Error> {
 fn special_registers(records: &Records) -> Result<String, Error> {
     described_enum("SpecialRegister", &records.derived_from("SpecialRegister"), |register| {
         let (least, most) = (register.int("Least")?, register.int("Most")?);
-        let (most, grid_axis) = ((most >= 0).then_some(most), usize::try_from(register.int("GridAxis")?).ok());
+        let most = (most >= 0).then_some(most);
+        let grid_axis = usize::try_from(register.int("GridAxis")?).ok();
         let flags = flags(register, &["CanChange", "FollowsBlockSize"])?;
         let ty = type_path(register.def("Type")?)?;
         Ok(format!("{flags} ty: {ty}, least: {least}, most: {most:?}, grid_axis: {grid_axis:?}"))
@@ -211,7 +212,9 @@ fn builtin_row(builtin: Record) -> Result<String, Error> {
             type_path(c_type.def("Operand")?)?
         ))
     };
-    let (op, params, constants) = (builtin.def("Operation")?, builtin.defs("Params")?, builtin.ints("Constants")?);
+    let op = builtin.def("Operation")?;
+    let params = builtin.defs("Params")?;
+    let constants = builtin.ints("Constants")?;
     if params.len() + constants.len() != op.defs("Operands")?.len() {
         return Err(Error::at(builtin, format!("the parameters do not match the operands of `{}`", op.name())));
     }

@@ -59,7 +59,9 @@ fn write_shape(out: &mut String, shape: &str, records: &[Record], generations: &
 }
 
 fn write_numbers(out: &mut String, records: &Records, generations: &[Record]) -> Result<(), Error> {
-    let (instructions, mut rows, mut taken) = (records.derived_from("Encoded"), Vec::new(), BTreeMap::new());
+    let instructions = records.derived_from("Encoded");
+    let mut rows = Vec::new();
+    let mut taken = BTreeMap::new();
     for &instruction in &instructions {
         let numbers = layout::numbers(instruction, generations)?;
         let space = path("Space", instruction.def("InSpace")?);

@@ -15,7 +15,9 @@ pub fn compile(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<Compiled> {
-    let (name, source, headers) = (&program.name, program.text.clone(), &program.headers);
+    let name = &program.name;
+    let source = program.text.clone();
+    let headers = &program.headers;
     let language = if program.bitcode.is_some() { Language::Llvm } else { options.language_of(name) };
     let is_source = language != Language::Llvm && !program.is_module();
     let links = !program.linked.is_empty() || !options.linked_files.is_empty();

@@ -47,7 +47,8 @@ impl Watch<'_> {
     pub fn into_log(mut self) -> String {
         let total: Duration = self.times.iter().map(|entry| entry.1).sum();
         for (step, time) in self.times.iter().chain(self.start.map(|_| ("total", total)).as_ref()) {
-            let (milliseconds, share) = (time.as_secs_f64() * 1e3, time.div_duration_f64(total) * 100.0);
+            let milliseconds = time.as_secs_f64() * 1e3;
+            let share = time.div_duration_f64(total) * 100.0;
             self.log += &format!("{milliseconds:9.3} ms {share:5.1}%  {step}\n");
         }
         self.log

@@ -24,7 +24,9 @@ define void @root(float* %p) {
 
 /// Gives the status, and the result or the log.
 fn from_nvvm(source: &str, option: &CStr) -> (nvvm::Status, Vec<u8>) {
-    let (mut program, mut size, options) = (null_mut(), 0, [c"-arch=compute_90".as_ptr(), option.as_ptr()]);
+    let mut program = null_mut();
+    let mut size = 0;
+    let options = [c"-arch=compute_90".as_ptr(), option.as_ptr()];
     // SAFETY: every pointer is valid, and the buffer has the size that was asked for.
     unsafe {
         nvvmCreateProgram(&mut program);
@@ -46,7 +48,9 @@ fn from_nvvm(source: &str, option: &CStr) -> (nvvm::Status, Vec<u8>) {
 /// Gives the status, and the PTX or the log.
 fn link(inputs: &[&[u8]]) -> (nvjitlink::Status, String) {
     const LTO_IR: u32 = 3;
-    let (mut linker, mut size, options) = (null_mut(), 0, [c"-arch=sm_90".as_ptr(), c"-lto".as_ptr()]);
+    let mut linker = null_mut();
+    let mut size = 0;
+    let options = [c"-arch=sm_90".as_ptr(), c"-lto".as_ptr()];
     let succeeded = nvjitlink::Status::Success;
     // SAFETY: every pointer is valid, and the buffer has the size that was asked for.
     unsafe {

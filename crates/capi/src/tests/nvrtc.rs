@@ -14,7 +14,9 @@ pub struct Handle(*mut Compilation);
 
 impl Handle {
     pub fn new(source: &CStr) -> Handle {
-        let (mut program, header, name) = (null_mut(), c"#define SCALE 3".as_ptr(), c"lib/scale.h".as_ptr());
+        let mut program = null_mut();
+        let header = c"#define SCALE 3".as_ptr();
+        let name = c"lib/scale.h".as_ptr();
         // SAFETY: every pointer is valid.
         let status = unsafe { nvrtcCreateProgram(&mut program, source.as_ptr(), null(), 1, &header, &name) };
         assert_eq!(status, Status::Success);
@@ -91,14 +93,16 @@ fn failures_have_a_status_and_a_log() {
 
 #[test]
 fn hiprtc_gives_a_code_object() {
-    let (source, mut program) = (c"extern \"C\" __global__ void one(int *p) { *p = hipThreadIdx_x; }", null_mut());
+    let source = c"extern \"C\" __global__ void one(int *p) { *p = hipThreadIdx_x; }";
+    let mut program = null_mut();
     // SAFETY: every pointer is valid, and the buffer has the size that was asked for.
     unsafe {
         assert_eq!(
             hiprtcCreateProgram(&mut program, source.as_ptr(), c"one.cu".as_ptr(), 0, null(), null()),
             Status::Success
         );
-        let (handle, options) = (Handle(program), [c"--offload-arch=gfx90a:xnack-".as_ptr()]);
+        let handle = Handle(program);
+        let options = [c"--offload-arch=gfx90a:xnack-".as_ptr()];
         assert_eq!(hiprtcCompileProgram(program, 0, null()), Status::InvalidOption);
         assert!(handle.read(hiprtcGetProgramLogSize, hiprtcGetProgramLog).contains("name the processor"));
         assert_eq!(hiprtcCompileProgram(program, 1, options.as_ptr()), Status::Success);

@@ -18,8 +18,8 @@ pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn
     let model = elf::FileHeader64::<Endianness>::parse(model)?;
     let (endian, mut bytes) = (model.endian()?, Vec::new());
     let mut writer = Writer::new(endian, true, &mut bytes);
-    let (own_name, needed) =
-        (writer.add_dynamic_string(name.as_bytes()), writer.add_dynamic_string(real.as_os_str().as_bytes()));
+    let own_name = writer.add_dynamic_string(name.as_bytes());
+    let needed = writer.add_dynamic_string(real.as_os_str().as_bytes());
     writer.reserve_file_header();
     writer.reserve_program_headers(3);
     writer.reserve_null_section_index();
@@ -32,7 +32,8 @@ pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn
     writer.reserve_null_dynamic_symbol_index();
     let (symbols, strings) = (writer.reserve_dynsym(), writer.reserve_dynstr()?);
     let strings_size = writer.reserved_len() - strings;
-    let (symbol_versions, versions) = (writer.reserve_gnu_versym(), writer.reserve_gnu_verdef(2, 2));
+    let symbol_versions = writer.reserve_gnu_versym();
+    let versions = writer.reserve_gnu_verdef(2, 2);
     let dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES);
     let end = writer.reserved_len();
     writer.reserve_shstrtab()?;

@@ -19,12 +19,14 @@ fn example() -> tempfile::TempDir {
 
 #[test]
 fn the_documented_commands_draw_the_documented_picture() {
-    let (folder, page) = (example(), fs::read_to_string(root().join("docs/shaders.md")).unwrap().replace("\\\n  ", ""));
+    let folder = example();
+    let page = fs::read_to_string(root().join("docs/shaders.md")).unwrap().replace("\\\n  ", "");
     for command in page.lines().filter_map(|line| line.strip_prefix("warpsmith ")) {
         let done = warpsmith(folder.path(), &command.replace("examples/shaders/", ""));
         assert_eq!(done.status, 0, "{}", done.log);
     }
-    let (drawn, shown) = (pixels(&folder.path().join("floor.png")), pixels(&root().join("docs/floor.png")));
+    let drawn = pixels(&folder.path().join("floor.png"));
+    let shown = pixels(&root().join("docs/floor.png"));
     assert!(drawn.len() == shown.len() && drawn.iter().zip(shown).all(|(a, b)| a.abs_diff(b) <= 1));
 }
 

@@ -47,8 +47,9 @@ fn run(preambles: &Preambles, disk: &Disk, name: &str, prologue: &'static str, s
     let (text, prologue) = (Text::copy_of(source), Text::Static(prologue));
     let input = Input { name, text, prologue, include_folders: &folders, files: disk, language: &Host };
     let results = [false, true, true, true].map(|reuses| {
-        let (mut interner, mut sources, mut log) =
-            (starting_interner().clone(), SourceMap::default(), Diagnostics::default());
+        let mut interner = starting_interner().clone();
+        let mut sources = SourceMap::default();
+        let mut log = Diagnostics::default();
         disk.reads.set(0);
         let output = match reuses {
             true => preambles.preprocess(&input, &mut interner, &mut sources, &mut log),
@@ -67,7 +68,8 @@ fn run(preambles: &Preambles, disk: &Disk, name: &str, prologue: &'static str, s
 #[test]
 fn changes_are_seen() {
     for has_stamps in [true, false] {
-        let (preambles, disk) = (Preambles::default(), Disk { has_stamps, ..Disk::default() });
+        let preambles = Preambles::default();
+        let disk = Disk { has_stamps, ..Disk::default() };
         let output =
             |prologue, rest: &str| run(&preambles, &disk, "main.cu", prologue, &format!("#include <deep/a.h>\n{rest}"));
         disk.write("second/deep/a.h", "#pragma once\n#define M(x) x X __COUNTER__\n{ M(old)");
@@ -83,7 +85,8 @@ fn changes_are_seen() {
 
 #[test]
 fn the_main_files_name_matters_only_where_it_shows() {
-    let (preambles, disk) = (Preambles::default(), Disk { has_stamps: true, ..Disk::default() });
+    let preambles = Preambles::default();
+    let disk = Disk { has_stamps: true, ..Disk::default() };
     for (path, text) in [("first/a.h", "#define HERE __FILE__"), ("one/b.h", "1"), ("two/b.h", "2")] {
         disk.write(path, text);
     }
@@ -99,7 +102,8 @@ fn the_main_files_name_matters_only_where_it_shows() {
 
 #[test]
 fn a_start_that_ends_inside_something_is_not_kept() {
-    let (preambles, disk) = (Preambles::default(), Disk { has_stamps: true, ..Disk::default() });
+    let preambles = Preambles::default();
+    let disk = Disk { has_stamps: true, ..Disk::default() };
     disk.write("first/a.h", "#define F(x) [x]\nF");
     disk.write("first/warns.h", "#warning once more");
     let starts = [

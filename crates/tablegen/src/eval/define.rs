@@ -312,7 +312,8 @@ impl World {
         }
         self.run_checks(record);
         for index in 0..self.open_defsets.len() {
-            let (member, Defset { position, element, .. }) = (self.reference_to(record), &self.open_defsets[index]);
+            let member = self.reference_to(record);
+            let Defset { position, element, .. } = &self.open_defsets[index];
             let (position, element) = (*position, *element);
             if !self.is_a(self.type_of(member), element) {
                 let message = format!("{} does not belong in this defset", self.describe(member));

@@ -84,7 +84,8 @@ impl World {
     }
 
     fn interleave(&mut self, list: Id, separator: Id) -> Option<Id> {
-        let (items, separator) = (self.values.as_list(list)?, self.values.as_text(separator)?);
+        let items = self.values.as_list(list)?;
+        let separator = self.values.as_text(separator)?;
         let of_strings = self.types.element(self.type_of(list)) == Some(Type::STRING);
         let mut text = String::new();
         for (index, &item) in items.iter().enumerate() {
@@ -252,7 +253,8 @@ impl World {
 
     fn instances_matching(&mut self, pattern: Id, ty: Type, current: Option<RecordId>) -> Option<Id> {
         self.compile_regex(pattern, current)?;
-        let (defs, pattern) = (self.derived(*self.types.classes(ty).first()?), &self.regexes[&pattern]);
+        let defs = self.derived(*self.types.classes(ty).first()?);
+        let pattern = &self.regexes[&pattern];
         let defs = self.in_natural_order(defs.filter(|&def| pattern.is_match(self.name_of(def))));
         let items: Vec<Id> = defs.into_iter().map(|def| self.reference_to(def)).collect();
         Some(self.list(&items, ty))

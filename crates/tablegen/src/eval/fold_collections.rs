@@ -299,7 +299,8 @@ impl World {
     }
 
     fn join_dags(&mut self, first: Id, second: Id, current: Option<RecordId>) -> Option<Id> {
-        let (left, right) = (self.values.items(first), self.values.items_if(Kind::Dag, second)?);
+        let left = self.values.items(first);
+        let right = self.values.items_if(Kind::Dag, second)?;
         if [left[0], right[0]].iter().any(|&operator| !matches!(self.values[operator].kind, Kind::Def | Kind::Unset)) {
             return None;
         }

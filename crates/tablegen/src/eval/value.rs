@@ -202,7 +202,8 @@ impl Default for Values {
         nodes.push(Node::constant(Kind::Unset, Type::NONE, [0; 3]));
         nodes.extend((0..2).map(|bit| Node::constant(Kind::Bit, Type::BIT, [bit, 0, 0])));
         nodes.extend((0..Id::SMALL_INTS).map(|int| Node::constant(Kind::Int, Type::INT, [int, 0, 0])));
-        let (items, text) = (Vec::with_capacity(ARENA_BYTES / size_of::<Id>()), String::with_capacity(ARENA_BYTES));
+        let items = Vec::with_capacity(ARENA_BYTES / size_of::<Id>());
+        let text = String::with_capacity(ARENA_BYTES);
         let (strings, others) = Default::default();
         Values { nodes, items, text, strings, others, templates: 0, steps: 0, exceeded: None }
     }

@@ -171,8 +171,9 @@ impl Parser<'_> {
 
     fn three_operands(&mut self, op: Op, wanted: Option<Type>) -> Outcome<Id> {
         let wanted = wanted.filter(|_| matches!(op, Op::If | Op::Subst));
-        let (first, second, third) =
-            (self.operand(b'(', None)?, self.operand(b',', wanted)?, self.operand(b',', wanted)?);
+        let first = self.operand(b'(', None)?;
+        let second = self.operand(b',', wanted)?;
+        let third = self.operand(b',', wanted)?;
         self.expect(b')')?;
         let ty = match op {
             Op::If => self.common_type(&[second.1, third.1])?,
@@ -201,7 +202,8 @@ impl Parser<'_> {
     fn string_search(&mut self, op: Op, wanted: Option<Type>) -> Outcome<Id> {
         let (ty, second_type, default) =
             if op == Op::Substr { (Type::STRING, Type::INT, i64::MAX) } else { (Type::INT, Type::STRING, 0) };
-        let ((_, string), second) = (self.operand(b'(', None)?, self.operand(b',', None)?);
+        let (_, string) = self.operand(b'(', None)?;
+        let second = self.operand(b',', None)?;
         let third =
             if self.at(b',') { self.operand(b',', None)? } else { (self.here(), self.world.values.int(default)) };
         self.expect(b')')?;
@@ -240,7 +242,8 @@ impl Parser<'_> {
         self.expect(b'(')?;
         let (mut cases, mut results) = (Vec::new(), Vec::new());
         while !self.at(b')') {
-            let (condition, (_, result)) = (self.value(None)?, self.operand(b':', wanted)?);
+            let condition = self.value(None)?;
+            let (_, result) = self.operand(b':', wanted)?;
             cases.extend([condition, result]);
             results.push(result);
             if !self.eat(b',')? {
@@ -273,7 +276,8 @@ impl Parser<'_> {
 
     /// `!foreach(name, list or dag, body)` or `!filter(name, list, body)`.
     fn mapping(&mut self, op: Op, wanted: Option<Type>, start: Position) -> Outcome<Id> {
-        let (name, (_, source)) = (self.binder(b'(')?, self.operand(b',', None)?);
+        let name = self.binder(b'(')?;
+        let (_, source) = self.operand(b',', None)?;
         self.expect(b',')?;
         let over_dag = op == Op::Foreach && self.world.type_of(source) == Type::DAG;
         let element = if over_dag { Type::DAG } else { self.element_of(source)? };
@@ -297,7 +301,8 @@ impl Parser<'_> {
         if start == Id::UNSET {
             return self.fail("!foldl cannot start from '?'");
         }
-        let (ty, (_, list)) = (self.world.type_of(start), self.operand(b',', None)?);
+        let ty = self.world.type_of(start);
+        let (_, list) = self.operand(b',', None)?;
         let element_type = self.element_of(list)?;
         let (accumulator, element) = (self.binder(b',')?, self.binder(b',')?);
         self.expect(b',')?;

@@ -149,7 +149,8 @@ impl Parser<'_> {
     pub(super) fn common_type(&mut self, values: &[Id]) -> Outcome<Option<Type>> {
         let mut common = None;
         for &value in values.iter().filter(|&&value| value != Id::UNSET) {
-            let (known, ty) = (common.unwrap_or(self.world.type_of(value)), self.world.type_of(value));
+            let known = common.unwrap_or(self.world.type_of(value));
+            let ty = self.world.type_of(value);
             common = self.world.common_type(known, ty);
             if common.is_none() {
                 let (known, value) = (self.world.types.name(known), self.world.describe(value));

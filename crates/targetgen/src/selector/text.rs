@@ -21,7 +21,8 @@ pub struct Texts<'f, 'a> {
 
 impl<'f, 'a> Texts<'f, 'a> {
     pub fn new(records: &'a Records, features: &'f FeatureTable<'a>) -> Result<Texts<'f, 'a>, Error> {
-        let (forms, spellings) = (Forms::new(records, features)?, records.derived_from("Spelling"));
+        let forms = Forms::new(records, features)?;
+        let spellings = records.derived_from("Spelling");
         Ok(Texts { features, forms, spellings, pieces: Table::default() })
     }
 
@@ -42,7 +43,8 @@ impl<'f, 'a> Texts<'f, 'a> {
             }
             self.forms.assembly_needs(&text).map_err(|bad| Error::at(pattern, format!("`{bad}` has no form")))
         };
-        let (base, declared) = (needs_of(asm.to_owned())?, self.features.field(pattern, "Needs")?);
+        let base = needs_of(asm.to_owned())?;
+        let declared = self.features.field(pattern, "Needs")?;
         for &spelling in &used {
             for case in spelling.defs("Cases")? {
                 let text = asm.replace(&placeholder(spelling), case.string("Text")?);

@@ -105,7 +105,8 @@ fn main() -> Outcome<()> {
 
 fn throughput(threads: usize, programs: &[Program], arguments: &[String]) -> f64 {
     const TIME: Duration = Duration::from_secs(2);
-    let (options, start) = (Options::parse(arguments).expect("they have been used"), Instant::now());
+    let options = Options::parse(arguments).expect("they have been used");
+    let start = Instant::now();
     let work = || {
         let in_time = programs.iter().cycle().take_while(|_| start.elapsed() < TIME);
         in_time.filter(|program| program.compile(&options).is_ok()).count()

@@ -39,7 +39,8 @@ fn main() {
             fs::write(format!("{folder}/{}-large.cu", shape.name), &large).unwrap();
         }
         for target in TARGETS {
-            let (row, options) = (format!("{} {target}", shape.name), Options::parse(["--target", target]).unwrap());
+            let row = format!("{} {target}", shape.name);
+            let options = Options::parse(["--target", target]).unwrap();
             if !filters.iter().all(|filter| row.contains(filter)) {
                 continue;
             }

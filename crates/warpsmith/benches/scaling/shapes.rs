@@ -81,8 +81,8 @@ fn irreducible(count: usize) -> String {
 }
 
 fn nested_branches(depth: usize) -> String {
-    let (opening, closing) =
-        (|i| format!("a += in[a]; if (a > {i}) {{"), |i| format!("}} else b += in[a + {i}]; p[{i}] = b;"));
+    let opening = |i| format!("a += in[a]; if (a > {i}) {{");
+    let closing = |i| format!("}} else b += in[a + {i}]; p[{i}] = b;");
     kernel(&(lines(depth, opening) + &lines(depth, closing)))
 }
 

@@ -113,7 +113,8 @@ fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<()
 }
 
 fn check_diagnostics(program: &Program, severity: &str, log: &str) -> Result<(), String> {
-    let (expected, label) = (directives(program.text(), severity), format!("{severity}: "));
+    let expected = directives(program.text(), severity);
+    let label = format!("{severity}: ");
     let reported: Vec<&str> = log.lines().filter(|line| !line.starts_with(' ') && line.contains(&label)).collect();
     let is_match = |report: &str, &(line, text): &(usize, &str)| {
         report.starts_with(&format!("{}:{line}:", program.name())) && report.contains(text)

@@ -17,7 +17,8 @@ pub fn is_on_gpu() -> bool {
 pub fn run(directive: &str, compiled: &Compiled, target: Target) -> Result<String, String> {
     let mut launch = parse_launch(directive).ok_or("the `run` comment is malformed")?;
     let mut execute = || {
-        let (ptx, limits) = (|| sim::ptx::Module::parse("kernel.ptx", &compiled.text), sim::Options::default());
+        let ptx = || sim::ptx::Module::parse("kernel.ptx", &compiled.text);
+        let limits = sim::Options::default();
         let report = match target {
             Target::Ptx(_) if is_on_gpu() => {
                 cuda::run(&compiled.text, &ptx()?.kernels(), &mut launch)?;

@@ -57,7 +57,8 @@ fn run_on(target: &str, program: &Program, count: usize, arrays: [Vec<u8>; 2], o
         buffers: buffers.map(|(name, bytes)| Buffer::new(name, Element::U8, bytes)).into(),
         arguments: (0..3).map(|index| Argument::buffer(index, 0)).collect(),
     };
-    let (ptx, limits) = (|| sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap(), sim::Options::default());
+    let ptx = || sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap();
+    let limits = sim::Options::default();
     let fault = match options.target() {
         Target::Ptx(_) if std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") => {
             cuda::run(&compiled.text, &ptx().kernels(), &mut launch).err()

@@ -113,7 +113,8 @@ fn operations_agree_with_rust() {
         assert_eq!(report.unwrap().fault, None);
         for (pair, row) in pairs.iter().zip(launch.buffers[0].bytes.as_chunks().0.chunks(CASES.len() + 2)) {
             for ((operation, meaning), &result) in CASES.iter().zip(&row[2..]) {
-                let (got, wanted) = (u128::from_le_bytes(result), meaning(pair).map(|value| value & pair.ones()));
+                let got = u128::from_le_bytes(result);
+                let wanted = meaning(pair).map(|value| value & pair.ones());
                 assert!(
                     wanted.is_none_or(|wanted| wanted == got),
                     "i{bits} {operation} of {:#x}, {:#x} is {got:#x}",

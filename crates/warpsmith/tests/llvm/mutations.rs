@@ -40,7 +40,8 @@ fn mutate_text(rng: &mut Rng, text: &str) -> String {
     let word = words[rng.usize(..words.len())];
     let alike: Vec<&str> = words.iter().copied().filter(|other| other.as_bytes()[0] == word.as_bytes()[0]).collect();
     let replacement = if rng.bool() { alike[rng.usize(..alike.len())] } else { OTHERS[rng.usize(..OTHERS.len())] };
-    let (start, mut lines) = (word.as_ptr() as usize - text.as_ptr() as usize, text.lines().collect::<Vec<_>>());
+    let start = word.as_ptr() as usize - text.as_ptr() as usize;
+    let mut lines = text.lines().collect::<Vec<_>>();
     match rng.u8(..10) {
         0 => text[..start + 1].to_owned(),
         1 => {

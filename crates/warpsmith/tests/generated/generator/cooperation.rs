@@ -87,7 +87,8 @@ impl Generator<'_> {
     }
 
     fn add_to_total(&mut self) {
-        let (totals, which) = (self.pick(&["near", "far", "(t & 4 ? near : far)"]), self.rng.usize(..COMMUTING.len()));
+        let totals = self.pick(&["near", "far", "(t & 4 ? near : far)"]);
+        let which = self.rng.usize(..COMMUTING.len());
         let (condition, value, name) = (self.condition(0), self.value(1), COMMUTING[which]);
         let half = self.pick(&["0", "t % 2 * 8"]);
         self.line(format!("if ({condition}) atomic{name}({totals} + {which} + {half}, u32({value}));"));
@@ -117,7 +118,8 @@ impl Generator<'_> {
         let (variable, width) = (self.variable(), self.pick(&[most, most, most / 2, 2]));
         let line = match self.rng.u8(..6) {
             0 | 1 => {
-                let (kind, condition) = (self.pick(&["ballot", "ballot", "all", "any"]), self.condition(1));
+                let kind = self.pick(&["ballot", "ballot", "all", "any"]);
+                let condition = self.condition(1);
                 format!("{variable} = u64({variable}) + __{kind}_sync({mask}, {condition});")
             }
             2 => {
@@ -126,7 +128,8 @@ impl Generator<'_> {
             }
             _ => {
                 let (kind, value) = (self.pick(&["", "_up", "_down", "_xor"]), self.value(1));
-                let (fixed, varying) = (self.rng.u32(..width).to_string(), format!("{} % {width}", self.value(0)));
+                let fixed = self.rng.u32(..width).to_string();
+                let varying = format!("{} % {width}", self.value(0));
                 let by = self.pick(&[fixed, varying]);
                 format!("{variable} = __shfl{kind}_sync({mask}, {value}, {by}, {width});")
             }

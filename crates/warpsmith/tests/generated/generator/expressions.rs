@@ -64,7 +64,8 @@ impl Generator<'_> {
     }
 
     fn readable_array(&mut self) -> &'static str {
-        let (written, given) = (self.array(), if self.scope.is_kernel { "given.words" } else { "in" });
+        let written = self.array();
+        let given = if self.scope.is_kernel { "given.words" } else { "in" };
         self.pick(&["TABLE", "CONSTANTS", "in", given, written])
     }
 
@@ -189,7 +190,9 @@ impl Generator<'_> {
     }
 
     fn real_operation(&mut self, ty: &'static str, depth: u32) -> String {
-        let (a, b, f) = (self.real(ty, depth), self.real(ty, 0), if ty == "float" { "f" } else { "" });
+        let a = self.real(ty, depth);
+        let b = self.real(ty, 0);
+        let f = if ty == "float" { "f" } else { "" };
         match self.rng.u8(..12) {
             0 | 1 if self.style.may_contract => format!("{ty}(short({})) * u8({})", self.value(0), self.value(0)),
             0 | 1 => format!("{a} * {b}"),

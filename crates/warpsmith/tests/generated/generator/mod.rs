@@ -145,7 +145,8 @@ impl Generator<'_> {
     }
 
     fn function(&mut self) {
-        let (inlining, name) = (self.pick(&["", "__noinline__", "__noinline__"]), self.functions);
+        let inlining = self.pick(&["", "__noinline__", "__noinline__"]);
+        let name = self.functions;
         self.line(format!("__device__ {inlining} Quad function{name}({PARAMETERS}) {{"));
         self.declare_variables(&PASSED);
         for _ in 0..self.rng.usize(1..4) {

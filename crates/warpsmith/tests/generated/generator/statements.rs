@@ -28,7 +28,9 @@ impl Generator<'_> {
     }
 
     fn assignment(&mut self) {
-        let (place, value, operator) = (self.place(), self.value(2), self.pick(&["+", "^", "* 3 +"]));
+        let place = self.place();
+        let value = self.value(2);
+        let operator = self.pick(&["+", "^", "* 3 +"]);
         let line = self.pick(&[format!("{place} = {value};"), format!("{place} = u64({place}) {operator} {value};")]);
         self.line(line);
     }
@@ -85,7 +87,9 @@ impl Generator<'_> {
 
     /// `calls` is how many times the function may call itself.
     pub(super) fn call(&mut self, guard: &str, function: &str, calls: &str) {
-        let (result, quad, array) = (self.pick(&["q", "r"]), self.pick(&["q", "r"]), self.array());
+        let result = self.pick(&["q", "r"]);
+        let quad = self.pick(&["q", "r"]);
+        let array = self.array();
         let values = format!("f0, {calls}, {}, v2, {}, v5, v8", self.value(0), self.value(1));
         self.line(format!("{guard} {result} = {function}(in, t, mine, tile, {array}, {quad}, m, {values});"));
     }
@@ -122,7 +126,8 @@ impl Generator<'_> {
         };
         self.line(format!("{{ const int {end} = {bound};"));
         let pragma = self.pick(&["", "", "", "#pragma unroll", "#pragma unroll 1", "#pragma unroll 3"]);
-        let (ty, array) = (self.pick(&["int", "int", "u32", "i64", "u64", "u8", "short"]), self.array());
+        let ty = self.pick(&["int", "int", "u32", "i64", "u64", "u8", "short"]);
+        let array = self.array();
         let head = self.pick(&[
             format!("for ({ty} k = {start}; k < {end}; k += {step}) {{ const int {i} = k;"),
             format!("for ({ty} k = {start}; k <= {end}; k += 1 + (t & 1)) {{ const int {i} = k;"),
@@ -150,7 +155,8 @@ impl Generator<'_> {
         let (crowd, round) = (self.fresh("crowd"), self.fresh("round"));
         // The R600 family and AMD IL have 8 KiB for the frames of a recursion.
         let most = if self.style.is_portable && !self.scope.is_kernel { 30 } else { 270 };
-        let (count, thread) = (self.pick(&[20, 20, 30, 30, 60, 130, 270]).min(most), self.thread());
+        let count = self.pick(&[20, 20, 30, 30, 60, 130, 270]).min(most);
+        let thread = self.thread();
         let ty = if count < 100 { self.pick(&["u32", "u64"]) } else { "u32" };
         let each = format!("#pragma unroll\nfor (int i = 0; i < {count}; i++)");
         self.line(format!("{{ {ty} {crowd}[{count}];\n{each} {crowd}[i] = in[{thread} + i % 4] + i;"));
