@@ -52,8 +52,8 @@ impl Buffer {
     }
 }
 
-/// Floats uniform in [-1, 1), or integers in 0..100.
-pub(crate) fn random_bytes(element: Element, length: usize, seed: u64) -> Vec<u8> {
+/// Floats uniform in [-1, 1), or integers in 0..100. `None` if the host has no room.
+pub(crate) fn random_bytes(element: Element, length: usize, seed: u64) -> Option<Vec<u8>> {
     let mut random = fastrand::Rng::with_seed(seed);
     // On a grid that the type holds exactly, so that nothing rounds up to 1.
     let steps: i64 = match element {
@@ -62,7 +62,8 @@ pub(crate) fn random_bytes(element: Element, length: usize, seed: u64) -> Vec<u8
         Element::F32 => 1 << 24,
         _ => 1 << 53,
     };
-    let mut bytes = Vec::with_capacity(length * element.bytes());
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length * element.bytes()).ok()?;
     for _ in 0..length {
         let number = match element {
             Element::Bool => Number::Integer(random.bool().into()),
@@ -71,5 +72,5 @@ pub(crate) fn random_bytes(element: Element, length: usize, seed: u64) -> Vec<u8
         };
         element.encode(number, &mut bytes);
     }
-    bytes
+    Some(bytes)
 }

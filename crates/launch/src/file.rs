@@ -1,5 +1,6 @@
 //! Reads a launch file. Each part stays raw JSON until it is examined, so that every error has a position.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
@@ -109,7 +110,8 @@ impl Launch {
 
     /// Reads `text` as if it were the file `path`: the files that it names are relative to that.
     pub fn parse(text: &str, path: &Path) -> Result<Launch, Error> {
-        Reader { text: text.trim_start_matches('\u{feff}'), path, buffers: Vec::new(), filled_bytes: 0 }.launch()
+        let text = text.trim_start_matches('\u{feff}');
+        Reader { text, path, buffers: Vec::new(), buffer_numbers: HashMap::new(), filled_bytes: 0 }.launch()
     }
 }
 
@@ -117,6 +119,7 @@ struct Reader<'a> {
     text: &'a str,
     path: &'a Path,
     buffers: Vec<Buffer>,
+    buffer_numbers: HashMap<String, usize>,
     filled_bytes: usize,
 }
 
@@ -166,7 +169,7 @@ impl<'a> Reader<'a> {
         if name.is_empty() || name.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
             return Err(self.error(value, format!("the buffer name {name:?} cannot be the name of a file")));
         }
-        if self.buffers.iter().any(|buffer| buffer.name == name) {
+        if self.buffer_numbers.insert(name.clone(), self.buffers.len()).is_some() {
             return Err(self.error(value, format!("there are two buffers called '{name}'")));
         }
         let spec: BufferSpec = self.decode(value.get())?;
@@ -181,8 +184,11 @@ impl<'a> Reader<'a> {
                 if self.filled_bytes > FILLED_BYTES {
                     return Err(self.error(value, format!("buffers are limited to {} GiB", FILLED_BYTES >> 30)));
                 }
-                let (random, seed) = (spec.fill == Some(Fill::Random), self.buffers.len() as u64);
-                (element, if random { random_bytes(element, length, seed) } else { vec![0; size] })
+                let bytes = match spec.fill {
+                    Some(Fill::Random) => random_bytes(element, length, self.buffers.len() as u64),
+                    _ => bytemuck::allocation::try_zeroed_vec(size).ok(),
+                };
+                (element, bytes.ok_or_else(|| self.error(value, format!("the host has no memory for {size} bytes")))?)
             }
             _ => return Err(self.error(value, "a buffer has either \"file\", or \"dtype\", \"len\" and \"fill\"")),
         };
@@ -258,8 +264,8 @@ impl<'a> Reader<'a> {
     fn address(&self, value: Raw<'a>) -> Result<(usize, i64, Option<usize>), Error> {
         let spec: AddressSpec = self.decode(value.get())?;
         let name: String = self.decode(spec.buffer.get())?;
-        match self.buffers.iter().position(|buffer| buffer.name == name) {
-            Some(buffer) => Ok((buffer, spec.offset, spec.at)),
+        match self.buffer_numbers.get(&name) {
+            Some(&buffer) => Ok((buffer, spec.offset, spec.at)),
             None => Err(self.error(spec.buffer, format!("there is no buffer called '{name}'"))),
         }
     }

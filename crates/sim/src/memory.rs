@@ -6,6 +6,8 @@ use std::fmt;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
+use warpsmith_launch::Buffer;
+
 /// The most bytes in one allocation.
 pub const ALLOCATION_BYTES: u64 = 8 << 30;
 
@@ -25,14 +27,19 @@ pub struct Storage {
 const UNINITIALISED: u64 = 0xcdcd_cdcd_cdcd_cdcd;
 
 impl Storage {
+    /// For what is small by nature, such as arguments.
     pub fn new(bytes: &[u8]) -> Storage {
-        let word = |chunk: &[u8]| AtomicU64::new(u64::from_ne_bytes(padded(chunk)));
-        Storage { words: bytes.chunks(8).map(word).collect(), length: bytes.len() }
+        Storage::starting_with(bytes, bytes.len()).expect("there is room for a little storage")
     }
 
-    /// Pages that are never touched cost nothing. `None` if the host has no room.
-    pub fn zeroed(length: usize) -> Option<Storage> {
-        Some(Storage { words: bytemuck::allocation::try_zeroed_vec(length.div_ceil(8)).ok()?, length })
+    /// Zeros follow `bytes`, and their pages cost nothing until they are touched. It fails if the host has no room.
+    pub fn starting_with(bytes: &[u8], length: usize) -> Result<Storage, String> {
+        let mut words = bytemuck::allocation::try_zeroed_vec::<AtomicU64>(length.div_ceil(8))
+            .map_err(|()| format!("the host has no memory for {length} bytes"))?;
+        for (word, chunk) in words.iter_mut().zip(bytes.chunks(8)) {
+            *word.get_mut() = u64::from_ne_bytes(padded(chunk));
+        }
+        Ok(Storage { words, length })
     }
 
     /// Keeps the first `kept` bytes, a multiple of 8, and follows them with uninitialised ones.
@@ -47,7 +54,16 @@ impl Storage {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.words.iter().flat_map(|word| word.load(Relaxed).to_ne_bytes()).take(self.length).collect()
+        let mut bytes = vec![0; self.length];
+        self.copy_to(&mut bytes);
+        bytes
+    }
+
+    /// Fills `bytes` from the start.
+    pub fn copy_to(&self, bytes: &mut [u8]) {
+        for (chunk, word) in bytes.chunks_mut(8).zip(&self.words) {
+            chunk.copy_from_slice(&word.load(Relaxed).to_ne_bytes()[..chunk.len()]);
+        }
     }
 
     /// The `size` bytes at `offset`, if all of them exist.
@@ -148,6 +164,24 @@ impl GlobalMemory {
     pub fn allocate(&mut self, description: String, storage: Storage, protection: Protection) -> u64 {
         self.allocations.push(Allocation { description, storage, protection });
         (self.allocations.len() as u64) << SLOT_SHIFT | SLOT_MIDDLE
+    }
+
+    /// Copies in a launch's buffers, and gives their addresses.
+    pub fn allocate_buffers(&mut self, buffers: &[Buffer]) -> Result<Vec<u64>, String> {
+        let allocate = |Buffer { name, bytes, .. }: &Buffer| {
+            if bytes.len() as u64 > ALLOCATION_BYTES {
+                return Err(format!("buffer '{name}' is over {} GiB", ALLOCATION_BYTES >> 30));
+            }
+            let storage = Storage::starting_with(bytes, bytes.len())?;
+            Ok(self.allocate(format!("buffer '{name}'"), storage, Protection::Writable))
+        };
+        buffers.iter().map(allocate).collect()
+    }
+
+    pub fn copy_back(&self, addresses: &[u64], buffers: &mut [Buffer]) {
+        for (buffer, &address) in buffers.iter_mut().zip(addresses) {
+            self.storage(address).copy_to(&mut buffer.bytes);
+        }
     }
 
     #[inline]

@@ -52,7 +52,7 @@ impl SmallMemory {
         if address + bytes.len() as u64 + GAP > u32::MAX.into() {
             return Err("the buffers do not fit in addresses of 32 bits".to_owned());
         }
-        let storage = Storage::new(&[bytes, &[0; 3][..bytes.len().wrapping_neg() % 4]].concat());
+        let storage = Storage::starting_with(bytes, bytes.len().next_multiple_of(4))?;
         self.allocations.push(Allocation { address: address as u32, description, storage, length: bytes.len() });
         Ok(address as u32)
     }
@@ -86,8 +86,7 @@ impl SmallMemory {
 
     pub fn copy_back(&self, launch: &mut Launch) {
         for (buffer, allocation) in launch.buffers.iter_mut().zip(&self.allocations) {
-            buffer.bytes = allocation.storage.to_bytes();
-            buffer.bytes.truncate(allocation.length);
+            allocation.storage.copy_to(&mut buffer.bytes);
         }
     }
 

@@ -4,6 +4,8 @@ mod builds;
 mod compile;
 #[cfg(target_os = "linux")]
 mod exec;
+#[cfg(target_os = "linux")]
+mod limits;
 mod llvm;
 mod shade;
 mod tablegen;

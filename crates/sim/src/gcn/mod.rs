@@ -100,9 +100,7 @@ impl Module {
                 .fault
                 .get_or_insert(Error::new(format!("{}: the kernel has left a malformed record for printf", self.name)));
         }
-        for (buffer, &address) in launch.buffers.iter_mut().zip(&program.buffer_addresses) {
-            buffer.bytes = program.global.storage(address).to_bytes();
-        }
+        program.global.copy_back(&program.buffer_addresses, &mut launch.buffers);
         Ok(report)
     }
 

@@ -1,5 +1,6 @@
 //! Lays an ELF code object out as it would be in memory.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::ops::Range;
 
@@ -16,7 +17,9 @@ type File<'a> = ElfFile64<'a, LittleEndian>;
 type Loaded<T> = Result<T, Box<dyn Error>>;
 
 /// The most bytes of code and variables.
-const IMAGE_BYTES: u64 = 1 << 30;
+const LOADED_BYTES: u64 = 1 << 30;
+/// How much larger than the file its contents may be once they are aligned in memory.
+const GAP_BYTES: u64 = 16 << 20;
 const NT_AMDGPU_METADATA: u32 = 32;
 
 pub struct Symbol {
@@ -30,10 +33,14 @@ pub struct Symbol {
 pub struct Object {
     pub processor: Processor,
     pub image: Vec<u8>,
+    /// With the zeros after `image`, which a small file may ask for any number of.
+    pub loaded_bytes: u64,
+    /// Where a file that is not linked has a word for each symbol's address.
+    offset_table: Option<u64>,
     pub executable: Vec<Range<u64>>,
     pub is_writable: bool,
     /// The 64-bit words to which the address of the image must be added.
-    pub pointers: Vec<u64>,
+    pub pointers: BTreeSet<u64>,
     /// In the order of their addresses.
     pub symbols: Vec<Symbol>,
     pub kernels: Vec<Kernel>,
@@ -56,9 +63,11 @@ impl Object {
         let mut object = Object {
             processor,
             image: Vec::new(),
+            loaded_bytes: 0,
+            offset_table: None,
             executable: Vec::new(),
             is_writable: false,
-            pointers: Vec::new(),
+            pointers: BTreeSet::new(),
             symbols: Vec::new(),
             kernels: Vec::new(),
             formats: Vec::new(),
@@ -95,23 +104,27 @@ impl Object {
     fn place(&mut self, file: &File) -> Loaded<Vec<u64>> {
         let is_linked = file.kind() != ObjectKind::Relocatable;
         for segment in file.segments() {
-            self.copy(segment.address(), segment.size(), segment.data()?)?;
+            self.load(file, segment.address(), segment.size(), segment.data()?)?;
         }
         let mut bases = vec![0; file.elf_section_table().len()];
         for section in file.sections() {
             let kind = section.kind();
             let is_writable = matches!(kind, SectionKind::Data | SectionKind::UninitializedData);
             let is_loaded = matches!(kind, SectionKind::Text | SectionKind::ReadOnlyData | SectionKind::ReadOnlyString);
-            if !is_linked && (is_loaded || is_writable) {
-                let base = (self.image.len() as u64).next_multiple_of(section.align().clamp(4, 1 << 16));
-                self.copy(base, section.size(), section.data()?)?;
-                bases[section.index().0] = base;
+            if !is_linked && (is_loaded || kind == SectionKind::Data) {
+                bases[section.index().0] = self.append(file, section.align(), section.size(), section.data()?)?;
             }
             self.is_writable |= is_writable;
             if kind == SectionKind::Text {
                 let start = bases[section.index().0].saturating_add(section.address());
                 self.bytes(start, section.size()).ok_or("its code is in no segment")?;
                 self.executable.push(start..start + section.size());
+            }
+        }
+        if !is_linked {
+            self.offset_table = Some(self.append(file, 8, 0, &vec![0; 8 * file.elf_symbol_table().len()])?);
+            for zeros in file.sections().filter(|section| section.kind() == SectionKind::UninitializedData) {
+                bases[zeros.index().0] = self.append(file, zeros.align(), zeros.size(), &[])?;
             }
         }
         self.executable.sort_by_key(|range| range.start);
@@ -121,13 +134,31 @@ impl Object {
         Ok(bases)
     }
 
-    fn copy(&mut self, address: u64, size: u64, data: &[u8]) -> Loaded<()> {
-        let end = address.saturating_add(size.max(data.len() as u64));
-        if end > IMAGE_BYTES {
-            return Err(format!("it takes over {} MiB of memory", IMAGE_BYTES >> 20).into());
+    /// Gives the address.
+    fn append(&mut self, file: &File, alignment: u64, size: u64, data: &[u8]) -> Loaded<u64> {
+        let address = self.loaded_bytes.next_multiple_of(alignment.clamp(4, 1 << 16));
+        self.load(file, address, size, data).map(|()| address)
+    }
+
+    fn load(&mut self, file: &File, address: u64, size: u64, data: &[u8]) -> Loaded<()> {
+        let end_of_data = address.saturating_add(data.len() as u64);
+        self.loaded_bytes = self.loaded_bytes.max(end_of_data).max(address.saturating_add(size));
+        if self.loaded_bytes > LOADED_BYTES {
+            return Err(format!("it takes over {} MiB of memory", LOADED_BYTES >> 20).into());
         }
-        self.image.resize(self.image.len().max(end as usize), 0);
-        self.image[address as usize..][..data.len()].copy_from_slice(data);
+        if !data.is_empty() {
+            if end_of_data > file.data().len() as u64 + GAP_BYTES {
+                return Err(format!("its contents have over {} MiB of gaps between them", GAP_BYTES >> 20).into());
+            }
+            self.image.resize(self.image.len().max(end_of_data as usize), 0);
+            self.image[address as usize..end_of_data as usize].copy_from_slice(data);
+        }
+        Ok(())
+    }
+
+    fn patch(&mut self, address: u64, bytes: &[u8]) -> Loaded<()> {
+        self.bytes(address, bytes.len() as u64).ok_or("a relocation is outside the image")?;
+        self.image[address as usize..][..bytes.len()].copy_from_slice(bytes);
         Ok(())
     }
 
@@ -168,15 +199,13 @@ impl Object {
         let RelocationFlags::Elf { r_type } = relocation.flags() else { return Ok(()) };
         let kind = r_type.0;
         if matches!(kind, GOTPCREL32_LO | GOTPCREL32_HI) {
-            // The two halves of one address must agree on the entry.
-            let holds = |&slot: &u64| self.bytes(slot, 8) == Some(&target.to_le_bytes()[..]);
-            let (known, slot) =
-                (self.pointers.iter().copied().find(holds), (self.image.len() as u64).next_multiple_of(8));
-            if known.is_none() {
-                self.copy(slot, 8, &target.to_le_bytes())?;
-                self.pointers.push(slot);
-            }
-            target = known.unwrap_or(slot);
+            let (Some(table), RelocationTarget::Symbol(index)) = (self.offset_table, relocation.target()) else {
+                return Err("a relocation needs an offset table that is not there".into());
+            };
+            let slot = table + 8 * index.0 as u64;
+            self.patch(slot, &target.to_le_bytes())?;
+            self.pointers.insert(slot);
+            target = slot;
         }
         let absolute = target.wrapping_add_signed(relocation.addend());
         let relative = absolute.wrapping_sub(place);
@@ -187,9 +216,8 @@ impl Object {
             REL32_HI | GOTPCREL32_HI => (relative >> 32, 4),
             _ => return Err(format!("relocations of type {kind} are not supported").into()),
         };
-        self.bytes(place, size).ok_or("a relocation is outside the image")?;
         self.pointers.extend(matches!(kind, ABS64 | RELATIVE64).then_some(place));
-        self.copy(place, size, &value.to_le_bytes()[..size as usize])
+        self.patch(place, &value.to_le_bytes()[..size])
     }
 
     pub fn bytes(&self, address: u64, size: u64) -> Option<&[u8]> {

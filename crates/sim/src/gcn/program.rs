@@ -103,11 +103,8 @@ impl<'m> Program<'m> {
             },
             depends_on_block_order: false,
         };
-        program.load_image();
-        for buffer in &launch.buffers {
-            let (description, storage) = (format!("buffer '{}'", buffer.name), Storage::new(&buffer.bytes));
-            program.buffer_addresses.push(program.global.allocate(description, storage, Protection::Writable));
-        }
+        program.load_image()?;
+        program.buffer_addresses = program.global.allocate_buffers(&launch.buffers)?;
         let arguments = Storage::new(&program.arguments(kernel, launch)?);
         program.kernarg_address = program.global.allocate("the arguments".into(), arguments, Protection::ReadOnly);
         let (wanted, most) = (program.lds_bytes, object.processor.lds_bytes());
@@ -129,16 +126,18 @@ impl<'m> Program<'m> {
         self.block.iter().product::<u32>() as usize
     }
 
-    fn load_image(&mut self) {
+    fn load_image(&mut self) -> Result<(), String> {
         let object = &self.module.object;
         let protection = if object.is_writable { Protection::Writable } else { Protection::ReadOnly };
-        self.image_address = self.global.allocate("the code object".into(), Storage::new(&object.image), protection);
+        let storage = Storage::starting_with(&object.image, object.loaded_bytes as usize)?;
+        self.image_address = self.global.allocate("the code object".into(), storage, protection);
         for &pointer in &object.pointers {
             let place = self.global.storage(self.image_address).place(pointer, 8).expect("`Object` has checked it");
             let old = u64::from_le_bytes(std::array::from_fn(|index| place.get(index, 1) as u8));
             let new = old.wrapping_add(self.image_address).to_le_bytes();
             new.into_iter().enumerate().for_each(|(index, byte)| place.set(index, 1, byte.into()));
         }
+        Ok(())
     }
 
     /// The kernel's arguments. Each `__local` pointer among them adds to the LDS.

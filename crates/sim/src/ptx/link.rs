@@ -46,14 +46,7 @@ pub fn link<'m, 'a>(
     launch: &Launch,
 ) -> Parsed<Program> {
     let mut global = GlobalMemory::default();
-    let mut buffer_addresses = Vec::new();
-    for buffer in &launch.buffers {
-        let description = format!("buffer '{}'", buffer.name);
-        if buffer.bytes.len() as u64 > ALLOCATION_BYTES {
-            return problem(kernel.offset, format!("{description} is over {} GiB", ALLOCATION_BYTES >> 30));
-        }
-        buffer_addresses.push(global.allocate(description, Storage::new(&buffer.bytes), Protection::Writable));
-    }
+    let buffer_addresses = global.allocate_buffers(&launch.buffers).or_else(|cause| problem(kernel.offset, cause))?;
     let program = Program {
         functions: Vec::new(),
         sites: Vec::new(),
@@ -105,7 +98,7 @@ pub fn parameter_offsets(parameters: &[Variable]) -> Vec<u64> {
 }
 
 fn zeroed(bytes: usize, offset: u32) -> Parsed<Storage> {
-    Storage::zeroed(bytes).map_or_else(|| problem(offset, format!("the host has no memory for {bytes} bytes")), Ok)
+    Storage::starting_with(&[], bytes).or_else(|cause| problem(offset, cause))
 }
 
 impl<'m, 'a> Linker<'m, 'a> {

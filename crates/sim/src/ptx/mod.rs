@@ -109,9 +109,7 @@ impl<'a> Module<'a> {
             options.threads = NonZeroUsize::MIN;
         }
         let report = grid::run(launch.grid, &options, || block::Block::new(&program, &self.source));
-        for (buffer, &address) in launch.buffers.iter_mut().zip(&program.buffer_addresses) {
-            buffer.bytes = program.global.storage(address).to_bytes();
-        }
+        program.global.copy_back(&program.buffer_addresses, &mut launch.buffers);
         Ok(report)
     }
 

@@ -189,3 +189,16 @@ fn one_stray_lane_of_a_full_wave_is_named() {
     assert!(kernel.run(&[0; 32]).is_ok());
     assert_fault(kernel.run(&[0; 31]), "which has 124 bytes\n  in thread (31, 0, 0)");
 }
+
+#[test]
+fn a_small_file_cannot_spread_its_contents_over_a_gigabyte() {
+    let kernel = Kernel::new(Processor::Gfx1100, 1);
+    let mut object = kernel.object();
+    // One program header is added, for a segment that loads the file's first word far away.
+    let (table, loads, address) = (object.len().next_multiple_of(8), 1, 1 << 29);
+    object.resize(table, 0);
+    object.extend([loads, 0, address, address, 4, 4, 4_u64].map(u64::to_le_bytes).concat());
+    object[32..40].copy_from_slice(&table.to_le_bytes());
+    object[54..58].copy_from_slice(&[56, 0, 1, 0]);
+    assert!(kernel.run_object(&object, &[0]).unwrap_err().contains("MiB of gaps"));
+}
