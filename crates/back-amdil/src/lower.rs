@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
-use warpsmith_codegen::structure::{Step, structure};
+use warpsmith_codegen::structure::{Flag, Step, structure};
 use warpsmith_codegen::tables::Operation;
 use warpsmith_codegen::words::{Modifiers, Words, word_bits};
 use warpsmith_codegen::{Coalescing, Copies, Move};
-use warpsmith_ir::{Block, Body, Op, Schedule, SpecialRegister, Value};
+use warpsmith_ir::{Body, Op, Schedule, SpecialRegister, Value};
 use warpsmith_isa_amdil::{Instruction, Opcode, Operand, RegisterKind, SourceModifier};
 
 use crate::generated::{Hook, OPERATIONS, TABLES, select};
@@ -37,7 +37,7 @@ pub struct Lowering<'a> {
     literal_indices: FxHashMap<u32, usize>,
     /// The register of each leader, and of each flag.
     registers: FxHashMap<Value, u16>,
-    flags: FxHashMap<Block, u16>,
+    flags: FxHashMap<Flag, u16>,
     last_readers: Vec<Value>,
     /// Registers whose values are read no more. Only a value that stays in its block may take one.
     free: Vec<u16>,
@@ -216,7 +216,7 @@ impl Lowering<'_> {
         });
     }
 
-    fn flag(&mut self, name: Block) -> Operand {
+    fn flag(&mut self, name: Flag) -> Operand {
         temporary(*self.flags.entry(name).or_insert_with(|| fresh(&mut self.out))).component(0)
     }
 
@@ -225,9 +225,14 @@ impl Lowering<'_> {
             Step::If(true) => (Opcode::IfLogicalnz, self.test.take()),
             Step::If(false) => (Opcode::IfLogicalz, self.test.take()),
             Step::IfFlag(flag) => (Opcode::IfLogicalnz, Some(self.flag(flag))),
-            Step::SetFlag(flag, truth) => {
-                let (flag, truth) = (self.flag(flag), self.literal(truth.into()));
-                self.push(Opcode::Mov, Some(written(&flag)), &[truth]);
+            Step::IfFlagIs(flag, number) => {
+                let sources = [self.flag(flag), self.literal(number)];
+                self.next_scratch = 0;
+                (Opcode::IfLogicalnz, Some(self.compute(Opcode::Ieq, &sources)))
+            }
+            Step::SetFlag(flag, number) => {
+                let (flag, number) = (self.flag(flag), self.literal(number));
+                self.push(Opcode::Mov, Some(written(&flag)), &[number]);
                 return;
             }
             Step::EndIf if self.fold_break() => return,

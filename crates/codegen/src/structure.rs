@@ -2,10 +2,21 @@
 //!
 //! As in Ramsey's "Beyond Relooper" (2022), a block where paths meet follows its dominator's code. These machines
 //! cannot leave several levels at once, so a thread falls out of its branches instead. Where others may fall with
-//! it, the block is guarded by a flag that the edges to it set.
+//! it, the block is guarded by a flag that the edges to it set. The blocks that follow one block or loop share a flag.
+//!
+//! The machines' stacks are small, so a block that would be nested too deeply is put off to the end of its loop's body.
+
+use std::collections::BTreeSet;
 
 use smallvec::{SmallVec, smallvec};
 use warpsmith_ir::{Block, Body, Cfg, Loop};
+
+/// The most branches inside one another, not counting those around the innermost loop.
+const MOST_DEPTH: u32 = 32;
+
+/// A variable that says where a thread is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flag(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -14,9 +25,10 @@ pub enum Step {
     Edge(Block, Block),
     /// Goes in where the branch of the block just before has this outcome.
     If(bool),
-    /// A flag is named by a number below twice that of the blocks.
-    IfFlag(Block),
-    SetFlag(Block, bool),
+    /// Goes in where the flag is not zero.
+    IfFlag(Flag),
+    IfFlagIs(Flag, u32),
+    SetFlag(Flag, u32),
     Else,
     EndIf,
     /// Repeats until a `Break`. The block is its header.
@@ -25,15 +37,37 @@ pub enum Step {
     EndLoop,
 }
 
-/// The blocks that threads may be on their way to. `Block::NONE` stands for the end of the function.
+/// A step, before it is known which goals are guarded, and by which flags.
+#[derive(Clone, Copy)]
+enum Draft {
+    Step(Step),
+    Clear(Flag),
+    HeadFor(Block),
+    Guard(Block),
+}
+
+/// The blocks that threads may be on their way to, sorted. `Block::NONE` stands for the end of the function.
 type Goals = SmallVec<[Block; 4]>;
 
 fn unite(goals: &mut Goals, more: &[Block]) {
     for goal in more {
-        if !goals.contains(goal) {
-            goals.push(*goal);
+        if let Err(place) = goals.binary_search_by_key(&goal.0, |known| known.0) {
+            goals.insert(place, *goal);
         }
     }
+}
+
+/// The function's body, or that of a loop.
+#[derive(Default)]
+struct Region {
+    of: Option<Loop>,
+    /// Where its breaks lead.
+    exits: Goals,
+    /// How many of its branches are open.
+    depth: u32,
+    /// The blocks that are put off, by their places in the order, and their flag.
+    put_off: BTreeSet<u32>,
+    flag: Flag,
 }
 
 struct Structurer<'a> {
@@ -45,10 +79,11 @@ struct Structurer<'a> {
     after_loop: Vec<Goals>,
     /// Whether a block is written where its one edge is.
     is_nested: Vec<bool>,
-    is_guarded: Vec<bool>,
-    /// The loops that are open, and where their breaks lead.
-    open: Vec<(Loop, Goals)>,
-    steps: Vec<Step>,
+    place_in_order: Vec<u32>,
+    flag_of_goal: Vec<Flag>,
+    flag_count: u32,
+    region: Region,
+    drafts: Vec<Draft>,
 }
 
 pub fn structure(body: &Body, cfg: &Cfg, has_copies: &dyn Fn(Block, Block) -> bool) -> Vec<Step> {
@@ -60,20 +95,23 @@ pub fn structure(body: &Body, cfg: &Cfg, has_copies: &dyn Fn(Block, Block) -> bo
         after_block: vec![Goals::new(); blocks],
         after_loop: vec![Goals::new(); cfg.loops.len()],
         is_nested: vec![false; blocks],
-        is_guarded: vec![false; 2 * blocks],
-        open: Vec::new(),
-        steps: Vec::new(),
+        place_in_order: vec![0; blocks],
+        flag_of_goal: vec![Flag::default(); 2 * blocks],
+        flag_count: 0,
+        region: Region::default(),
+        drafts: Vec::new(),
     };
-    cfg.order[1..].iter().for_each(|&block| structurer.place(block));
-    structurer.enter(Block::ENTRY);
-    structurer.tidied()
+    (0..).zip(&cfg.order).skip(1).for_each(|(place, &block)| structurer.place(block, place));
+    structurer.write_region(None, |structurer| structurer.enter(Block::ENTRY));
+    structurer.finish()
 }
 
 impl Structurer<'_> {
-    fn place(&mut self, block: Block) {
+    fn place(&mut self, block: Block, place_in_order: u32) {
         let (cfg, dominator) = (self.cfg, self.cfg.dominator(block));
         let is_entry = |from: &&Block| cfg.is_reachable(**from) && !cfg.is_back_edge(**from, block);
         let entries = self.body.blocks[block].predecessors.iter().filter(is_entry).count();
+        self.place_in_order[block.0 as usize] = place_in_order;
         match cfg.loops_around(dominator).take_while(|&around| !cfg.is_in_loop(block, around)).last() {
             Some(left) => self.after_loop[left.0 as usize].push(block),
             None if entries == 1 => self.is_nested[block.0 as usize] = true,
@@ -81,7 +119,35 @@ impl Structurer<'_> {
         }
     }
 
-    /// Writes a block and all that it dominates, and gives where the threads that come out are going.
+    fn push(&mut self, step: Step) {
+        self.drafts.push(Draft::Step(step));
+    }
+
+    fn start_flag(&mut self, goals: &[Block]) -> Flag {
+        let flag = Flag(self.flag_count);
+        self.flag_count += 1;
+        goals.iter().for_each(|goal| self.flag_of_goal[goal.0 as usize] = flag);
+        self.drafts.push(Draft::Clear(flag));
+        flag
+    }
+
+    /// Gives where the region's breaks lead.
+    fn write_region(&mut self, of: Option<Loop>, write_start: impl FnOnce(&mut Self) -> Goals) -> Goals {
+        let region = Region { of, flag: self.start_flag(&[]), ..Region::default() };
+        let outer = std::mem::replace(&mut self.region, region);
+        let mut goals = write_start(self);
+        while let Some(place) = self.region.put_off.pop_first() {
+            self.arrive(&mut goals, self.cfg.order[place as usize]);
+        }
+        std::mem::replace(&mut self.region, outer).exits
+    }
+
+    fn put_off(&mut self, block: Block) {
+        self.flag_of_goal[block.0 as usize] = self.region.flag;
+        self.region.put_off.insert(self.place_in_order[block.0 as usize]);
+    }
+
+    /// Writes a block and what it dominates, and gives where the threads that come out are going.
     fn enter(&mut self, block: Block) -> Goals {
         stacker::maybe_grow(64 << 10, 1 << 20, || match self.cfg.loop_headed_by(block) {
             Some(headed) => self.whole_loop(headed),
@@ -91,58 +157,67 @@ impl Structurer<'_> {
 
     fn whole_loop(&mut self, of: Loop) -> Goals {
         let (header, followers) = (self.cfg.loops[of].header, std::mem::take(&mut self.after_loop[of.0 as usize]));
-        self.steps.extend(followers.iter().map(|&follower| Step::SetFlag(follower, false)));
-        self.steps.extend([Step::Loop(header), Step::SetFlag(self.repetition(header), false)]);
-        self.open.push((of, Goals::new()));
-        self.block(header);
-        self.steps.push(Step::EndLoop);
-        let (_, exits) = self.open.pop().expect("it was opened above");
+        self.start_flag(&followers);
+        self.push(Step::Loop(header));
+        self.start_flag(&[self.repetition(header)]);
+        let exits = self.write_region(Some(of), |structurer| structurer.block(header));
+        self.push(Step::EndLoop);
         let (further, goals): (Goals, Goals) = exits.into_iter().partition(|&exit| self.leaves_loop(exit));
         for exit in further {
-            self.guard(exit);
+            self.drafts.push(Draft::Guard(exit));
             self.leave_loop(exit);
-            self.steps.push(Step::EndIf);
+            self.push(Step::EndIf);
         }
-        self.follow(goals, &followers)
+        self.follow(goals, &followers, self.region.put_off.len())
     }
 
     fn block(&mut self, block: Block) -> Goals {
         let (data, followers) = (&self.body.blocks[block], std::mem::take(&mut self.after_block[block.0 as usize]));
-        self.steps.extend(followers.iter().map(|&follower| Step::SetFlag(follower, false)));
-        self.steps.push(Step::Block(block));
+        let put_off_before = self.region.put_off.len();
+        self.start_flag(&followers);
+        self.push(Step::Block(block));
         let goals = match *data.successors() {
             [to] => self.edge(block, to),
             [if_true, if_false] => self.branch(block, if_true, if_false),
             _ => smallvec![Block::NONE],
         };
-        self.follow(goals, &followers)
+        self.follow(goals, &followers, put_off_before)
     }
 
     fn branch(&mut self, block: Block, if_true: Block, if_false: Block) -> Goals {
         let outcome = !self.leaves_loop(if_false);
         let (first, second) = if outcome { (if_true, if_false) } else { (if_false, if_true) };
-        self.steps.push(Step::If(outcome));
-        let mut goals = self.edge(block, first);
+        self.push(Step::If(outcome));
+        let mut goals = self.deeper(|structurer| structurer.edge(block, first));
         if goals.is_empty() {
-            self.steps.push(Step::EndIf);
+            self.push(Step::EndIf);
             return self.edge(block, second);
         }
-        self.steps.push(Step::Else);
-        unite(&mut goals, &self.edge(block, second));
-        self.steps.push(Step::EndIf);
+        self.push(Step::Else);
+        unite(&mut goals, &self.deeper(|structurer| structurer.edge(block, second)));
+        self.push(Step::EndIf);
+        goals
+    }
+
+    fn deeper(&mut self, write_arm: impl FnOnce(&mut Self) -> Goals) -> Goals {
+        self.region.depth += 1;
+        let goals = write_arm(self);
+        self.region.depth -= 1;
         goals
     }
 
     fn edge(&mut self, from: Block, to: Block) -> Goals {
         if (self.has_copies)(from, to) {
-            self.steps.push(Step::Edge(from, to));
+            self.push(Step::Edge(from, to));
         }
-        let goal = match self.cfg.is_back_edge(from, to) {
-            true => self.repetition(to),
-            false if self.is_nested[to.0 as usize] => return self.enter(to),
-            false => to,
-        };
-        self.steps.push(Step::SetFlag(goal, true));
+        let goal = if self.cfg.is_back_edge(from, to) { self.repetition(to) } else { to };
+        if goal == to && self.is_nested[to.0 as usize] {
+            if self.region.depth < MOST_DEPTH {
+                return self.enter(to);
+            }
+            self.put_off(to);
+        }
+        self.drafts.push(Draft::HeadFor(goal));
         if self.leaves_loop(goal) {
             self.leave_loop(goal);
             return Goals::new();
@@ -157,39 +232,64 @@ impl Structurer<'_> {
 
     fn leaves_loop(&self, to: Block) -> bool {
         let to = Block(to.0 % self.body.blocks.len() as u32);
-        self.open.last().is_some_and(|&(innermost, _)| !self.cfg.is_in_loop(to, innermost))
+        self.region.of.is_some_and(|innermost| !self.cfg.is_in_loop(to, innermost))
     }
 
     fn leave_loop(&mut self, to: Block) {
-        unite(&mut self.open.last_mut().expect("there is a loop to leave").1, &[to]);
-        self.steps.push(Step::Break);
+        unite(&mut self.region.exits, &[to]);
+        self.push(Step::Break);
     }
 
-    fn guard(&mut self, block: Block) {
-        self.is_guarded[block.0 as usize] = true;
-        self.steps.push(Step::IfFlag(block));
-    }
-
-    fn follow(&mut self, mut goals: Goals, followers: &[Block]) -> Goals {
+    fn follow(&mut self, mut goals: Goals, followers: &[Block], put_off_before: usize) -> Goals {
         for &follower in followers {
-            goals.retain(|goal| *goal != follower);
-            if goals.is_empty() {
-                goals = self.enter(follower);
+            // A block that has been put off since may lead here.
+            if self.region.put_off.len() > put_off_before || self.region.depth >= MOST_DEPTH {
+                self.put_off(follower);
             } else {
-                self.guard(follower);
-                unite(&mut goals, &self.enter(follower));
-                self.steps.push(Step::EndIf);
+                self.arrive(&mut goals, follower);
             }
         }
         goals
     }
 
-    /// Drops the flags that nothing tests, and the arms that are then empty.
-    fn tidied(self) -> Vec<Step> {
-        let mut steps = Vec::with_capacity(self.steps.len());
-        for step in self.steps {
+    /// Writes a block for the threads that are going there.
+    fn arrive(&mut self, goals: &mut Goals, block: Block) {
+        if let Ok(place) = goals.binary_search_by_key(&block.0, |goal| goal.0) {
+            goals.remove(place);
+        }
+        if goals.is_empty() {
+            *goals = self.enter(block);
+        } else {
+            self.drafts.push(Draft::Guard(block));
+            unite(goals, &self.deeper(|structurer| structurer.enter(block)));
+            self.push(Step::EndIf);
+        }
+    }
+
+    /// Numbers the guarded goals of each flag from 1. Drops what nothing tests, and the arms that are then empty.
+    fn finish(self) -> Vec<Step> {
+        let flag_of = |goal: Block| self.flag_of_goal[goal.0 as usize];
+        let (mut numbers, mut counts) = (vec![0; self.flag_of_goal.len()], vec![0; self.flag_count as usize]);
+        for draft in &self.drafts {
+            if let &Draft::Guard(goal) = draft
+                && numbers[goal.0 as usize] == 0
+            {
+                counts[flag_of(goal).0 as usize] += 1;
+                numbers[goal.0 as usize] = counts[flag_of(goal).0 as usize];
+            }
+        }
+        let mut steps = Vec::with_capacity(self.drafts.len());
+        for &draft in &self.drafts {
+            let step = match draft {
+                Draft::Step(step) => step,
+                Draft::Clear(flag) if counts[flag.0 as usize] == 0 => continue,
+                Draft::Clear(flag) => Step::SetFlag(flag, 0),
+                Draft::HeadFor(goal) if numbers[goal.0 as usize] == 0 => continue,
+                Draft::HeadFor(goal) => Step::SetFlag(flag_of(goal), numbers[goal.0 as usize]),
+                Draft::Guard(goal) if counts[flag_of(goal).0 as usize] == 1 => Step::IfFlag(flag_of(goal)),
+                Draft::Guard(goal) => Step::IfFlagIs(flag_of(goal), numbers[goal.0 as usize]),
+            };
             match (steps.last_mut(), step) {
-                (_, Step::SetFlag(block, _)) if !self.is_guarded[block.0 as usize] => {}
                 (Some(Step::If(outcome)), Step::Else) => *outcome = !*outcome,
                 (Some(last @ Step::Else), Step::EndIf) => *last = Step::EndIf,
                 _ => steps.push(step),

@@ -1,6 +1,6 @@
 //! Follows the structured steps: branches, loops, their flags, and the copies that phis leave.
 
-use warpsmith_codegen::structure::{Step, structure};
+use warpsmith_codegen::structure::{Flag, Step, structure};
 use warpsmith_codegen::{Copies, Move};
 use warpsmith_ir::{Block, Mode, Op, Stage, Type, Value};
 use warpsmith_isa_r600::Opcode;
@@ -34,9 +34,13 @@ impl Lowering<'_> {
                     let flag = self.flag(flag);
                     self.start_if(Mode::NE, [flag.into(), Operand::ZERO]);
                 }
-                Step::SetFlag(flag, truth) => {
+                Step::IfFlagIs(flag, number) => {
                     let flag = self.flag(flag);
-                    self.copy(flag, Operand::constant(truth.into()));
+                    self.start_if(Mode::EQ, [flag.into(), Operand::constant(number)]);
+                }
+                Step::SetFlag(flag, number) => {
+                    let flag = self.flag(flag);
+                    self.copy(flag, Operand::constant(number));
                 }
                 Step::Else => self.end_arm(Mark::Else),
                 Step::EndIf => {
@@ -59,7 +63,7 @@ impl Lowering<'_> {
         self.word_indices.clear();
     }
 
-    fn flag(&mut self, name: Block) -> Reg {
+    fn flag(&mut self, name: Flag) -> Reg {
         let flag = self.flags.get(&name).copied().unwrap_or_else(|| self.variable());
         self.flags.insert(name, flag);
         flag

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_codegen::Coalescing;
 use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
+use warpsmith_codegen::structure::Flag;
 use warpsmith_codegen::tables::Operation;
 use warpsmith_codegen::words::{Modifiers, Words, word_bits};
-use warpsmith_ir::{Block, Body, Function, Mode, Op, Schedule, SpecialRegister, Stage, Value};
+use warpsmith_ir::{Body, Function, Mode, Op, Schedule, SpecialRegister, Stage, Value};
 use warpsmith_isa_r600::{GPRS, Opcode, Processor};
 
 use crate::code::{Code, Inst, Kind, Operand, Place, Reg, RegData};
@@ -47,7 +48,7 @@ struct Lowering<'a> {
     /// By channel, four to a GPR.
     inputs: FxHashMap<u32, Reg>,
     outputs: BTreeMap<u32, Reg>,
-    flags: FxHashMap<Block, Reg>,
+    flags: FxHashMap<Flag, Reg>,
     /// The addresses that this run has divided by four.
     word_indices: FxHashMap<Value, Operand>,
     /// What the branch of the last block compares.
