@@ -5,7 +5,7 @@
 
 use warpsmith_isa_r600::{GPRS, Space};
 
-use crate::code::{Code, Inst, Mark, Place, Reg};
+use crate::code::{Code, Inst, Mark, Place, Reg, RegData};
 use crate::schedule::{Item, Scheduled};
 
 const NEVER: u32 = u32::MAX;
@@ -81,10 +81,8 @@ impl Spans {
 }
 
 fn spans(code: &Code, scheduled: &Scheduled) -> Vec<Span> {
-    let initial = |reg: &crate::code::RegData| {
-        let is_input = reg.gpr.is_some() && !reg.is_variable;
-        Span { start: if is_input { 0 } else { NEVER }, end: 0, is_needed: reg.gpr.is_some() }
-    };
+    let initial =
+        |reg: &RegData| Span { start: if reg.is_input() { 0 } else { NEVER }, end: 0, is_needed: reg.gpr.is_some() };
     let mut spans = Spans { spans: code.regs.iter().map(initial).collect(), time: 2, loops: Vec::new() };
     scheduled.items.iter().for_each(|item| spans.item(item));
     spans.spans

@@ -27,6 +27,13 @@ pub struct RegData {
     pub is_variable: bool,
 }
 
+impl RegData {
+    /// Whether it has a value when the program starts.
+    pub fn is_input(&self) -> bool {
+        self.gpr.is_some() && !self.is_variable
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Reg(Reg),

@@ -11,6 +11,7 @@ use crate::allocate::{Allocation, allocate};
 use crate::code::Code;
 use crate::emit::emit;
 use crate::lower::lower;
+use crate::replay;
 use crate::schedule::{Scheduled, schedule};
 use crate::spill::spill;
 
@@ -51,6 +52,7 @@ pub fn compile<'a>(
     function: &'a Function,
     data: &Data,
     processor: Processor,
+    verifies: bool,
 ) -> Result<Compiled<'a>, Diagnostic> {
     let refuse = |cause: String| Diagnostic::error(function.span, format!("`{}` {cause}", function.name));
     let role = match function.attributes.stage {
@@ -95,6 +97,9 @@ pub fn compile<'a>(
         fit(&mut code).ok_or_else(|| refuse(format!("needs more registers than {} has", processor.name())))?;
     if code.scratch_elements > MOST_SCRATCH_ELEMENTS {
         return Err(too_much_scratch());
+    }
+    if verifies {
+        replay::check(&code, &scheduled, &allocation).expect("each read finds its value");
     }
     launching.scratch_elements = code.scratch_elements;
     let mut config = Config {

@@ -9,6 +9,7 @@ mod function;
 mod lower;
 mod matchers;
 mod object;
+mod replay;
 mod schedule;
 mod spill;
 
@@ -34,12 +35,18 @@ pub use warpsmith_isa_r600::{Feature, Processor};
 pub use crate::object::Object;
 
 /// Compiles what an optimised module exports. `None` means that `diagnostics` has an error.
-pub fn compile<'a>(module: &'a Module, processor: Processor, diagnostics: &mut Diagnostics) -> Option<Object<'a>> {
+/// `verifies` has each allocation of registers checked.
+pub fn compile<'a>(
+    module: &'a Module,
+    processor: Processor,
+    verifies: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<Object<'a>> {
     let mut report = |error| diagnostics.push(error);
     let data = Data::new(module, processor.name()).map_err(&mut report).ok()?;
     let is_wanted =
         |it: &&warpsmith_ir::Function| it.is_defined() && (it.attributes.is_kernel || it.linkage.is_exported());
-    let compile = |function| function::compile(module, function, &data, processor).map_err(&mut report);
+    let compile = |function| function::compile(module, function, &data, processor, verifies).map_err(&mut report);
     let compiled: Vec<_> = module.functions.values().filter(is_wanted).map(compile).collect();
     Some(Object { module, processor, functions: compiled.into_iter().collect::<Result<_, ()>>().ok()?, data })
 }

@@ -4,6 +4,7 @@ mod coalesce;
 mod copies;
 pub mod expand;
 mod layout;
+pub mod replay;
 pub mod select;
 pub mod structure;
 pub mod tables;

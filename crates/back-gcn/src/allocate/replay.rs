@@ -1,11 +1,7 @@
-//! Checks an assignment of registers by running the code on symbols: every read must find the value last written.
-//!
-//! It goes forward and knows nothing of liveness, so it shares no mistake with the allocator. On each path a unit is
-//! unwritten, *held* by its cell, or *lost* because something else was written there. Cost: blocks times units.
-
-use std::collections::BTreeSet;
+//! Checks an assignment of registers by running the code on symbols, with the calling convention and early clobbers.
 
 use fixedbitset::FixedBitSet;
+use warpsmith_codegen::replay::{Cells, Paths};
 use warpsmith_isa_gcn::Operand;
 
 use super::coalesce::Groups;
@@ -40,22 +36,12 @@ pub fn check_groups(code: &Code, groups: &Groups, bank: Bank) -> Result<(), Faul
     Replay::new(code, bank, false, &|unit| groups.slot(code, unit).index()).run()
 }
 
-/// What is true of each unit on some path to a point.
-#[derive(Clone)]
-struct State {
-    held: FixedBitSet,
-    lost: FixedBitSet,
-}
-
 struct Replay<'a> {
     code: &'a Code,
     bank: Bank,
     /// Whether cells are physical registers, which instructions may also name outright.
     is_physical: bool,
     cell_of: &'a dyn Fn(Unit) -> usize,
-    state: State,
-    /// For each cell, the units that it holds.
-    holders: Vec<Vec<usize>>,
     /// The cells written since the block's start or its last call, and those that are set for its next call or end.
     overwritten: FixedBitSet,
     promised: FixedBitSet,
@@ -64,33 +50,17 @@ struct Replay<'a> {
 impl<'a> Replay<'a> {
     fn new(code: &'a Code, bank: Bank, is_physical: bool, cell_of: &'a dyn Fn(Unit) -> usize) -> Replay<'a> {
         let cells = if is_physical { MOST_CELLS } else { code.unit_count() };
-        let [held, lost, overwritten, promised] =
-            [code.unit_count(), code.unit_count(), cells, cells].map(FixedBitSet::with_capacity);
-        let (state, holders) = (State { held, lost }, vec![Vec::new(); cells]);
-        Replay { code, bank, is_physical, cell_of, state, holders, overwritten, promised }
+        let [overwritten, promised] = [cells; 2].map(FixedBitSet::with_capacity);
+        Replay { code, bank, is_physical, cell_of, overwritten, promised }
     }
 
     fn run(mut self) -> Result<(), Fault> {
-        let (successors, floors) = (self.successors(), self.floors());
-        let mut entries = vec![self.state.clone(); self.code.blocks.len()];
-        let mut pending: BTreeSet<usize> = (0..entries.len()).collect();
-        while let Some(block) = pending.pop_first() {
-            self.run_block(block, &entries[block])?;
-            for &next in &successors[block] {
-                let entry = &mut entries[next];
-                for (known, new) in [(&mut entry.held, &self.state.held), (&mut entry.lost, &self.state.lost)] {
-                    let count_before = known.count_ones(..);
-                    if next > block {
-                        known.union_with(new);
-                    } else {
-                        // What starts inside a loop is written anew in each turn that reads it.
-                        known.extend(new.ones().filter(|&unit| floors[unit] <= next));
-                    }
-                    pending.extend((known.count_ones(..) > count_before).then_some(next));
-                }
-            }
-        }
-        Ok(())
+        let (paths, cell_of) = (Paths { successors: self.successors(), floors: self.floors() }, self.cell_of);
+        paths.replay(self.promised.len(), &|unit| cell_of(Unit(unit as u32)), |block, cells| {
+            self.overwritten.clear();
+            self.promised.clear();
+            self.code.blocks[block].instructions.clone().try_for_each(|index| self.step(index, cells))
+        })
     }
 
     /// Lanes carry vector registers from block to block, and the wave carries scalar ones.
@@ -105,7 +75,6 @@ impl<'a> Replay<'a> {
         successors
     }
 
-    /// The first block in which each unit means anything.
     fn floors(&self) -> Vec<usize> {
         let stated = |unit: u32| self.code.register(Unit(unit)).floor;
         let mut floors: Vec<BlockId> = (0..self.code.unit_count() as u32).map(stated).collect();
@@ -122,23 +91,14 @@ impl<'a> Replay<'a> {
         (self.code.register(unit).bank == self.bank).then(|| (self.cell_of)(unit))
     }
 
-    fn run_block(&mut self, block: usize, entry: &State) -> Result<(), Fault> {
-        self.state.held.ones().for_each(|unit| self.holders[(self.cell_of)(Unit(unit as u32))].clear());
-        self.state = entry.clone();
-        self.state.held.ones().for_each(|unit| self.holders[(self.cell_of)(Unit(unit as u32))].push(unit));
-        self.overwritten.clear();
-        self.promised.clear();
-        self.code.blocks[block].instructions.clone().try_for_each(|index| self.step(index))
-    }
-
-    fn step(&mut self, index: usize) -> Result<(), Fault> {
+    fn step(&mut self, index: usize, cells: &mut Cells) -> Result<(), Fault> {
         let instruction = &self.code.instructions[index];
         let loses = |register: usize| Fault::LosesFixedRegister { instruction: index, register };
         let is_early = clobbers_early(instruction, self.code);
         for slot in RESULTS..OPERANDS {
             let is_hit = |unit: usize| instruction.units_of(0).any(|result| self.cell(result) == self.cell(unit));
             let is_lost = |&unit: &usize| {
-                self.state.lost[unit]
+                cells.is_lost(unit)
                     || is_early && !instruction.is_tied(slot) && self.cell(unit).is_some() && is_hit(unit)
             };
             if let Some(unit) = instruction.units_of(slot).find(is_lost) {
@@ -158,30 +118,27 @@ impl<'a> Replay<'a> {
                 if self.promised[cell] {
                     return Err(loses(cell));
                 }
-                self.overwrite(cell);
+                cells.overwrite(cell);
                 self.overwritten.set(cell, incoming.clone().nth(offset) != Some(cell));
             }
-            self.state.lost.remove(unit);
-            if !self.state.held.put(unit) {
-                self.holders[cell].push(unit);
-            }
+            cells.hold(unit);
         }
-        self.write_fixed(instruction);
+        self.write_fixed(instruction, cells);
         Ok(())
     }
 
-    fn write_fixed(&mut self, Instruction { inst, role, widths, .. }: &Instruction) {
+    fn write_fixed(&mut self, Instruction { inst, role, widths, .. }: &Instruction, cells: &mut Cells) {
         if *role == Role::Call {
             for cell in self.fixed_cells(self.bank.register(0), u8::MAX) {
                 if !convention::is_preserved(self.bank.register(cell as u32)) {
-                    self.overwrite(cell);
+                    cells.overwrite(cell);
                 }
             }
             self.overwritten.clear();
             self.promised.clear();
         } else if widths[0] == 0 {
             for cell in self.fixed_cells(inst.dst[0], inst.dst_dwords(0, self.code.processor)) {
-                self.overwrite(cell);
+                cells.overwrite(cell);
                 self.promised.set(cell, *role == Role::ToFixed);
             }
         }
@@ -192,13 +149,6 @@ impl<'a> Replay<'a> {
         let is_in_bank = if self.bank == Bank::Vector { first.is_vgpr() } else { first.is_scalar_register() };
         let start = first.index() as usize;
         if self.is_physical && is_in_bank { start..start + usize::from(count) } else { 0..0 }
-    }
-
-    fn overwrite(&mut self, cell: usize) {
-        for unit in self.holders[cell].drain(..) {
-            self.state.held.remove(unit);
-            self.state.lost.insert(unit);
-        }
     }
 }
 

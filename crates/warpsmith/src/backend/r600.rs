@@ -25,7 +25,7 @@ impl Backend for r600::Processor {
     }
 
     fn emit(&self, module: &Module, emission: Emission) -> Option<()> {
-        let object = r600::compile(module, *self, emission.diagnostics)?;
+        let object = r600::compile(module, *self, emission.options.verifies, emission.diagnostics)?;
         emission.keep(|| object.to_assembly(), || object.to_elf(), object.resources());
         Some(())
     }
