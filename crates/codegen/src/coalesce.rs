@@ -2,7 +2,7 @@
 //! The same goes for an output of inline assembly and the input that is tied to it.
 //!
 //! Needs: a `Selection`, since folding moves uses. Only those values are tracked.
-//! Cost: for each of those, the blocks that it is live in.
+//! Cost: for each of those, the blocks that it is live in, up to a budget.
 //!
 //! The instruction at index `i` of the schedule reads at time `2i`, and writes at `2i + 1`.
 
@@ -11,6 +11,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use warpsmith_ir::{AsmConstraint, Block, Body, Op, Schedule, Value};
 
+use crate::effort::Effort;
 use crate::select::Selection;
 
 const UNTRACKED: u32 = u32::MAX;
@@ -159,10 +160,22 @@ impl Coalescing {
     /// Walks back from each use to the definition. The uses of one member are together.
     fn find_lifetimes(&mut self, body: &Body, schedule: &Schedule, uses: &[(u32, Block, u32)]) {
         let (mut live_in, mut pending) = (vec![UNTRACKED; body.blocks.len()], Vec::new());
-        for &(index, block, end) in uses {
+        let mut effort = Effort::for_instructions(schedule.all_insts().len());
+        for &(index, user, until) in uses {
             let member = &mut self.members[index as usize];
-            pending.push((block, end));
+            pending.push((user, until));
+            effort.start_walk();
             while let Some((block, end)) = pending.pop() {
+                if !effort.allows_step() {
+                    // Every block that it can be live in is between these.
+                    let cfg = &schedule.cfg;
+                    let entered = cfg.loops_around(user).take_while(|&of| !cfg.is_in_loop(member.block, of)).last();
+                    let last_block = entered.and_then(|of| cfg.blocks_of(of).last());
+                    let end = last_block.map_or(until, |block| self.block_times[block.0 as usize].end);
+                    member.lifetime.add(member.written_at..end);
+                    pending.clear();
+                    break;
+                }
                 if block == member.block {
                     member.lifetime.add(member.written_at..end);
                     continue;

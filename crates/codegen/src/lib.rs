@@ -2,6 +2,7 @@
 
 mod coalesce;
 mod copies;
+pub mod effort;
 pub mod expand;
 mod layout;
 pub mod replay;

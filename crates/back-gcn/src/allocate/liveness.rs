@@ -2,19 +2,12 @@
 //!
 //! Instruction `i` reads at point `2i` and writes at `2i + 1`. A vector register is live along the edges that lanes
 //! take, since a write leaves other lanes alone; a scalar one along those that the wave takes.
-//!
-//! Following thousands of units through thousands of blocks would be quadratic. Past a budget, which only code that
-//! spills heavily can spend, a long-lived unit counts as live everywhere between its two ends.
 
 use smallvec::SmallVec;
+use warpsmith_codegen::effort::Effort;
 use warpsmith_isa_gcn::{Access, Feature, Trait};
 
 use crate::code::{Bank, BlockId, Code, Instruction, OPERANDS, RESULTS, Role, Unit};
-
-/// How many blocks any unit is followed through, and how many more all may share, for each instruction and at least.
-const FREE_STEPS: usize = 64;
-const STEPS_PER_INSTRUCTION: usize = 8;
-const FEWEST_STEPS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Birth {
@@ -93,8 +86,8 @@ struct Extender<'a> {
     /// For each block, the last unit that was found live at its end.
     live_out: Vec<Unit>,
     pending: Vec<BlockId>,
-    steps_left: usize,
-    /// Found when the steps run out.
+    effort: Effort,
+    /// Found when the effort is spent.
     loops: Option<Loops>,
 }
 
@@ -109,7 +102,7 @@ impl<'a> Extender<'a> {
             wave_sources,
             live_out: vec![Unit::NONE; code.blocks.len()],
             pending: Vec::new(),
-            steps_left: FEWEST_STEPS + STEPS_PER_INSTRUCTION * code.instructions.len(),
+            effort: Effort::for_instructions(code.instructions.len()),
             loops: None,
         }
     }
@@ -145,10 +138,10 @@ impl<'a> Extender<'a> {
     /// Adds a segment for each block that the unit lives through. Returns whether the budget was enough.
     fn follow(&mut self, unit: Unit, segments: &mut Segments, floor: BlockId) -> bool {
         let (blocks, bank, local_count) = (&self.code.blocks, self.code.register(unit).bank, segments.len());
+        self.effort.start_walk();
         while let Some(block) = self.pending.pop() {
-            if segments.len() - local_count > FREE_STEPS {
-                let Some(steps_left) = self.steps_left.checked_sub(1) else { return false };
-                self.steps_left = steps_left;
+            if !self.effort.allows_step() {
+                return false;
             }
             let sources = match bank {
                 Bank::Scalar => &self.wave_sources[block as usize],

@@ -1,25 +1,50 @@
-//! The hash table behind value numbering. It holds only numbers: the keys are the body's instructions.
+//! The table behind value numbering. It holds only numbers: the keys are the body's instructions.
+//!
+//! An instruction is filed under its newest operand if no other is, and is hashed otherwise. So most are found, or
+//! known to be new, from memory that was just written, however large the body is.
 
 use crate::{Inst, Value};
 
 pub(super) struct ValueTable {
+    /// For each value, the first instruction whose newest operand it was.
+    first_users: Vec<Value>,
     /// A power of two in length, at most half full, probed linearly.
-    entries: Vec<Value>,
-    count: usize,
+    hashed: Vec<Value>,
+    hashed_count: usize,
+}
+
+/// Where an instruction that the table lacks belongs.
+#[derive(Clone, Copy)]
+pub(super) enum Vacancy {
+    FirstUser(Value),
+    Hashed(usize),
 }
 
 impl ValueTable {
     pub fn with_capacity(values: usize) -> ValueTable {
-        ValueTable { entries: vec![Value::NONE; (2 * values).next_power_of_two()], count: 0 }
+        let hashed = vec![Value::NONE; values.next_power_of_two()];
+        ValueTable { first_users: vec![Value::NONE; values], hashed, hashed_count: 0 }
     }
 
     /// The value that equals `inst`, or the place for it.
     #[inline]
-    pub fn find(&self, inst: &Inst, insts: &[Inst]) -> Result<Value, usize> {
-        let mask = self.entries.len() - 1;
+    pub fn find(&self, inst: &Inst, insts: &[Inst]) -> Result<Value, Vacancy> {
+        if let Some(&newest) = inst.args[..inst.op.info().operands.len()].iter().max() {
+            match self.first_users.get(newest.0 as usize) {
+                None | Some(&Value::NONE) => return Err(Vacancy::FirstUser(newest)),
+                Some(&user) if insts[user.0 as usize] == *inst => return Ok(user),
+                Some(_) => {}
+            }
+        }
+        self.probe(inst, insts).map_err(Vacancy::Hashed)
+    }
+
+    #[inline]
+    fn probe(&self, inst: &Inst, insts: &[Inst]) -> Result<Value, usize> {
+        let mask = self.hashed.len() - 1;
         let mut at = hash(inst) & mask;
         loop {
-            match self.entries[at] {
+            match self.hashed[at] {
                 Value::NONE => return Err(at),
                 value if insts[value.0 as usize] == *inst => return Ok(value),
                 _ => at = (at + 1) & mask,
@@ -28,22 +53,32 @@ impl ValueTable {
     }
 
     #[inline]
-    pub fn insert(&mut self, vacancy: usize, value: Value, insts: &[Inst]) {
-        self.entries[vacancy] = value;
-        self.count += 1;
-        if 2 * self.count > self.entries.len() {
-            self.grow(insts);
+    pub fn insert(&mut self, vacancy: Vacancy, value: Value, insts: &[Inst]) {
+        match vacancy {
+            Vacancy::FirstUser(operand) => {
+                if operand.0 as usize >= self.first_users.len() {
+                    self.first_users.resize(2 * insts.len(), Value::NONE);
+                }
+                self.first_users[operand.0 as usize] = value;
+            }
+            Vacancy::Hashed(at) => {
+                self.hashed[at] = value;
+                self.hashed_count += 1;
+                if 2 * self.hashed_count > self.hashed.len() {
+                    self.grow(insts);
+                }
+            }
         }
     }
 
     #[cold]
     fn grow(&mut self, insts: &[Inst]) {
-        let larger = vec![Value::NONE; 4 * self.entries.len()];
-        for value in std::mem::replace(&mut self.entries, larger) {
+        let larger = vec![Value::NONE; 4 * self.hashed.len()];
+        for value in std::mem::replace(&mut self.hashed, larger) {
             if value != Value::NONE
-                && let Err(vacancy) = self.find(&insts[value.0 as usize], insts)
+                && let Err(vacancy) = self.probe(&insts[value.0 as usize], insts)
             {
-                self.entries[vacancy] = value;
+                self.hashed[vacancy] = value;
             }
         }
     }

@@ -4,10 +4,12 @@
 
 mod shapes;
 
+use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 use cpu_time::ProcessTime;
 use peak_alloc::PeakAlloc;
+use shapes::{SHAPES, Shape};
 use warpsmith::{Options, Program};
 
 #[global_allocator]
@@ -15,42 +17,83 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 const TARGETS: [&str; 4] = ["sm_90", "gfx1100", "cypress", "amdil"];
 const GROWTH: usize = 10;
+const REPEATS: usize = 5;
+const CHILD_FLAG: &str = "--one-compile";
 
-/// The least milliseconds of some compiles, and the most MB of heap.
-fn measure(source: &str, options: &Options, repeats: usize) -> Result<[f64; 2], String> {
-    let (program, mut least) = (Program::new("scaling.cu", source), f64::INFINITY);
-    HEAP.reset_peak_usage();
-    let heap_before = HEAP.current_usage();
-    for _ in 0..repeats {
-        let start = ProcessTime::now();
-        program.compile(options).map_err(|error| error.log.lines().next().unwrap_or_default().to_owned())?;
-        least = least.min(start.elapsed().as_secs_f64() * 1e3);
-    }
-    Ok([least, (HEAP.peak_usage() - heap_before) as f64 / 1e6])
+#[derive(Clone, Copy)]
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
 }
 
-fn main() {
-    let filters: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
-    println!("{:26} {:>8} {:>8} {:>6} {:>7} {:>7} {:>6}", "", "ms", "ms", "ratio", "MB", "MB", "ratio");
-    for shape in shapes::SHAPES {
-        let [small, large] = [shape.size, GROWTH * shape.size].map(shape.source);
+/// Prints the cost of one compile, after a tiny one that brings the code in.
+fn compile_once(shape: &Shape, size: usize, target: &str) -> Result<(), warpsmith::Error> {
+    let options = Options::parse(["--target", target]).unwrap();
+    let [tiny, program] = [2, size].map(|size| Program::new("scaling.cu", &(shape.source)(size)));
+    _ = tiny.compile(&options);
+    HEAP.reset_peak_usage();
+    let (heap_before, start) = (HEAP.current_usage(), ProcessTime::now());
+    program.compile(&options)?;
+    println!("{} {}", start.elapsed().as_secs_f64() * 1e3, (HEAP.peak_usage() - heap_before) as f64 / 1e6);
+    Ok(())
+}
+
+/// Each compile has its own process. In one, a small compile would reuse the pages that a large one must fault in.
+fn measure(shape: &Shape, size: usize, target: &str) -> Result<Cost, String> {
+    let arguments = [CHILD_FLAG, shape.name, &size.to_string(), target];
+    let output = Command::new(env::current_exe().unwrap()).args(arguments).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let figures = printed.trim().split_once(' ').filter(|_| output.status.success());
+    let (milliseconds, megabytes) = figures.ok_or_else(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
+    Ok(Cost { milliseconds: milliseconds.parse().unwrap(), megabytes: megabytes.parse().unwrap() })
+}
+
+/// The quickest compile at each of the two sizes, which take turns so that both meet the same load.
+fn measure_both(shape: &Shape, target: &str) -> Result<[Cost; 2], String> {
+    let mut least = [Cost { milliseconds: f64::INFINITY, megabytes: 0.0 }; 2];
+    for _ in 0..REPEATS {
+        for (least, size) in least.iter_mut().zip([shape.size, GROWTH * shape.size]) {
+            let cost = measure(shape, size, target)?;
+            *least = Cost { milliseconds: cost.milliseconds.min(least.milliseconds), ..cost };
+        }
+    }
+    Ok(least)
+}
+
+fn print_row(row: &str, [small, large]: [Cost; 2]) {
+    print!("{row:26}");
+    for (small, large) in [(small.milliseconds, large.milliseconds), (small.megabytes, large.megabytes)] {
+        print!(" {small:8.1} {large:8.1} {:6.1}", large / small);
+    }
+    println!();
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    if let [flag, name, size, target] = &arguments[..]
+        && flag == CHILD_FLAG
+    {
+        let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();
+        let Err(error) = compile_once(shape, size.parse().unwrap(), target) else { return ExitCode::SUCCESS };
+        eprint!("{}", error.log.lines().next().unwrap_or_default());
+        return ExitCode::FAILURE;
+    }
+    let filters: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with("--")).collect();
+    println!("{:26} {:>8} {:>8} {:>6} {:>8} {:>8} {:>6}", "", "ms", "ms", "ratio", "MB", "MB", "ratio");
+    for shape in &SHAPES {
         if let Ok(folder) = env::var("WARPSMITH_SAVE") {
-            fs::write(format!("{folder}/{}-small.cu", shape.name), &small).unwrap();
-            fs::write(format!("{folder}/{}-large.cu", shape.name), &large).unwrap();
+            fs::write(format!("{folder}/{}-small.cu", shape.name), (shape.source)(shape.size)).unwrap();
+            fs::write(format!("{folder}/{}-large.cu", shape.name), (shape.source)(GROWTH * shape.size)).unwrap();
         }
         for target in TARGETS {
             let row = format!("{} {target}", shape.name);
-            let options = Options::parse(["--target", target]).unwrap();
-            if !filters.iter().all(|filter| row.contains(filter)) {
-                continue;
-            }
-            match measure(&small, &options, 3).and_then(|small| Ok([small, measure(&large, &options, 2)?])) {
-                Ok([[ms, mb], [more_ms, more_mb]]) => {
-                    let (time, memory) = (more_ms / ms, more_mb / mb);
-                    println!("{row:26} {ms:8.1} {more_ms:8.1} {time:6.1} {mb:7.1} {more_mb:7.1} {memory:6.1}");
+            if filters.iter().all(|filter| row.contains(*filter)) {
+                match measure_both(shape, target) {
+                    Ok(costs) => print_row(&row, costs),
+                    Err(refusal) => println!("{row:26} {refusal}"),
                 }
-                Err(refusal) => println!("{row:26} {refusal}"),
             }
         }
     }
+    ExitCode::SUCCESS
 }

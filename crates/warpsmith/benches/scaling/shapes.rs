@@ -20,7 +20,7 @@ pub const SHAPES: [Shape; 13] = [
     Shape { name: "nested-branches", size: 20, source: nested_branches },
     Shape { name: "nested-loops", size: 8, source: nested_loops },
     Shape { name: "pressure", size: 300, source: |count| pressure(count, 0) },
-    Shape { name: "pressure-branches", size: 300, source: |count| pressure(count, 20) },
+    Shape { name: "pressure-branches", size: 300, source: |count| pressure(count, count / 10) },
 ];
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
