@@ -5,7 +5,7 @@
 
 const FREE_STEPS: usize = 64;
 const STEPS_PER_INSTRUCTION: usize = 8;
-const FEWEST_STEPS: usize = 1 << 16;
+const FEWEST_STEPS: usize = 1 << 14;
 
 pub struct Effort {
     free_steps: usize,

@@ -133,6 +133,7 @@ impl<'a> Extender<'a> {
             kept.end = if continues { next.end } else { kept.end };
             continues
         });
+        segments.shrink_to_fit();
     }
 
     /// Adds a segment for each block that the unit lives through. Returns whether the budget was enough.
@@ -175,7 +176,6 @@ fn close_gaps(segments: &mut Segments, end: u32) {
         next_start = segment.start;
     }
     segments.retain(|segment| segment.start < segment.end);
-    segments.shrink_to_fit();
 }
 
 /// The loops of the code, each of which is a run of blocks.

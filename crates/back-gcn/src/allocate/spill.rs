@@ -1,10 +1,14 @@
 //! Keeps some groups elsewhere, with a store after each write and a load before each read: VGPRs in scratch, and
 //! SGPRs in the lanes of VGPRs that are set aside or, when those are full, in scratch too.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
 use warpsmith_isa_gcn::{Opcode, Operand};
 
 use super::Usage;
 use super::coalesce::Groups;
+use super::liveness::Segment;
 use super::pins::Pin;
 use super::pressure::Pressure;
 use crate::code::{Bank, Code, Instruction, OPERANDS, Place, RESULTS, Role, Unit};
@@ -141,9 +145,9 @@ impl Spiller {
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut victims, mut pressure) = (Vec::new(), Pressure::new(&pressure));
         for (_, register) in candidates {
-            let ranges = || segments(register).map(|segment| segment.start..segment.end);
-            if ranges().any(|range| pressure.exceeds(&range, room as i32)) {
-                ranges().for_each(|range| pressure.relieve(&range));
+            let ranges = joined(segments(register));
+            if ranges.iter().any(|range| pressure.exceeds(range, room as i32)) {
+                ranges.iter().for_each(|range| pressure.relieve(range));
                 victims.push(register);
             }
         }
@@ -218,4 +222,16 @@ impl Spiller {
             self.transfer_by_lane(code, direction, data, self.most_lanes);
         }
     }
+}
+
+/// The points of some segments, with one range for each run that has no gap.
+fn joined<'a>(segments: impl Iterator<Item = &'a Segment>) -> SmallVec<[Range<u32>; 4]> {
+    let mut ranges: SmallVec<[Range<u32>; 4]> = SmallVec::new();
+    for segment in segments {
+        match ranges.last_mut() {
+            Some(last) if last.end == segment.start => last.end = segment.end,
+            _ => ranges.push(segment.start..segment.end),
+        }
+    }
+    ranges
 }

@@ -9,6 +9,7 @@ mod variables;
 
 use std::ops::Deref;
 
+use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 use warpsmith_base::Span;
 
@@ -65,6 +66,7 @@ impl Builder {
             insts: Vec::with_capacity(capacity),
             places: Vec::with_capacity(capacity),
             facts: Vec::with_capacity(capacity),
+            blocks: PrimaryMap::with_capacity(function.body.blocks.len()),
             ..Body::default()
         };
         let mut builder = Builder {
