@@ -125,3 +125,7 @@ pub fn address(cx: &Matcher, pointer: Value) -> Option<Operand> {
         _ => Operand::Address { base: pointer, offset: 0 },
     })
 }
+
+pub fn unmasked(cx: &Matcher, value: Value) -> Option<Operand> {
+    (cx.op(value) != Op::And).then_some(Operand::Value(value))
+}

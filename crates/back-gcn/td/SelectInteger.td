@@ -73,7 +73,9 @@ foreach sum = [add, ptr_add] in {
   let Priority = 3 in def : Pat<(sum Narrow:$c, (i32 (mul FitsI24:$a, FitsI24:$b))), (v_mad_i32_i24 $a, $b, $c)>;
   let Priority = 2 in def : Pat<(sum Narrow:$c, (add $a, $b)), (v_add3_u32 $a, $b, $c)>;
 }
-let Priority = 1 in def : Pat<(add Narrow:$c, (xor $a, $b)), (v_xad_u32 $a, $b, $c)>;
+// An xor of masked values is better left to `v_bfi`.
+def Unmasked : PatLeaf<"unmasked">;
+let Priority = 1 in def : Pat<(add Narrow:$c, (xor Unmasked:$a, Unmasked:$b)), (v_xad_u32 $a, $b, $c)>;
 def : Pat<(shl (Narrow (add $a, $b)), $n), (v_add_lshl_u32 $a, $b, $n)>;
 let Priority = 3 in def : Pat<(or Narrow:$c, (shl $a, $n)), (v_lshl_or_b32 $a, $n, $c)>;
 let Priority = 2 in def : Pat<(or Narrow:$c, (and $a, $b)), (v_and_or_b32 $a, $b, $c)>;

@@ -20,12 +20,30 @@ pub struct Node<'a> {
     pub is_free: bool,
 }
 
+impl<'a> Node<'a> {
+    fn names(&self) -> Vec<&'a str> {
+        self.name.into_iter().chain(self.operands.iter().flat_map(Node::names)).collect()
+    }
+
+    fn repeats_a_name(&self) -> bool {
+        let names = self.names();
+        (0..names.len()).any(|index| names[..index].contains(&names[index]))
+    }
+}
+
 pub fn parse(pattern: Record<'_>) -> Result<Vec<Node<'_>>, Error> {
-    Reader { pattern }.dag(pattern.dag("Source")?)
+    let source = pattern.dag("Source")?;
+    let nodes = Reader { pattern, tries_every_order: false }.dag(source)?;
+    if nodes.iter().any(Node::repeats_a_name) {
+        return Reader { pattern, tries_every_order: true }.dag(source);
+    }
+    Ok(nodes)
 }
 
 struct Reader<'a> {
     pattern: Record<'a>,
+    /// Two operands that look alike still differ in which of them is used again.
+    tries_every_order: bool,
 }
 
 /// Every way to take one item from each list.
@@ -132,7 +150,8 @@ impl<'a> Reader<'a> {
             nodes.push(Node { operands: operands.clone(), ..node.clone() });
             // The IR keeps constants on the right, so only an inner operation can be on either side.
             let has_constant = operands.iter().any(|operand| operand.is_constant);
-            if op.bit("IsCommutative")? && !has_constant && operands[0].op != operands[1].op {
+            let differ = || self.tries_every_order || operands[0].op != operands[1].op;
+            if op.bit("IsCommutative")? && !has_constant && differ() {
                 operands.swap(0, 1);
                 nodes.push(Node { operands, ..node.clone() });
             }

@@ -6,6 +6,7 @@
 mod cooperation;
 mod expressions;
 mod statements;
+mod walks;
 
 use std::collections::BTreeSet;
 

@@ -22,6 +22,7 @@ impl Generator<'_> {
             22..=28 => this.branch(depth - 1),
             29 | 30 => this.switch(depth - 1),
             31..=33 => this.tangle(depth - 1),
+            35 | 36 if this.scope.counters.len() < 2 => this.walk(),
             34 if this.scope.counters.is_empty() => this.crowd(depth - 1),
             _ => this.counted_loop(depth - 1),
         });
