@@ -105,6 +105,12 @@ impl Builder {
     /// Every block must be sealed, and every reachable one terminated.
     pub fn finish(mut self) -> Body {
         self.remove_trivial_phis();
+        // A module may have very many small functions, each of which started with room for a typical one.
+        if 8 * self.body.insts.len() < self.body.insts.capacity() {
+            self.body.insts.shrink_to_fit();
+            self.body.places.shrink_to_fit();
+            self.body.facts.shrink_to_fit();
+        }
         self.body
     }
 
