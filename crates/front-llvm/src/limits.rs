@@ -7,7 +7,7 @@ pub const INTEGER_BITS: u32 = 4096;
 /// Scalars in one vector or aggregate that is used as a value.
 pub const VALUE_SCALARS: u32 = 1 << 16;
 /// Scalars in all the values of one function, and likewise the instructions that it becomes.
-pub const FUNCTION_SCALARS: usize = 1 << 24;
+pub const FUNCTION_SCALARS: usize = 1 << 21;
 /// Bytes in all the initial values of variables, not counting zeros at the end of each.
 pub const INITIAL_BYTES: u64 = 256 << 20;
 /// Bytes in one stack object or parameter.

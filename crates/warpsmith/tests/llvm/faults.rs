@@ -109,6 +109,8 @@ fn limits_hold_on_a_small_stack() {
         );
         refuses(&function("%y = load [9999999 x i32], ptr %p"), 2, "over the limit of 65536 scalars");
         refuses(&function("%y = alloca [9999999999 x i8]"), 2, "on the stack is over the limit");
+        let square = "%y = load <1024 x i4096>, ptr %p %z = mul <1024 x i4096> %y, %y";
+        refuses(&function(square), 2, "over the limit of 2097152");
         refuses(&function(&"freeze [65536 x i8] undef ".repeat(300)), 2, "over the limit of");
     });
 }
