@@ -16,6 +16,8 @@ pub const ELEMENTS: usize = 1 << 22;
 pub const STRING_BYTES: usize = 1 << 26;
 /// Records alive at once.
 pub const RECORDS: usize = 1 << 20;
+/// Fields in all the records alive at once.
+pub const FIELDS: usize = 1 << 27;
 /// Bytes of source text; also bytes that all values take, and bytes in one record as it is printed.
 pub const TOTAL: usize = 1 << 28;
 /// Steps of evaluation. An operation or a turn of a loop is one, and so are a few fields, elements or bytes.

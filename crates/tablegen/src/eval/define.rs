@@ -56,6 +56,9 @@ impl World {
         if self.records.live() > limits::RECORDS {
             self.halt(None, format!("there are more than {} records", limits::RECORDS));
         }
+        if self.records.fields > limits::FIELDS {
+            self.halt(None, format!("the records have more than {} fields in all", limits::FIELDS));
+        }
         if self.diagnostics.len() > limits::DIAGNOSTICS {
             self.halt(None, format!("there are more than {} messages", limits::DIAGNOSTICS));
         }
@@ -193,7 +196,9 @@ impl World {
             }
             self.types.subtypes.clear();
         }
+        let fields_before = self.records[record].values.len();
         let is_repeat = self.take_fields(record, class, position)?;
+        self.records.fields += self.records[record].values.len().saturating_sub(fields_before);
         if self.records[record].shape.ancestors > limits::SUPERCLASSES {
             return self
                 .fail(position, format!("a record cannot have more than {} superclasses", limits::SUPERCLASSES));

@@ -126,7 +126,8 @@ impl World {
         if count > limits::ELEMENTS as u128 {
             return self.too_long(current);
         }
-        self.values.spend(count as usize);
+        // Each number is looked up in a table that a long range makes far larger than the cache.
+        self.values.spend(4 * count as usize);
         let numbers = (0..count as i64).map(|index| start.wrapping_add(index.wrapping_mul(step)));
         let items: Vec<Id> = numbers.map(|number| self.values.int(number)).collect();
         self.list(&items, Type::INT)

@@ -145,6 +145,8 @@ pub struct RecordTable {
     links: Vec<Link>,
     empty_shape: Arc<Shape>,
     serials: u32,
+    /// How many fields the live records have inherited or copied.
+    pub fields: usize,
     merges: FxHashMap<(u32, RecordId, u32), Arc<Merge>>,
 }
 
@@ -196,6 +198,7 @@ impl RecordTable {
 
     pub fn copy(&mut self, prototype: RecordId, defm: Option<Position>) -> RecordId {
         let mut data = self[prototype].clone();
+        self.fields += data.values.len();
         if let Some(position) = defm {
             data.defms = self.link(Id::UNSET, position, data.defms);
         }
@@ -204,6 +207,7 @@ impl RecordTable {
 
     /// Frees a prototype that will not be copied again. No value refers to a prototype.
     pub fn release(&mut self, prototype: RecordId) {
+        self.fields = self.fields.saturating_sub(self[prototype].values.len());
         self.free.push(prototype);
     }
 
