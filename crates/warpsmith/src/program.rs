@@ -12,7 +12,7 @@ use crate::link::{self, Linked};
 use crate::{Compiled, Error, ErrorKind, Options, modules, pipeline};
 
 /// A compile moves to a stack of its own if the caller's has less room than this. Recursions grow it further.
-const STACK_NEEDED: usize = if cfg!(debug_assertions) { 1 << 20 } else { 448 << 10 };
+const STACK_NEEDED: usize = if cfg!(debug_assertions) { 7 << 18 } else { 5 << 18 };
 const NEW_STACK: usize = 8 << 20;
 
 /// One source file. Its `#include`s find the headers added here first, and then files on disk.

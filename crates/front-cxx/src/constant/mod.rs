@@ -46,6 +46,9 @@ impl From<Failed> for Stop {
     }
 }
 
+const TOO_MANY_STEPS: &str = "it takes more steps than the limit allows";
+const STEPS_AFTER_LIMIT: usize = 1 << 12;
+
 type Evaluated<T> = Result<T, Stop>;
 
 fn stop<T>(pos: Pos, reason: &'static str) -> Evaluated<T> {
@@ -79,6 +82,8 @@ struct Evaluator<'s, 'a> {
 
 impl<'s, 'a> Evaluator<'s, 'a> {
     fn new(sema: &'s mut Sema<'a>) -> Evaluator<'s, 'a> {
+        // A compile that has passed a limit is lost, and need not pass it again for each error.
+        let steps = if sema.has_run_away { limits::CONSTANT_STEPS - STEPS_AFTER_LIMIT } else { 0 };
         Evaluator {
             sema,
             stack: Stack::default(),
@@ -87,7 +92,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
             frame: Frame::default(),
             update: [Value::Int(0); 2],
             is_lenient: false,
-            steps: 0,
+            steps,
             calls: 0,
             depth: 0,
         }
@@ -98,7 +103,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
     fn step<R>(&mut self, pos: Pos, work: impl FnOnce(&mut Self) -> Evaluated<R>) -> Evaluated<R> {
         self.steps += 1;
         if self.steps > limits::CONSTANT_STEPS {
-            return stop(pos, "it takes more steps than the limit allows");
+            return stop(pos, TOO_MANY_STEPS);
         }
         self.depth += 1;
         let result = if self.depth.is_multiple_of(16) { crate::sema::with_stack(|| work(self)) } else { work(self) };
@@ -111,6 +116,9 @@ impl<'a> Sema<'a> {
     #[cold]
     fn report_stop(&mut self, stop: Stop, pos: Pos, what: &str) -> Failed {
         let (Stop::Because(cause, reason, name), false) = (stop, self.is_quiet) else { return Failed };
+        if reason == TOO_MANY_STEPS && std::mem::replace(&mut self.has_run_away, true) {
+            return Failed;
+        }
         let message = format!("{what} must be a constant, but {}", reason.replace("{}", self.text(name)));
         let mut diagnostic = Diagnostic::error(self.span(pos), message);
         if self.sources.locate(self.span(cause)).map(|it| it.line)

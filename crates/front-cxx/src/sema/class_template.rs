@@ -162,6 +162,7 @@ impl<'a> Sema<'a> {
                 self.types.intern(TypeKind::Specialization(self.alloc(Argument::Template(template)), flat))
             }
             TemplateKind::Class { key, .. } => {
+                self.limit_instances(pos)?;
                 let class = self.new_class(name, key, declared_at, scope);
                 self.classes[class].instance = Some((template, flat));
                 let ty = self.classes[class].ty;

@@ -56,11 +56,15 @@ enum Leeway {
 
 impl<'a> Sema<'a> {
     fn deduce_type(&mut self, deduction: &mut Deduction<'a>, pattern: Type, actual: Type, leeway: Leeway) -> bool {
+        if !self.types.is_dependent(pattern) && !self.types.has_auto(pattern) {
+            return leeway != Leeway::None || pattern == actual;
+        }
+        super::with_stack(|| self.deduce_dependent(deduction, pattern, actual, leeway))
+    }
+
+    fn deduce_dependent(&mut self, deduction: &mut Deduction<'a>, pattern: Type, actual: Type, leeway: Leeway) -> bool {
         use TypeKind as K;
         let is_exact = leeway == Leeway::None;
-        if !self.types.is_dependent(pattern) && !self.types.has_auto(pattern) {
-            return !is_exact || pattern == actual;
-        }
         let (pattern_kind, actual_kind) = (self.types.kind(pattern), self.types.kind(actual));
         if let K::Parameter(_) | K::Basic = pattern_kind {
             let index = if let K::Parameter(placeholder) = pattern_kind { placeholder.index } else { 0 };
@@ -508,6 +512,7 @@ impl<'a> Sema<'a> {
             return Ok(instance);
         }
         let (ty, scope) = self.substitute_signature(template, arguments, deduction.pos)?;
+        self.limit_instances(deduction.pos)?;
         let pattern = self.functions[template];
         let instance = self.functions.push(Function {
             ty,

@@ -84,20 +84,25 @@ impl<'a> Shower<'_, 'a> {
     /// The qualifier that leads into a scope, with its `::`.
     fn scope(self, scope: ScopeId) -> String {
         let sema = self.sema;
-        let parent = sema.scopes[scope].parent;
-        match sema.scopes[scope].kind {
-            _ if scope == ScopeId::GLOBAL => String::new(),
-            ScopeKind::Namespace { is_inline: true, .. } | ScopeKind::Template(..) => self.scope(parent),
-            ScopeKind::Namespace { name, .. } => format!("{}{}::", self.scope(parent), sema.text(name)),
-            ScopeKind::Enum(id) => format!("{}{}::", self.scope(parent), sema.text(sema.enums[id].name)),
-            ScopeKind::Class(id) if sema.classes[id].captures().is_some() => "(lambda)::".into(),
-            ScopeKind::Class(id) => {
-                let arguments =
-                    sema.classes[id].instance.map_or(String::new(), |(_, all)| format!("<{}>", self.list(all)));
-                format!("{}{}{arguments}::", self.scope(parent), sema.text(sema.classes[id].name))
-            }
-            _ => String::new(),
+        let mut parts = Vec::new();
+        for scope in sema.enclosing(scope).take_while(|&scope| scope != ScopeId::GLOBAL) {
+            parts.push(match sema.scopes[scope].kind {
+                ScopeKind::Namespace { is_inline: true, .. } | ScopeKind::Template(..) => continue,
+                ScopeKind::Namespace { name, .. } => sema.text(name).to_owned(),
+                ScopeKind::Enum(id) => sema.text(sema.enums[id].name).to_owned(),
+                ScopeKind::Class(id) if sema.classes[id].captures().is_some() => {
+                    parts.push("(lambda)".to_owned());
+                    break;
+                }
+                ScopeKind::Class(id) => {
+                    let arguments =
+                        sema.classes[id].instance.map_or(String::new(), |(_, all)| format!("<{}>", self.list(all)));
+                    format!("{}{arguments}", sema.text(sema.classes[id].name))
+                }
+                _ => break,
+            });
         }
+        parts.iter().rev().flat_map(|part| [part, "::"]).collect()
     }
 
     fn parameter(self, placeholder: Placeholder) -> String {

@@ -197,6 +197,9 @@ impl<'a> Sema<'a> {
             }
             let name =
                 self.free_name(pos).filter(|&name| parameters.iter().all(|parameter| parameter.name != Some(name)));
+            if name.is_none() && !matches!(token.kind, T::This | T::ColonColon) {
+                continue;
+            }
             let mut entity = name.and_then(|name| self.local_or_member(name, closure.scope, lambda.body));
             if let (Some(name), Some(&bracket)) = (name.filter(|_| entity.is_some()), open.last()) {
                 hidden.retain(|&(_, end)| pos < end);

@@ -48,9 +48,11 @@ impl<'a> Sema<'a> {
         match self.types.kind(ty) {
             TypeKind::Class(class) => self.complete_class(class, pos)?,
             TypeKind::Array(element, Some(length)) => {
-                if self.layout(element, pos)?.size.checked_mul(length).is_none_or(|size| size > MAX_SIZE) {
+                let element = super::with_stack(|| self.layout(element, pos))?;
+                let Some(size) = element.size.checked_mul(length).filter(|&size| size <= MAX_SIZE) else {
                     fail!(self, pos, "`{}` is larger than {MAX_SIZE} bytes", self.show(ty));
-                }
+                };
+                return Ok(Layout { size, ..element });
             }
             TypeKind::Basic if ty.bits() > 0 => {}
             TypeKind::Pointer(_) | TypeKind::Reference(_) | TypeKind::RvalueReference(_) => {}

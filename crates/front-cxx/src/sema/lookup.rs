@@ -294,7 +294,7 @@ impl<'a> Sema<'a> {
                     && self.is_visible(&directive, pos)
                     && !seen.contains(&other)
                 {
-                    let more = self.lookup_in_namespace(other, name, pos, want, seen)?;
+                    let more = super::with_stack(|| self.lookup_in_namespace(other, name, pos, want, seen))?;
                     found = self.merge(name, pos, found, more)?;
                 }
             }

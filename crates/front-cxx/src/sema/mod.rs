@@ -89,9 +89,9 @@ macro_rules! fail {
 }
 pub(crate) use fail;
 
-/// Runs `work` with enough stack for several more levels of any recursion here.
+/// Runs `work` with enough stack for several more levels of any recursion here, and a plain walk of the deepest type.
 pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    const SPARE: usize = if cfg!(debug_assertions) { 3 << 19 } else { 384 << 10 };
+    const SPARE: usize = if cfg!(debug_assertions) { 3 << 19 } else { 1 << 20 };
     stacker::maybe_grow(SPARE, 8 << 20, work)
 }
 
@@ -140,7 +140,7 @@ pub struct Sema<'a> {
     instantiation_depth: usize,
     substitutions: usize,
     /// Set once a limit on instantiation is passed, after which nothing more is instantiated.
-    has_run_away: bool,
+    pub has_run_away: bool,
     expression_depth: usize,
     /// The member types that are not public, by their class.
     restricted_types: FxHashMap<(ScopeId, Symbol), Flags>,
@@ -299,16 +299,16 @@ impl<'a> Sema<'a> {
     }
 
     fn describe_task(&self, task: Task) -> Option<String> {
-        let (scope, name) = match task {
-            Task::Class(class) => (self.classes[class].scope, self.show(self.classes[class].ty)),
-            Task::Function(function) => (self.functions[function].scope, self.show_function(function)),
-            Task::Variable(variable) => {
-                (self.variables[variable].scope, self.text(self.variables[variable].name).into())
+        let is_templated = |scope: ScopeId| self.scopes[scope].is_templated;
+        let name = match task {
+            Task::Class(id) if is_templated(self.classes[id].scope) => self.show(self.classes[id].ty),
+            Task::Function(id) if is_templated(self.functions[id].scope) || self.is_library(self.functions[id].pos) => {
+                self.show_function(id)
             }
-            Task::Other => return None,
+            Task::Variable(id) if is_templated(self.variables[id].scope) => self.text(self.variables[id].name).into(),
+            _ => return None,
         };
-        let is_library = matches!(task, Task::Function(function) if self.is_library(self.functions[function].pos));
-        (self.scopes[scope].is_templated || is_library).then(|| format!("in `{name}`, which is needed here"))
+        Some(format!("in `{name}`, which is needed here"))
     }
 
     #[inline]
@@ -364,6 +364,15 @@ impl<'a> Sema<'a> {
             pos,
             format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH),
         )
+    }
+
+    /// Comes before a class or function is made from a template.
+    fn limit_instances(&mut self, pos: Pos) -> Checked<()> {
+        if self.instances.len() + self.function_instances.len() < limits::INSTANCES {
+            return Ok(());
+        }
+        let cause = format!("templates make more than {} types and functions", limits::INSTANCES);
+        Err(if self.has_run_away { Failed } else { self.stop_instantiating(pos, cause) })
     }
 
     /// Passing a limit on instantiation is an error even in a substitution.

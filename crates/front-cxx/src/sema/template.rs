@@ -197,7 +197,7 @@ impl<'a> Sema<'a> {
                     all.extend((0..count as i64).map(|value| Written::Argument(Argument::Value(Type::INT, value))));
                 }
                 syntax::Kind::Builtin(names::INTEGER_PACK, _) => all.push(self.opaque_expansion(operand)),
-                _ => all.push(self.written_argument(operand)?),
+                _ => all.push(super::with_stack(|| self.written_argument(operand))?),
             }
         }
         Ok(all)

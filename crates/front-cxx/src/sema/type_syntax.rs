@@ -301,7 +301,7 @@ impl<'a> Sema<'a> {
         types: &mut SmallVec<[Type; 8]>,
     ) -> Checked<()> {
         if parameter.packs.is_empty() {
-            types.push(self.parameter_type(parameter)?);
+            types.push(super::with_stack(|| self.parameter_type(parameter))?);
             return Ok(());
         }
         let is_regular = self.expand_patterns(parameter.packs, parameter.pos, |sema, is_open| {

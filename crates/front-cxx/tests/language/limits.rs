@@ -98,10 +98,36 @@ fn what_doubles_on_each_line_is_refused() {
 }
 
 #[test]
-#[ignore = "it takes a gigabyte of memory"]
 fn too_many_instantiations_are_refused() {
     let program = "template <int N, class T> struct A { static const int n = A<N - 1, T *>::n + A<N - 1, T[1]>::n; };
         template <class T> struct A<0, T> { static const int n = 1; };
         constexpr int all = A<60, int>::n;";
-    assert!(errors_of(program)[0].contains("substitutions"));
+    assert!(errors_of(program)[0].contains("types and functions"));
+}
+
+#[test]
+fn the_limit_on_steps_is_passed_only_once() {
+    let uses: String = (0..40).map(|n| format!("constexpr int x{n} = f();")).collect();
+    assert_eq!(errors_of(&format!("constexpr int f() {{ for (;;) {{ char b[1 << 20] = {{}}; }} }} {uses}")).len(), 1);
+}
+
+#[test]
+fn nesting_within_the_limit_compiles_on_a_small_stack() {
+    let deep = 1000;
+    let nested = |open: &str, middle: &str, close: &str| format!("{}{middle}{}", open.repeat(deep), close.repeat(deep));
+    let deduced = |pattern: String, actual: String| {
+        let call = kernel(&format!("f(({actual})p);"));
+        format!("template <class T> struct A {{}}; template <class T> __device__ void f({pattern}) {{}} {call}")
+    };
+    let directives: String = (0..deep).map(|n| format!("namespace n{} {{ using namespace n{n}; }}", n + 1)).collect();
+    let programs = [
+        deduced(nested("A<", "T", ">") + "*", nested("A<", "int", ">") + "*"),
+        deduced(nested("", "T", "*"), nested("", "int", "*")),
+        format!("__device__ int a{} = {{1}};", "[1]".repeat(deep)),
+        format!("void f({}int{});", "void (*)(".repeat(deep / 2), ")".repeat(deep / 2)),
+        format!("namespace n0 {{ typedef int T; }} {directives} typedef n{deep}::T U;"),
+    ];
+    let compile = move || programs.iter().flat_map(|program| errors_of(program)).collect::<Vec<_>>();
+    let errors = std::thread::Builder::new().stack_size(512 << 10).spawn(compile).unwrap().join().unwrap();
+    assert_eq!(errors, Vec::<String>::new());
 }
