@@ -1,14 +1,14 @@
-//! Decodes branches, calls and barriers, and finds where divergent lanes meet again.
+//! Decodes branches, calls, barriers and what moves the stack, and finds where divergent lanes meet again.
 
 use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier, SpecialRegister};
 
 use super::Parsed;
 use super::access::effect;
 use super::body::Operand;
-use super::context::Fault;
+use super::context::{Fault, STACK_BASE, STACK_BYTES};
 use super::decode::Decoder;
 use super::lexer::Constant;
-use super::program::{Action, Barrier, Call, Callee, Instruction, LANES, Reduction, Register, Slot};
+use super::program::{Action, Barrier, Call, Callee, Instruction, LANES, Reduction, Register, Slot, lanes};
 use crate::flow::post_dominators;
 
 /// An instruction that is valid, but stops the launch if a thread comes to it.
@@ -46,6 +46,40 @@ impl Decoder<'_, '_, '_, '_> {
             }),
             _ => Action::Trap,
         })
+    }
+
+    /// The length of a lane's stack stands for its stack pointer, and is always a multiple of 8.
+    pub fn stack(&mut self) -> Parsed<Action> {
+        if self.opcode.mnemonic == Mnemonic::Stackrestore {
+            let saved = self.source(0, self.ty())?;
+            return Ok(effect(move |context| {
+                lanes(context.mask).try_for_each(|lane| {
+                    let (stack, top) = (&mut context.warp.stacks[lane], context.rows[saved][lane] as u32);
+                    let top = top.wrapping_sub(STACK_BASE as u32) as usize;
+                    if top > stack.length() || top % 8 != 0 {
+                        return Err(Fault::new(lane, "restores a stack pointer that is not one of its own"));
+                    }
+                    stack.renew(top, top);
+                    Ok(())
+                })
+            }));
+        }
+        let result = self.result(0)?;
+        let size = if self.operands.len() > 1 { self.source(1, self.ty())? } else { self.constant(0) };
+        let size_bits = if self.ty() == DataType::U32 { u32::MAX.into() } else { u64::MAX };
+        let align = (self.immediate(2).unwrap_or(8) as u64).clamp(1, STACK_BASE).next_power_of_two();
+        Ok(effect(move |context| {
+            lanes(context.mask).try_for_each(|lane| {
+                let (stack, size) = (&mut context.warp.stacks[lane], context.rows[size][lane] & size_bits);
+                let start = (stack.length() as u64).next_multiple_of(align);
+                if start.saturating_add(size) > STACK_BYTES.into() {
+                    return Err(Fault::new(lane, format!("overflows its stack by allocating {size} bytes")));
+                }
+                stack.renew(stack.length(), (start + size).next_multiple_of(8) as usize);
+                context.rows[result][lane] = STACK_BASE + start;
+                Ok(())
+            })
+        }))
     }
 
     fn call(&mut self) -> Parsed<Call> {

@@ -84,6 +84,7 @@ impl Decoder<'_, '_, '_, '_> {
         let is_float = self.opcode.types().last().is_some_and(|ty| ty.kind() == TypeKind::Floating);
         match self.opcode.mnemonic {
             Bra | Brx | Call | Ret | Exit | Trap | Brkpt | Nanosleep => self.control(),
+            Alloca | Stacksave | Stackrestore => self.stack(),
             Bar if self.has(Modifier::Warp) => self.collective(),
             Bar | Barrier => self.barrier(),
             Shfl | Vote | Match | Redux | Elect | Activemask => self.collective(),

@@ -21,9 +21,10 @@ pub struct Frame {
     /// The caller's frame, and the position of the call.
     pub caller: Option<(usize, usize)>,
     depth: u32,
-    /// The part of each lane's stack that it has.
+    /// Where its variables start in each lane's stack.
     stack_start: u32,
-    stack_end: u32,
+    /// How long each lane's stack was at the call. `alloca` makes them differ.
+    tops: [u32; LANES],
 }
 
 #[derive(Default)]
@@ -59,14 +60,16 @@ impl Frames {
         caller: Option<(usize, usize)>,
     ) -> Result<usize, Fault> {
         let code = &program.functions[function];
-        let (depth, below) = caller.map_or((0, 0), |(frame, _)| (self[frame].depth + 1, self[frame].stack_end));
+        let depth = caller.map_or(0, |(frame, _)| self[frame].depth + 1);
+        let tops = caller.map_or([0; LANES], |_| warp.stacks.each_ref().map(|stack| stack.length() as u32));
+        let below = lanes(mask).map(|lane| tops[lane]).max().unwrap_or(0);
         let stack_start = below.next_multiple_of(code.frame_alignment);
         let stack_end = stack_start + code.frame_bytes.next_multiple_of(8);
         if depth > CALL_DEPTH || stack_end > STACK_BYTES {
             let cause = format!("overflows its stack, {depth} calls and {stack_end} bytes deep");
             return Err(Fault::new(mask.trailing_zeros() as usize, cause));
         }
-        lanes(mask).for_each(|lane| warp.stacks[lane].renew(below as usize, stack_end as usize));
+        lanes(mask).for_each(|lane| warp.stacks[lane].renew(tops[lane] as usize, stack_end as usize));
 
         let index = self.free.pop().unwrap_or_else(|| {
             self.frames.push(Frame::default());
@@ -84,14 +87,16 @@ impl Frames {
                 }
             };
         }
-        self.frames[index] = Frame { function, rows, lanes: mask, caller, depth, stack_start, stack_end };
+        self.frames[index] = Frame { function, rows, lanes: mask, caller, depth, stack_start, tops };
         Ok(index)
     }
 
     /// Takes the lanes of `mask` out of a frame that has a caller.
     pub fn leave(&mut self, warp: &mut WarpState, frame: usize, mask: Mask) {
-        let top = self[frame].caller.map_or(0, |(caller, _)| self[caller].stack_end) as usize;
-        lanes(mask).for_each(|lane| warp.stacks[lane].renew(top, top));
+        for lane in lanes(mask) {
+            let top = self[frame].tops[lane] as usize;
+            warp.stacks[lane].renew(top, top);
+        }
         self.frames[frame].lanes &= !mask;
         if self[frame].lanes == 0 {
             self.free.push(frame);
