@@ -73,3 +73,12 @@ define ptx_kernel void @black_box(ptr %p) {
   store <4 x i32> %twice, ptr %p, align 4
   ret void
 }
+
+; The mode looks like a type, which a name may end in.
+; run: forward_four<<<1, 1>>>(u32[0x33221100] -> [0x44332211], u32 0x77665544)
+define ptx_kernel void @forward_four(ptr %p, i32 %high) {
+  %low = load i32, ptr %p
+  %bytes = call i32 @llvm.nvvm.prmt.f4e(i32 %low, i32 %high, i32 1)
+  store i32 %bytes, ptr %p
+  ret void
+}

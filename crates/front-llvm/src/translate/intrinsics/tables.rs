@@ -10,10 +10,10 @@ use crate::translate::bits::Bits;
 use crate::translate::{Parts, Translator};
 use crate::types::TypeId;
 
-/// Whether the last word of a name only spells an overloaded type, as `f32`, `p3` and `v2bf16` do.
+/// Whether the last word of a name only spells an overloaded type, as `f32`, `p3` and `v2bf16` do and `f4e` does not.
 fn is_type_suffix(word: &str) -> bool {
-    let rest = word.strip_prefix("bf").or(word.strip_prefix(['i', 'f', 'p', 'v']));
-    rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    word.strip_prefix("bf").or(word.strip_prefix(['i', 'f'])).is_some_and(|bits| bits.parse::<u32>().is_ok())
+        || word.strip_prefix(['p', 'v']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         || matches!(word, "half" | "float" | "double")
         || word.starts_with("sl_")
 }
