@@ -65,6 +65,13 @@ defm : AlsoDouble<rcp, "rcp${RoundResult}">;
 defm : AlsoDouble<sqrt, "sqrt${RoundResult}">;
 defm : AlsoDouble<fmin, "min">;
 defm : AlsoDouble<fmax, "max">;
+// The extremes that keep a NaN give PTX's canonical one.
+multiclass KeepingNan<Op op, string opcode> {
+  def : Pat<(f32 (select (With<[UNORDERED]> (fcmp $a, $b)), 0x7fffffff, (op:$mode $a, $b))),
+            (Plain<B32, opcode # "${Flush}.NaN.f32"> $a, $b)>;
+}
+defm : KeepingNan<fmin, "min">;
+defm : KeepingNan<fmax, "max">;
 defm : AlsoDouble<rsqrt, "rsqrt.approx">;
 defm : EveryFormat<exp2, "ex2.approx">;
 defm : EveryFormat<log2, "lg2.approx">;

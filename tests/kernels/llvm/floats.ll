@@ -79,3 +79,19 @@ define ptx_kernel void @library(ptr %p) {
   store <4 x float> %v3, ptr %p
   ret void
 }
+
+; run: extremes<<<1, 1>>>(f32[2, 0x7fc00001, -3] -> [0x7fffffff, -3, -3])
+; ptx: max.NaN.f32
+; ptx: min.NaN.f32
+define ptx_kernel void @extremes(ptr %p) {
+  %all = load <3 x float>, ptr %p, align 4
+  %two = extractelement <3 x float> %all, i32 0
+  %nan = extractelement <3 x float> %all, i32 1
+  %negative = extractelement <3 x float> %all, i32 2
+  %most = call float @llvm.maximum.f32(float %two, float %nan)
+  %least = call float @llvm.minimum.f32(float %negative, float %two)
+  %second = getelementptr float, ptr %p, i32 1
+  store float %most, ptr %p
+  store float %least, ptr %second
+  ret void
+}

@@ -76,7 +76,8 @@ impl Translator<'_, '_> {
     pub(super) fn extreme_or_nan(&mut self, op: Op, a: Value, b: Value) -> Value {
         let extreme = self.float(op, &[a, b]);
         let is_nan = self.out.compare(Mode::UNORDERED, a, b);
-        let nan = self.out.float(self.out.ty(a), f64::NAN);
+        // Any NaN will do, and NVIDIA's instruction gives this one.
+        let nan = self.out.constant(self.out.ty(a), self.out.ty(a).mask() >> 1);
         self.out.select(is_nan, nan, extreme)
     }
 
