@@ -40,7 +40,9 @@ ROUTINE REAL FN(atan)(REAL x) {
 
 ROUTINE REAL FN(atan2)(REAL y, REAL x) {
   bool is_steep = ABS(y) > ABS(x), is_left = TOP(x) < 0;
-  REAL slope = (is_steep ? ABS(x) : ABS(y)) / (is_steep ? ABS(y) : ABS(x));
+  REAL rise = is_steep ? ABS(x) : ABS(y), run = is_steep ? ABS(y) : ABS(x);
+  // The fastest division gives zero for a divisor above 2^126.
+  REAL slope = PICK(__ws_fast_math ? __ws_divide_full_range(rise, run) : rise / run, rise / run);
   // Two zeros lie along the axis, and two infinities along the diagonal.
   if (ABS(y) == ABS(x)) slope = y == 0 ? R(0.0) : R(1.0);
   REAL quarter_turns = is_steep ? R(1.0) : is_left ? R(2.0) : R(0.0);
