@@ -23,11 +23,31 @@ struct Entry {
 }
 
 /// Cloning is three block copies, which makes a table of keywords cheap to start each compile from.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Interner {
     text: String,
     entries: Vec<Entry>,
     table: HashTable<Symbol>,
+}
+
+/// How many short names a copy takes before its lists must move.
+const SPARE_NAMES: usize = 256;
+
+impl Clone for Interner {
+    fn clone(&self) -> Interner {
+        let mut text = String::with_capacity(self.text.len() + 8 * SPARE_NAMES);
+        let mut entries = Vec::with_capacity(self.entries.len() + SPARE_NAMES);
+        text.push_str(&self.text);
+        entries.extend_from_slice(&self.entries);
+        Interner { text, entries, table: self.table.clone() }
+    }
+}
+
+impl Entry {
+    #[inline]
+    fn bytes_in(self, text: &str) -> &[u8] {
+        &text.as_bytes()[self.start as usize..self.end as usize]
+    }
 }
 
 #[inline]
@@ -46,7 +66,8 @@ impl Interner {
     #[inline]
     pub fn intern(&mut self, name: &str) -> Symbol {
         let name_hash = hash(name.as_bytes());
-        match self.table.find(name_hash, |&symbol| self.bytes(symbol) == name.as_bytes()) {
+        match self.table.find(name_hash, |&symbol| self.entries[symbol.index()].bytes_in(&self.text) == name.as_bytes())
+        {
             Some(&symbol) => symbol,
             None => self.insert(name, name_hash),
         }
@@ -58,17 +79,14 @@ impl Interner {
         self.text.push_str(name);
         self.entries.push(Entry { start, end: self.text.len() as u32 });
         let Interner { text, entries, table } = self;
-        table.insert_unique(name_hash, symbol, |other| {
-            let Entry { start, end } = entries[other.index()];
-            hash(&text.as_bytes()[start as usize..end as usize])
-        });
+        table.insert_unique(name_hash, symbol, |other| hash(entries[other.index()].bytes_in(text)));
         symbol
     }
 
-    #[inline]
-    fn bytes(&self, symbol: Symbol) -> &[u8] {
-        let Entry { start, end } = self.entries[symbol.index()];
-        &self.text.as_bytes()[start as usize..end as usize]
+    /// Grows the hash table now, so that each copy need not.
+    pub fn prepare_for_copies(&mut self) {
+        let Interner { text, entries, table } = self;
+        table.reserve(SPARE_NAMES, |other| hash(entries[other.index()].bytes_in(text)));
     }
 
     #[inline]

@@ -48,7 +48,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=library");
     println!("cargo::rerun-if-changed=include");
     let mut rust = String::new();
-    write_declarations(&read_library()?, &mut rust)?;
+    let declarations = read_library()?;
+    write_declarations(&declarations, &mut rust)?;
+    write_friends(&declarations, &mut rust)?;
     headers::write(&mut rust)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("index.rs"), rust)?)
 }
@@ -78,7 +80,7 @@ fn read_library() -> Result<Vec<Declaration>, Box<dyn Error>> {
 
 fn write_declarations(declarations: &[Declaration], rust: &mut String) -> Result<(), Box<dyn Error>> {
     let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (id, declaration) in declarations.iter().enumerate() {
+    for (id, declaration) in declarations.iter().enumerate().filter(|(_, it)| it.friend_of.is_none()) {
         for name in &declaration.names {
             by_name.entry(name).or_default().push(id);
         }
@@ -100,4 +102,22 @@ fn write_declarations(declarations: &[Declaration], rust: &mut String) -> Result
     }
     writeln!(rust, "];")?;
     Ok(writeln!(rust, "static NAMES: phf::Map<&str, (u16, u16)> = {};", ranges.build())?)
+}
+
+fn write_friends(declarations: &[Declaration], rust: &mut String) -> Result<(), Box<dyn Error>> {
+    let mut by_class: BTreeMap<&str, String> = BTreeMap::new();
+    for (id, Declaration { names, text, friend_of, .. }) in declarations.iter().enumerate() {
+        if let Some(class) = friend_of {
+            writeln!(
+                by_class.entry(class).or_default(),
+                "Friend {{ id: {id}, name: {:?}, text: {text:?} }},",
+                names[0]
+            )?;
+        }
+    }
+    let mut lists = phf_codegen::Map::new();
+    for (class, friends) in by_class {
+        lists.entry(class, format!("&[{friends}]"));
+    }
+    Ok(writeln!(rust, "static FRIENDS: phf::Map<&str, &[Friend]> = {};", lists.build())?)
 }

@@ -11,6 +11,8 @@ pub struct Declaration {
     pub text: String,
     pub header: Option<String>,
     pub namespace: String,
+    /// The class that it was cut out of.
+    pub friend_of: Option<String>,
 }
 
 #[derive(Clone, Default)]
@@ -92,12 +94,34 @@ impl Splitter<'_> {
                 let header = Some(self.spelling(declaration[2]).trim_matches('"').to_owned());
                 self.block(inside(declaration, 4), &Place { header, ..place.clone() })?;
             } else {
-                let names = self.declared_names(without_template_head(declaration));
-                let names = names.ok_or_else(|| Diagnostic::error(first.span, "cannot tell what this declares"))?;
-                self.add(names, self.text(declaration), place);
+                let names = self.names(declaration)?;
+                let text = match first.kind {
+                    TokenKind::Struct if place.namespace.is_empty() => {
+                        self.cut_friends(declaration, &names[0], place)?
+                    }
+                    _ => self.text(declaration),
+                };
+                self.add(names, text, place);
             }
         }
         Ok(())
+    }
+
+    /// Makes each friend of a class a declaration of its own, and gives the text that is left.
+    fn cut_friends(&mut self, tokens: &[Token], class: &str, place: &Place) -> Result<String, Diagnostic> {
+        let body = outermost(tokens).find(|&index| tokens[index].kind == TokenKind::OpenBrace);
+        let (head, mut members) = tokens.split_at(body.map_or(tokens.len(), |brace| brace + 1));
+        let mut kept = head.to_vec();
+        while let Some(length) = declaration_length(members) {
+            let (member, rest) = members.split_at(length);
+            members = rest;
+            if member[0].kind == TokenKind::Friend {
+                self.add(self.names(member)?, self.text(member), place).friend_of = Some(class.to_owned());
+            } else {
+                kept.extend(member);
+            }
+        }
+        Ok(self.text(&kept))
     }
 
     fn namespace(&mut self, tokens: &[Token], place: &Place) -> Result<(), Diagnostic> {
@@ -115,9 +139,9 @@ impl Splitter<'_> {
         self.block(inside(tokens, 2), &Place { namespace, ..place.clone() })
     }
 
-    fn add(&mut self, names: Vec<String>, text: String, place: &Place) {
+    fn add(&mut self, names: Vec<String>, text: String, place: &Place) -> &mut Declaration {
         let Place { header, namespace } = place.clone();
-        self.declarations.push(Declaration { names, text, header, namespace });
+        self.declarations.push_mut(Declaration { names, text, header, namespace, friend_of: None })
     }
 
     /// The tokens with as little space as keeps them apart: this text is in the binary, and is lexed at run time.
@@ -125,6 +149,11 @@ impl Splitter<'_> {
         let unspaced: Vec<Token> =
             tokens.iter().map(|&token| Token { flags: TokenFlags::default(), ..token }).collect();
         print(&unspaced, self.interner)
+    }
+
+    fn names(&self, declaration: &[Token]) -> Result<Vec<String>, Diagnostic> {
+        let names = self.declared_names(without_template_head(declaration));
+        names.ok_or_else(|| Diagnostic::error(declaration[0].span, "cannot tell what this declares"))
     }
 
     fn declared_names(&self, tokens: &[Token]) -> Option<Vec<String>> {

@@ -16,15 +16,15 @@ template <class T> using __ws_bits_of = typename __ws_unsigned_of<sizeof(T)>::ty
 
 #define VECTOR_OF_4(name, T, alignment) \
   struct alignas(alignment) name { T x, y, z, w; }; \
-  name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
+  [[ws::aggregate]] name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 #define VECTORS(name, T, alignment_of_2, alignment_of_4) \
   struct name##1 { T x; }; \
   struct alignas(alignment_of_2) name##2 { T x, y; }; \
   struct name##3 { T x, y, z; }; \
-  name##1 make_##name##1(T x) { return {x}; } \
-  name##2 make_##name##2(T x, T y) { return {x, y}; } \
-  name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+  [[ws::aggregate]] name##1 make_##name##1(T x) { return {x}; } \
+  [[ws::aggregate]] name##2 make_##name##2(T x, T y) { return {x, y}; } \
+  [[ws::aggregate]] name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
   VECTOR_OF_4(name##4, T, alignment_of_4)
 
 #define WIDE_VECTORS(name, T) \

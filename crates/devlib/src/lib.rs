@@ -24,7 +24,16 @@ pub struct Declaration {
     pub namespace: &'static str,
 }
 
-// `DECLARATIONS`, grouped by name; `NAMES`, with each name's range of them; and `HEADERS`.
+/// A function that a class in the global namespace defines as a friend. The class's own text leaves it out.
+#[derive(Debug)]
+pub struct Friend {
+    /// Unlike that of any `Declaration`.
+    pub id: u32,
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+// `DECLARATIONS`, grouped by name; `NAMES`, with each name's range of them; `FRIENDS`; and `HEADERS`.
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 /// The built-in header that `#include <name>` may find.
@@ -45,4 +54,8 @@ pub fn declarations(name: &str) -> &'static [Declaration] {
 /// Every name that has declarations, in no particular order.
 pub fn names() -> impl Iterator<Item = &'static str> {
     NAMES.keys().copied()
+}
+
+pub fn friends(class: &str) -> &'static [Friend] {
+    FRIENDS.get(class).copied().unwrap_or_default()
 }

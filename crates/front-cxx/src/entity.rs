@@ -79,6 +79,8 @@ bitflags! {
         const OVERLOADABLE = 1 << 39;
         const PIXEL_SHADER = 1 << 40;
         const VERTEX_SHADER = 1 << 41;
+        /// `[[ws::aggregate]]`: the result's members, all of one type, are the arguments. It needs no call.
+        const AGGREGATES = 1 << 42;
 
         const MEMORY_SPACE = Self::DEVICE.bits() | Self::SHARED.bits() | Self::CONSTANT.bits() | Self::MANAGED.bits();
         const SHADER = Self::PIXEL_SHADER.bits() | Self::VERTEX_SHADER.bits();
@@ -285,6 +287,8 @@ pub struct ClassExtra<'a> {
     pub friends: Vec<Friend>,
     /// Functions first declared as friends here, which only argument-dependent lookup finds.
     pub hidden_friends: Vec<FunctionId>,
+    /// For a class of the library: its friends, each of which is read when its name is first looked for.
+    pub library_friends: &'static [warpsmith_devlib::Friend],
     pub inherits_constructors_of: Vec<ClassId>,
     /// The definitions outside the class template that have been read for this class.
     pub loaded_members: Vec<Pos>,

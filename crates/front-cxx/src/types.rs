@@ -377,15 +377,15 @@ pub struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub fn new() -> Types<'a> {
-        let mut entries = Vec::with_capacity(128);
+    pub fn new(expected: usize) -> Types<'a> {
+        let mut entries = Vec::with_capacity(BASICS.len() + 2 * expected);
         entries.extend(BASICS.iter().map(|_| Entry { kind: TypeKind::Basic, contents: Contents::empty(), depth: 0 }));
         entries[Type::AUTO.index()].contents = Contents::AUTO;
         entries[Type::DECLTYPE_AUTO.index()].contents = Contents::AUTO;
         Types {
             entries,
             pointers: FxHashMap::with_capacity_and_hasher(28, Default::default()),
-            others: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            others: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
         }
     }
 

@@ -164,6 +164,7 @@ impl Preamble {
             return None;
         }
         let evidence = recorder.evidence.into_inner();
+        interner.prepare_for_copies();
         Some(Preamble {
             text: text.to_owned(),
             name: (has_own(TokenKind::String) || text.contains("__FILE__")).then(|| input.name.to_owned()),

@@ -1,15 +1,16 @@
 //! Objects: finding the place of a glvalue, reading and writing it, and building composites in place.
 
+use smallvec::SmallVec;
 use warpsmith_ir as ir;
 use warpsmith_ir::{Mode, Op, Value};
 
 use super::function::{Emitter, Register, Scalar, single};
 use super::is_wide;
 use crate::constant::Static;
-use crate::entity::BitRange;
+use crate::entity::{BitRange, Flags};
 use crate::sema::{Checked, fail};
 use crate::syntax::Pos;
-use crate::tree::{Element, Kind, Node, Update};
+use crate::tree::{Element, Kind, Node, Nodes, Update};
 use crate::types::{Qualifiers, Type};
 
 /// An array of up to this many elements is built without a loop.
@@ -385,7 +386,20 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Statements(statements, Some(value)) => {
                 self.statements_then(statements, |it| it.build(value, target))?
             }
+            Kind::Call(function, members) if self.unit.sema.functions[function].flags.contains(Flags::AGGREGATES) => {
+                self.build_from_members(members, target)?
+            }
             _ => self.call(expr, Some(target)).map(|_| ())?,
+        }
+        Ok(())
+    }
+
+    /// As in a call, all are evaluated before any is stored.
+    fn build_from_members(&mut self, members: Nodes<'a>, object: Memory) -> Checked<()> {
+        let values: SmallVec<[Scalar; 4]> = members.iter().map(|member| self.scalar(member)).collect::<Checked<_>>()?;
+        for (index, value) in (0..).zip(values) {
+            let member = self.part_of(object, index * self.unit.sema.known_layout(members[0].ty).size);
+            self.write(Place::Memory(member), value);
         }
         Ok(())
     }

@@ -48,6 +48,7 @@ fn meaning(name: &str) -> Meaning {
         "constant" => Meaning::Flag(Flags::CONSTANT),
         "managed" => Meaning::Flag(Flags::MANAGED),
         "grid_constant" => Meaning::Flag(Flags::GRID_CONSTANT),
+        "aggregate" => Meaning::Flag(Flags::AGGREGATES),
         "library" => Meaning::Flag(Flags::LIBRARY | Flags::C_LINKAGE),
         "mode" | "alias" | "cleanup" | "matrix_type" => Meaning::Unsupported,
         _ => Meaning::Flag(Flags::empty()),

@@ -387,6 +387,7 @@ impl<'a> Sema<'a> {
             return Ok(self.classes[class].state == ClassState::Complete);
         };
         self.classes[class].state = ClassState::Defining;
+        self.offer_friends(class, start);
         if name != names::UNNAMED {
             self.bind(scope, name, start, Entity::Tag(self.classes[class].ty));
         }

@@ -162,6 +162,9 @@ impl<'a> Sema<'a> {
     ) -> Checked<FunctionId> {
         let name = declarator.name.ok_or(Failed)?;
         let mut flags = declarator.flags() - Flags::FRIEND;
+        if !self.is_library(name.pos) {
+            flags -= Flags::AGGREGATES;
+        }
         let class = self.class_of_scope(owner);
         if class.is_none() {
             flags -= Flags::ACCESS;

@@ -11,7 +11,7 @@ use warpsmith_ir::{Intrinsic, Shape};
 use super::atomic::AtomicName;
 use super::lookup::Want;
 use super::{Checked, Sema, Task, fail};
-use crate::entity::{Definition, Entity, Flags, FunctionId, ScopeId};
+use crate::entity::{Class, ClassId, Definition, Entity, Flags, FunctionId, ScopeId};
 use crate::names;
 use crate::options::Dialect;
 use crate::parse::Parser;
@@ -96,6 +96,27 @@ impl<'a> Sema<'a> {
             let (_, scope, pos) = self.library.deferred_uses.swap_remove(index);
             if let Some(entity) = self.declared_in(ScopeId::GLOBAL, name, pos, Want::Any) {
                 self.bind(scope, name, pos, entity);
+            }
+        }
+    }
+
+    /// Says that a class is being defined by the tokens at `start`.
+    pub(super) fn offer_friends(&mut self, class: ClassId, start: Pos) {
+        if self.is_library(start)
+            && let friends @ [_, ..] = warpsmith_devlib::friends(self.text(self.classes[class].name))
+        {
+            self.classes[class].extra().library_friends = friends;
+        }
+    }
+
+    pub(super) fn load_friends(&mut self, class: ClassId, name: Symbol) {
+        let Class { scope, ref extra, .. } = self.classes[class];
+        for friend in extra.as_ref().map_or(&[][..], |extra| extra.library_friends) {
+            if friend.name == self.text(name) && self.library.loaded.insert(friend.id) {
+                let start = self.append_tokens(Text::Static("<built-in>"), Text::Static(friend.text));
+                // An error here has been reported, and leaves the friend undeclared.
+                let _ =
+                    self.run_task(Task::Other, scope, start, |sema| Parser::new(sema, start).recovering_declaration());
             }
         }
     }
@@ -252,6 +273,10 @@ mod tests {
             sema.load_library(symbol);
             for class in sema.classes.keys().filter(|&class| sema.classes[class].name == symbol).collect::<Vec<_>>() {
                 let _ = sema.try_to_complete(class, sema.library_start);
+                for friend in warpsmith_devlib::friends(name) {
+                    let friend = sema.interner.intern(friend.name);
+                    sema.load_friends(class, friend);
+                }
             }
             for function in sema.functions.values_mut() {
                 let is_plain = function.template_parameters.is_none() && function.instance.is_none();

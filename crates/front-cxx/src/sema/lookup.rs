@@ -447,6 +447,7 @@ impl<'a> Sema<'a> {
         if !associated.namespaces.is_empty() {
             self.load_library(name);
         }
+        associated.classes.iter().for_each(|&class| self.load_friends(class, name));
         for &namespace in &associated.namespaces {
             for binding in self.bindings(namespace, name).filter(|binding| self.is_visible(binding, from)) {
                 if let Entity::Functions(some) = binding.entity {

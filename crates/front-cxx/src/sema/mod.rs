@@ -58,6 +58,9 @@ use crate::syntax::Pos;
 use crate::tree::Statement;
 use crate::types::{Arguments, Types};
 
+/// More tokens than this are seldom declarations.
+const MOST_TOKENS_FORESEEN: usize = 1 << 18;
+
 pub use class::ClassHead;
 pub use enumeration::EnumHead;
 pub use function::{Declared, FunctionTail};
@@ -173,7 +176,9 @@ impl<'a> Sema<'a> {
     ) -> Sema<'a> {
         let Output { mut tokens, builtin_headers, forbids_contraction } = preprocessed;
         tokens.reserve(512);
-        let mut scopes = PrimaryMap::with_capacity(128);
+        // Tables start near the size that headers fill them to, so that they seldom move.
+        let one_in = |ratio: usize, fewest: usize| (tokens.len().min(MOST_TOKENS_FORESEEN) / ratio).max(fewest);
+        let mut scopes = PrimaryMap::with_capacity(one_in(28, 128));
         scopes.push(Scope {
             kind: ScopeKind::Namespace { name: crate::names::UNNAMED, is_inline: false },
             parent: ScopeId::GLOBAL,
@@ -187,18 +192,18 @@ impl<'a> Sema<'a> {
             options,
             sources,
             diagnostics,
-            bindings: scope::Bindings::new(interner.count()),
+            bindings: scope::Bindings::new(interner.count(), one_in(36, 112)),
             interner,
             library_start: Pos::ANYWHERE,
-            tokens,
-            types: Types::new(),
+            types: Types::new(one_in(80, 56)),
             scopes,
-            classes: PrimaryMap::new(),
+            classes: PrimaryMap::with_capacity(one_in(320, 4)),
             enums: PrimaryMap::new(),
             fields: PrimaryMap::new(),
-            functions: PrimaryMap::with_capacity(32),
+            functions: PrimaryMap::with_capacity(one_in(80, 32)),
             variables: PrimaryMap::with_capacity(96),
-            templates: PrimaryMap::new(),
+            templates: PrimaryMap::with_capacity(one_in(112, 4)),
+            tokens,
             library: library::Library::new(builtin_headers, options.dialect),
             instances: FxHashMap::default(),
             function_instances: FxHashMap::default(),

@@ -233,12 +233,15 @@ impl<'a> Sema<'a> {
     #[inline]
     fn obvious_choice(&self, functions: &[FunctionId], request: &Request<'_, 'a>) -> Option<FunctionId> {
         let is_plain = |id: FunctionId| {
-            self.functions[id].template_parameters.is_none() && !self.functions[id].flags.contains(Flags::METHOD)
+            let Function { name, flags, template_parameters, .. } = self.functions[id];
+            template_parameters.is_none() && (name == names::CONSTRUCTOR || !flags.contains(Flags::METHOD))
         };
         if request.template_arguments.is_some() {
             return None;
         }
-        if let [only] = *functions {
+        if let [only] = *functions
+            && self.functions[only].name != names::CONSTRUCTOR
+        {
             return (is_plain(only) && self.accepts_count(only, request.arguments.len())).then_some(only);
         }
         if !request.arguments.iter().all(|argument| argument.ty.is_arithmetic()) {

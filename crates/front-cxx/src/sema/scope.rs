@@ -34,10 +34,10 @@ pub(super) struct Bindings<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    pub fn new(symbols: usize) -> Bindings<'a> {
+    pub fn new(symbols: usize, expected: usize) -> Bindings<'a> {
         Bindings {
-            latest: FxHashMap::with_capacity_and_hasher(112, Default::default()),
-            all: Vec::with_capacity(128),
+            latest: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
+            all: Vec::with_capacity(expected),
             marks: vec![Marks::default(); symbols + 64],
         }
     }
