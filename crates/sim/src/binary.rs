@@ -1,5 +1,6 @@
 //! Compiled code for any of AMD's targets, told apart by how its file starts.
 
+use object::elf;
 use warpsmith_launch::Launch;
 
 use crate::graphics::Shader;
@@ -14,9 +15,8 @@ pub enum Binary {
 impl Binary {
     /// Loads and decodes `bytes`. Messages call it `name`.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Binary, Error> {
-        match bytes.strip_prefix(b"\x7fELF") {
-            // The class of a file of 32 bits.
-            Some([1, ..]) => r600::Module::parse(name, bytes).map(Binary::R600),
+        match bytes.strip_prefix(&elf::ELFMAG) {
+            Some(&[class, ..]) if class == elf::ELFCLASS32.0 => r600::Module::parse(name, bytes).map(Binary::R600),
             Some(_) => gcn::Module::parse(name, bytes).map(Binary::Gcn),
             None => amdil::Module::parse(name, bytes).map(Binary::Amdil),
         }

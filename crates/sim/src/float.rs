@@ -3,6 +3,8 @@
 //! Every value of every format is an `f64`. An operation is done in `f64`, together with the sign of what that lost,
 //! and those two decide the rounded result.
 
+use std::cmp::Ordering;
+
 use rustc_apfloat::ieee::Double;
 use rustc_apfloat::{Float, Round, StatusAnd};
 
@@ -38,6 +40,16 @@ pub struct Format {
     pub fraction_bits: u32,
 }
 
+/// The lesser or greater, where -0 is below +0 and a number is preferred to a NaN.
+pub fn extreme(a: f64, b: f64, wanted: Ordering) -> f64 {
+    if b.is_nan() || (!a.is_nan() && a.total_cmp(&b) == wanted) { a } else { b }
+}
+
+/// Clamps to the range from 0 to 1. A NaN gives 0.
+pub fn saturated(value: f64) -> f64 {
+    if value > 0.0 { value.min(1.0) } else { 0.0 }
+}
+
 fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }
@@ -45,6 +57,9 @@ fn power_of_two(exponent: i32) -> f64 {
 impl Format {
     /// This one has no infinities: only its very last code is not a number.
     pub const E4M3: Format = Format { exponent_bits: 4, fraction_bits: 3 };
+    pub const E5M2: Format = Format { exponent_bits: 5, fraction_bits: 2 };
+    pub const F16: Format = Format { exponent_bits: 5, fraction_bits: 10 };
+    pub const BF16: Format = Format { exponent_bits: 8, fraction_bits: 7 };
     pub const F32: Format = Format { exponent_bits: 8, fraction_bits: 23 };
     pub const F64: Format = Format { exponent_bits: 11, fraction_bits: 52 };
 
@@ -165,7 +180,8 @@ impl Format {
 
     pub fn square_root(self, value: f64, rounding: Rounding) -> u64 {
         // Scaled, so that the error of a tiny root does not underflow.
-        let (root, scale) = (value.sqrt(), if value < 1.0 { power_of_two(256) } else { 1.0 });
+        let root = value.sqrt();
+        let scale = if value < 1.0 { power_of_two(256) } else { 1.0 };
         self.round_inexact(root, (-root * scale).mul_add(root * scale, value * scale * scale), rounding)
     }
 }
@@ -223,8 +239,8 @@ mod tests {
 
     #[test]
     fn arithmetic_is_correctly_rounded() {
-        agrees_with::<Half>(Format { exponent_bits: 5, fraction_bits: 10 });
-        agrees_with::<BFloat>(Format { exponent_bits: 8, fraction_bits: 7 });
+        agrees_with::<Half>(Format::F16);
+        agrees_with::<BFloat>(Format::BF16);
         agrees_with::<Single>(Format::F32);
         agrees_with::<Double>(Format::F64);
     }

@@ -13,7 +13,9 @@ pub fn post_dominators(successors: &[Vec<usize>]) -> Vec<Option<usize>> {
         targets.iter().for_each(|&target| predecessors[target].push(node));
     }
 
-    let (mut postorder, mut seen, mut leads_to_exit) = (Vec::new(), vec![false; exit], vec![false; exit]);
+    let mut postorder = Vec::new();
+    let mut seen = vec![false; exit];
+    let mut leads_to_exit = vec![false; exit];
     for root in (0..exit).filter(|&node| successors[node].is_empty()).chain((0..exit).rev()) {
         if std::mem::replace(&mut seen[root], true) {
             continue;

@@ -1,9 +1,10 @@
 //! Runs GPU code on the CPU, and checks it while it runs.
 //!
 //! A simulator reads the file that a compiler emitted, never that compiler's IR. Only the modules named after one
-//! know an instruction set: memory, race checking, the grid driver, float formats and the device's C library serve any.
+//! know an instruction set: memory, atomics, race checking, the grid driver, floats and the C library serve any.
 
 pub mod amdil;
+mod atomic;
 mod binary;
 mod float;
 mod flow;
@@ -11,12 +12,12 @@ pub mod gcn;
 pub mod graphics;
 mod grid;
 mod libc;
-mod lockstep;
 mod memory;
 pub mod ptx;
 pub mod r600;
 mod shared;
-mod small_memory;
+mod terascale;
+mod wave;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -37,6 +38,11 @@ pub struct Options {
 
 impl Options {
     pub const DEFAULT_INSTRUCTION_BUDGET: u64 = 100_000_000;
+
+    /// Blocks whose results depend on their order take turns on one thread, so that those results repeat.
+    fn for_blocks(&self, depend_on_order: bool) -> Options {
+        Options { threads: if depend_on_order { NonZeroUsize::MIN } else { self.threads }, ..self.clone() }
+    }
 }
 
 impl Default for Options {

@@ -41,7 +41,8 @@ pub fn printf<A: Arguments>(out: &mut String, mut format: &str, arguments: &mut 
             let value = if text == "*" { (arguments.next(4)? as i32).into() } else { text.parse().unwrap_or(0) };
             Ok(value.clamp(-FIELD_WIDTH, FIELD_WIDTH))
         };
-        let (width, precision) = (number(&width[flags.len()..])?, precision.map_or(Ok(-1), number)?);
+        let width = number(&width[flags.len()..])?;
+        let precision = precision.map_or(Ok(-1), number)?;
         values.extend([Arg::SInt(width, 32), Arg::SInt(precision, 32)]);
 
         let bits = match length {

@@ -24,7 +24,7 @@ pub struct Storage {
 }
 
 /// What fills memory that a kernel must write before it reads, so that forgetting to gives a visibly wrong result.
-const UNINITIALISED: u64 = 0xcdcd_cdcd_cdcd_cdcd;
+pub const UNINITIALISED: u64 = 0xcdcd_cdcd_cdcd_cdcd;
 
 impl Storage {
     /// For what is small by nature, such as arguments.
@@ -210,12 +210,16 @@ impl GlobalMemory {
                 let note = if allocation.protection == Protection::ReadOnly { " and is read-only" } else { "" };
                 describe_offset(offset, &allocation.description, allocation.storage.length) + note
             }
-            None if address == 0 => "a null pointer".to_owned(),
-            None => format!("address {address:#x}, which is in no buffer"),
+            None => describe_stray(address),
         }
     }
 }
 
 pub fn describe_offset(offset: i64, object: &str, length: usize) -> String {
     format!("offset {offset} of {object}, which has {length} bytes")
+}
+
+/// An address that is near no allocation.
+pub fn describe_stray(address: u64) -> String {
+    if address == 0 { "a null pointer".to_owned() } else { format!("address {address:#x}, which is in no buffer") }
 }

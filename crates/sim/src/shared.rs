@@ -106,6 +106,14 @@ pub enum Access {
     Strong(Direction),
 }
 
+impl Access {
+    /// That of a plain store, which has changed what was there or not.
+    #[inline]
+    pub fn of_store(changes: bool) -> Access {
+        if changes { Access::Write } else { Access::Rewrite }
+    }
+}
+
 pub enum Violation {
     OutOfBounds,
     /// The thread is `None` where several wrote.
@@ -159,7 +167,8 @@ impl SharedMemory {
         let size = layout.variables.last().map_or(0, |last| last.address + last.size) as usize;
         let mut histories = vec![History { write: Stamp::GAP, ..History::default() }; size / granule];
         for variable in &layout.variables {
-            let (start, end) = (variable.address as usize, (variable.address + variable.size) as usize);
+            let start = variable.address as usize;
+            let end = (variable.address + variable.size) as usize;
             histories[start / granule..end / granule].fill(History::default());
         }
         let (never, warps) = (Stamp::default(), threads.div_ceil(warp_size));

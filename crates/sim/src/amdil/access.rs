@@ -4,8 +4,10 @@ use warpsmith_isa_amdil::abi::TRAP_ADDRESS;
 use warpsmith_isa_amdil::{DestinationModifier, Instruction, Opcode};
 
 use super::wave::Wave;
-use crate::lockstep::{Combiner, Group, MOST_LANES, Step, UNWRITTEN, fault, in_lane, lanes_of};
+use crate::atomic::Atomic;
 use crate::memory::Direction;
+use crate::terascale::Group;
+use crate::wave::{MOST_LANES, Step, UNWRITTEN, fault, in_lane, lanes_of};
 
 /// The size of what an instruction accesses, and whether that is signed.
 pub fn access_bytes(opcode: Opcode) -> (usize, bool) {
@@ -23,7 +25,7 @@ pub fn access_bytes(opcode: Opcode) -> (usize, bool) {
 enum Action {
     Load,
     Store,
-    Atomic(Combiner),
+    Atomic(Atomic),
 }
 
 fn action(opcode: Opcode) -> Option<Action> {
@@ -32,20 +34,20 @@ fn action(opcode: Opcode) -> Option<Action> {
         UavRawLoad | UavByteLoad | UavShortLoad | UavUbyteLoad | UavUshortLoad => return Some(Action::Load),
         LdsLoad | LdsLoadVec | LdsLoadByte | LdsLoadShort | LdsLoadUbyte | LdsLoadUshort => return Some(Action::Load),
         UavRawStore | LdsStore | LdsStoreVec | LdsStoreByte | LdsStoreShort => return Some(Action::Store),
-        UavAdd | UavReadAdd | LdsAdd | LdsReadAdd => Combiner::Add,
-        UavSub | UavReadSub | LdsSub | LdsReadSub => Combiner::Subtract,
-        UavRsub | UavReadRsub | LdsRsub | LdsReadRsub => Combiner::SubtractFrom,
-        UavMin | UavReadMin | LdsMin | LdsReadMin => Combiner::SignedMin,
-        UavMax | UavReadMax | LdsMax | LdsReadMax => Combiner::SignedMax,
-        UavUmin | UavReadUmin | LdsUmin | LdsReadUmin => Combiner::Min,
-        UavUmax | UavReadUmax | LdsUmax | LdsReadUmax => Combiner::Max,
-        UavAnd | UavReadAnd | LdsAnd | LdsReadAnd => Combiner::And,
-        UavOr | UavReadOr | LdsOr | LdsReadOr => Combiner::Or,
-        UavXor | UavReadXor | LdsXor | LdsReadXor => Combiner::Xor,
-        UavUinc | UavReadUinc | LdsInc | LdsReadInc => Combiner::Increment,
-        UavUdec | UavReadUdec | LdsDec | LdsReadDec => Combiner::Decrement,
-        UavCmp | UavReadCmpXchg | LdsCmp | LdsReadCmpXchg => Combiner::Swap,
-        UavReadXchg | LdsReadXchg => Combiner::Exchange,
+        UavAdd | UavReadAdd | LdsAdd | LdsReadAdd => Atomic::Add,
+        UavSub | UavReadSub | LdsSub | LdsReadSub => Atomic::Subtract,
+        UavRsub | UavReadRsub | LdsRsub | LdsReadRsub => Atomic::SubtractFrom,
+        UavMin | UavReadMin | LdsMin | LdsReadMin => Atomic::SignedMin,
+        UavMax | UavReadMax | LdsMax | LdsReadMax => Atomic::SignedMax,
+        UavUmin | UavReadUmin | LdsUmin | LdsReadUmin => Atomic::Min,
+        UavUmax | UavReadUmax | LdsUmax | LdsReadUmax => Atomic::Max,
+        UavAnd | UavReadAnd | LdsAnd | LdsReadAnd => Atomic::And,
+        UavOr | UavReadOr | LdsOr | LdsReadOr => Atomic::Or,
+        UavXor | UavReadXor | LdsXor | LdsReadXor => Atomic::Xor,
+        UavUinc | UavReadUinc | LdsInc | LdsReadInc => Atomic::Increment,
+        UavUdec | UavReadUdec | LdsDec | LdsReadDec => Atomic::Decrement,
+        UavCmp | UavReadCmpXchg | LdsCmp | LdsReadCmpXchg => Atomic::CompareSwap,
+        UavReadXchg | LdsReadXchg => Atomic::Exchange,
         _ => return None,
     }))
 }
@@ -70,17 +72,18 @@ impl Wave<'_> {
             instruction.destination.as_ref().filter(|_| is_vector).map(|it| it.destination_modifier().actions());
         let is_taken =
             |&component: &usize| actions.map_or(component == 0, |it| it[component] == DestinationModifier::WRITE);
-        let ((size, is_signed), mut olds) = (access_bytes(opcode), [UNWRITTEN; 4]);
+        let (size, is_signed) = access_bytes(opcode);
+        let mut olds = [UNWRITTEN; 4];
         for component in (0..4).filter(is_taken) {
             let operand =
                 |index: usize| rest.get(index).map_or(Ok([0; MOST_LANES]), |source| self.read(source, component));
-            let expects_first = is_lds && action == Action::Atomic(Combiner::Swap);
+            let expects_first = is_lds && action == Action::Atomic(Atomic::CompareSwap);
             let (values, others) = (operand(expects_first.into())?, operand((!expects_first).into())?);
             for lane in lanes_of(self.masks.active) {
                 let change = |old: u32| match action {
                     Action::Load => None,
                     Action::Store => Some(values[lane]),
-                    Action::Atomic(combiner) => Some(combiner.apply(old, values[lane], others[lane])),
+                    Action::Atomic(atomic) => Some(atomic.apply_to_word(old, values[lane], others[lane])),
                 };
                 let place = (addresses[lane].wrapping_add(4 * component as u32), size);
                 let old = match is_lds {

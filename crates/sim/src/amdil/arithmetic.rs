@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use warpsmith_isa_amdil::{Instruction, Opcode};
 
-use crate::lockstep::{Lanes, bit_field, each_lane, extreme, flushed, legacy_product, position};
+use crate::terascale::arithmetic::{bit_field, each_lane, extreme, flushed, found_bit, legacy_product};
+use crate::wave::Lanes;
 
 /// Whether a negated source is an integer.
 pub fn reads_integers(opcode: Opcode) -> bool {
@@ -101,8 +102,8 @@ pub fn compute(instruction: &Instruction, [a, b, c, d]: &[Lanes; 4], lanes: usiz
         Ishr => signed!(|a, b| a.wrapping_shr(b as u32)),
         Icbits => words!(|a, _, _| a.count_ones()),
         UbitReverse => words!(|a, _, _| a.reverse_bits()),
-        Ffb if control == 0 => words!(|a, _, _| position(a.trailing_zeros())),
-        Ffb if control == 1 => words!(|a, _, _| position(a.leading_zeros())),
+        Ffb if control == 0 => words!(|a, _, _| found_bit(a.trailing_zeros())),
+        Ffb if control == 1 => words!(|a, _, _| found_bit(a.leading_zeros())),
         IbitExtract | UbitExtract => words!(|a, b, c| bit_field(c, b, a, instruction.opcode == IbitExtract)),
         UbitInsert => std::array::from_fn(|lane| {
             let field = (1u32.wrapping_shl(a[lane]) - 1).wrapping_shl(b[lane]);

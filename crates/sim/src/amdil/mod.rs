@@ -9,8 +9,8 @@ use warpsmith_isa_amdil::abi::{self, Passing};
 use warpsmith_isa_amdil::{Item, Opcode};
 use warpsmith_launch::{Launch, Signature};
 
-use crate::lockstep::{Block, Group, MOST_LANES, Shape};
-use crate::small_memory::SmallMemory;
+use crate::terascale::{Block, Group, SmallMemory, write_sizes};
+use crate::wave::{MOST_LANES, Shape};
 use crate::{Error, Options, Report, grid};
 use kernel::Kernel;
 use wave::{Context, Wave};
@@ -45,16 +45,12 @@ impl Module {
         let kernels: Vec<_> =
             programs.filter_map(|items| Kernel::new(items).transpose()).collect::<Result<_, _>>().map_err(refuse)?;
         let kernel = &kernels[launch.choose_kernel(&kernels.iter().map(signature).collect::<Vec<_>>())?];
-        let (shape, memory) =
-            (Shape::new(launch, MOST_LANES).map_err(refuse)?, SmallMemory::new(launch).map_err(refuse)?);
+        let shape = Shape::new(launch, MOST_LANES).map_err(refuse)?;
+        let memory = SmallMemory::new(launch).map_err(refuse)?;
         kernel.check_block(launch.block).map_err(refuse)?;
 
         let mut numbers = vec![0; abi::LAUNCH_BYTES as usize];
-        crate::small_memory::write_sizes(
-            launch,
-            [abi::GRID_SIZE, abi::GLOBAL_SIZE, abi::BLOCK_SIZE, abi::DIMENSIONS],
-            &mut numbers,
-        );
+        write_sizes(launch, [abi::GRID_SIZE, abi::GLOBAL_SIZE, abi::BLOCK_SIZE, abi::DIMENSIONS], &mut numbers);
         let places =
             kernel.metadata.arguments.iter().map(|argument| (argument.offset, argument.end() - argument.offset));
         let mut arguments = vec![0; (abi::MOST_ELEMENTS * abi::ELEMENT) as usize];

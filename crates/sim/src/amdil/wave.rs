@@ -5,12 +5,13 @@ use warpsmith_isa_amdil::{Controls, DestinationModifier, Instruction, Opcode, Op
 
 use super::arithmetic;
 use super::kernel::Kernel;
-use crate::lockstep::{self, Group, Lanes, MOST_LANES, Masks, Shape, Step, Stop, TURNS, UNWRITTEN};
-use crate::lockstep::{fault, flushed, in_lane, lanes_of, mask_where, write_lanes};
-use crate::small_memory::SmallMemory;
+use crate::terascale::arithmetic::{SIGN, flushed, saturated};
+use crate::terascale::{self, Group, Masks, SmallMemory, Stop, TURNS};
+use crate::wave::{
+    Lanes, MOST_LANES, Shape, Step, UNWRITTEN, fault, first_lanes, in_lane, lanes_of, mask_where, write_lanes,
+};
 
 const MOST_CALLS: usize = 64;
-const SIGN: u32 = 1 << 31;
 
 pub struct Context<'a> {
     pub name: &'a str,
@@ -24,6 +25,13 @@ pub struct Context<'a> {
 /// One component of a register, or of an array's element.
 type Cell = (RegisterKind, u16, u32, u32);
 
+/// What a call puts aside.
+struct Caller {
+    next: usize,
+    masks: Masks,
+    returned: u64,
+}
+
 pub struct Wave<'a> {
     pub context: &'a Context<'a>,
     pub index: usize,
@@ -34,16 +42,24 @@ pub struct Wave<'a> {
     pub masks: Masks,
     /// The lanes that have left the function by `ret_dyn`.
     returned: u64,
-    /// For each call: where it is, and the masks that it had.
-    calls: Vec<(usize, Masks, u64)>,
+    callers: Vec<Caller>,
     at: usize,
 }
 
 impl<'a> Wave<'a> {
     pub fn new(context: &'a Context<'a>, index: usize) -> Wave<'a> {
-        let (lanes, thread_ids) = (context.shape.lanes_in(index), context.shape.thread_ids(index));
-        let (block, cells, masks, calls) = Default::default();
-        Wave { context, index, lanes, thread_ids, block, cells, masks, returned: 0, calls, at: 0 }
+        Wave {
+            context,
+            index,
+            lanes: context.shape.lanes_in(index),
+            thread_ids: context.shape.thread_ids(index),
+            block: [0; 3],
+            cells: FxHashMap::default(),
+            masks: Masks::default(),
+            returned: 0,
+            callers: Vec::new(),
+            at: 0,
+        }
     }
 
     /// The element that each lane's index leads to, which must have been declared.
@@ -135,7 +151,7 @@ impl<'a> Wave<'a> {
             return fault("this scale does not exist");
         };
         let finish = |bits: u32| match flushed(bits) * scale {
-            value if modifier.clamps == 1 => (if value > 0.0 { value.min(1.0) } else { 0.0 }).to_bits(),
+            value if modifier.clamps == 1 => saturated(value).to_bits(),
             value => value.to_bits(),
         };
         let mut results = [None; 4];
@@ -190,7 +206,8 @@ impl<'a> Wave<'a> {
     /// The active lanes that an instruction applies to.
     fn passing(&self, instruction: &Instruction) -> Step<u64> {
         let Some(source) = instruction.sources.first() else { return Ok(self.masks.active) };
-        let (lanes, wants_zero) = (self.read(source, 0)?, instruction.opcode.mnemonic().ends_with("logicalz"));
+        let lanes = self.read(source, 0)?;
+        let wants_zero = instruction.opcode.mnemonic().ends_with("logicalz");
         Ok(mask_where(self.masks.active, |lane| (lanes[lane] == 0) == wants_zero))
     }
 
@@ -219,15 +236,16 @@ impl<'a> Wave<'a> {
                 self.masks.leave(self.returned, false)?;
                 next = if self.masks.end_loop()? { partner + 1 } else { next };
             }
-            Call if self.calls.len() == MOST_CALLS => return fault("calls nest too deeply"),
+            Call if self.callers.len() == MOST_CALLS => return fault("calls nest too deeply"),
             Call => {
                 let inner = Masks::new(self.masks.active);
-                self.calls.push((next, std::mem::replace(&mut self.masks, inner), std::mem::take(&mut self.returned)));
+                let masks = std::mem::replace(&mut self.masks, inner);
+                self.callers.push(Caller { next, masks, returned: std::mem::take(&mut self.returned) });
                 next = partner + 1;
             }
             RetDyn => self.returned |= self.masks.active,
-            Ret | Endfunc | Endmain | End | Func => match self.calls.pop() {
-                Some(call) => (next, self.masks, self.returned) = call,
+            Ret | Endfunc | Endmain | End | Func => match self.callers.pop() {
+                Some(caller) => (next, self.masks, self.returned) = (caller.next, caller.masks, caller.returned),
                 None => return Ok(None),
             },
             Fence => {}
@@ -239,9 +257,10 @@ impl<'a> Wave<'a> {
     }
 }
 
-impl lockstep::Wave for Wave<'_> {
+impl terascale::Wave for Wave<'_> {
     fn start(&mut self, block: [u32; 3]) {
-        (self.block, self.masks, self.returned, self.at) = (block, Masks::new(lockstep::first_lanes(self.lanes)), 0, 0);
+        (self.block, self.at) = (block, 0);
+        (self.masks, self.returned) = (Masks::new(first_lanes(self.lanes)), 0);
         self.cells.clear();
     }
 
@@ -251,7 +270,8 @@ impl lockstep::Wave for Wave<'_> {
             let instruction = self.context.kernel.code[self.at];
             group.spend()?;
             let Some(next) = self.step(instruction, group)? else { return Ok(Stop::Ended) };
-            turns += u32::from(next <= std::mem::replace(&mut self.at, next));
+            turns += u32::from(next <= self.at);
+            self.at = next;
             if instruction.opcode == Opcode::Fence && instruction.control & Instruction::FENCE_THREADS != 0 {
                 return Ok(Stop::AtBarrier);
             }

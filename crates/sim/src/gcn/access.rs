@@ -1,16 +1,19 @@
 //! Memory instructions: where each lane's address leads, and what is done there.
 
+use std::cmp::Ordering;
+
 use warpsmith_isa_gcn::{Access, Element, Feature, Flags, Inst, Operand, OperandInfo, Trait, Unit};
 
 use super::block::Group;
 use super::counters::Reached;
-use super::operations::{self, extend, format_of, narrow};
+use super::operations::{extend, format_of, narrow};
 use super::program::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE};
-use super::wave::{UNINITIALISED, Wave, not_simulated};
-use super::{Fault, Step, fault};
-use crate::lockstep::lanes_of;
+use super::wave::{Wave, not_simulated};
+use crate::atomic::Atomic;
+use crate::float::extreme;
 use crate::memory::{Direction, Place, describe_offset};
 use crate::shared::{self, Accessor, Violation};
+use crate::wave::{Fault, Step, UNINITIALISED, fault, lanes_of};
 
 /// Up to four dwords of one lane.
 type Data = u128;
@@ -42,25 +45,27 @@ fn size_of(data: OperandInfo) -> usize {
 
 /// What an atomic leaves in memory.
 fn combine(access: Access, element: Element, old: u64, value: u64, expected: u64) -> u64 {
-    let (format, is_less) = (format_of(element), extend(value, element) < extend(old, element));
-    let is_less = if element == Element::U64 { value < old } else { is_less };
+    let format = format_of(element);
     let float = |function: fn(f64, f64) -> f64| narrow(function(format.value(old), format.value(value)), format);
-    match access {
-        Access::Add if element.is_float() => float(|a, b| a + b),
-        Access::Min if element.is_float() => float(operations::min),
-        Access::Max if element.is_float() => float(operations::max),
-        Access::Add => old.wrapping_add(value),
-        Access::Sub => old.wrapping_sub(value),
-        Access::Min | Access::Max if is_less != (access == Access::Min) => old,
-        Access::CompareSwap if old != expected => old,
-        Access::And => old & value,
-        Access::Or => old | value,
-        Access::Xor => old ^ value,
-        Access::Inc if old >= value => 0,
-        Access::Inc => old + 1,
-        Access::Dec if old != 0 && old <= value => old - 1,
-        _ => value,
-    }
+    let atomic = match access {
+        Access::Add if element.is_float() => return float(|a, b| a + b),
+        Access::Min if element.is_float() => return float(|a, b| extreme(a, b, Ordering::Less)),
+        Access::Max if element.is_float() => return float(|a, b| extreme(a, b, Ordering::Greater)),
+        Access::Min if element.is_signed() => Atomic::SignedMin,
+        Access::Max if element.is_signed() => Atomic::SignedMax,
+        Access::Min => Atomic::Min,
+        Access::Max => Atomic::Max,
+        Access::Add => Atomic::Add,
+        Access::Sub => Atomic::Subtract,
+        Access::And => Atomic::And,
+        Access::Or => Atomic::Or,
+        Access::Xor => Atomic::Xor,
+        Access::Inc => Atomic::Increment,
+        Access::Dec => Atomic::Decrement,
+        Access::CompareSwap => Atomic::CompareSwap,
+        _ => Atomic::Exchange,
+    };
+    atomic.apply(element.bits(), old, value, expected)
 }
 
 impl Wave<'_> {
@@ -95,13 +100,16 @@ impl Wave<'_> {
 
     fn access_lane(&mut self, inst: &Inst, lane: usize, group: &mut Group, reached: &mut Reached) -> Step {
         let info = inst.opcode.info();
-        let (parts, shift) =
-            (1 + usize::from(info.has(Trait::TwoAddresses)), 16 * u32::from(info.has(Trait::HighHalf)));
+        let parts = if info.has(Trait::TwoAddresses) { 2 } else { 1 };
+        let shift: u32 = if info.has(Trait::HighHalf) { 16 } else { 0 };
         let size = if info.access == Access::Load { size_of(info.dst[0]) / parts } else { size_of(info.src[1]) };
         let mut loaded = 0;
         for part in 0..parts {
             let location = self.locate(inst, lane, part, size)?;
-            *(if let Location::Lds(_) = location { &mut reached.lds } else { &mut reached.memory }) = true;
+            match location {
+                Location::Lds(_) => reached.lds = true,
+                _ => reached.memory = true,
+            }
             match info.access {
                 Access::Load => loaded |= self.load(location, lane, size, group)? << (8 * size * part),
                 Access::Store => {
@@ -127,7 +135,9 @@ impl Wave<'_> {
 
     /// Where a lane's access of `size` bytes goes. `part` is 1 for the second address of an LDS instruction.
     fn locate(&self, inst: &Inst, lane: usize, part: usize, size: usize) -> Step<Location> {
-        let (info, processor, offset) = (inst.opcode.info(), self.program.processor, inst.offset);
+        let info = inst.opcode.info();
+        let processor = self.program.processor;
+        let offset = inst.offset;
         let vector =
             if inst.src[0].is_vgpr() { self.lane(inst.src[0], inst.src_dwords(0, processor), lane) } else { 0 };
         let base = self.scalar(inst.src[2], info.src[2].dwords);
@@ -157,7 +167,8 @@ impl Wave<'_> {
     }
 
     fn locate_flat(&self, base: u64, offset: i32) -> Step<Location> {
-        let (processor, address) = (self.program.processor, base.wrapping_add_signed(offset.into()));
+        let processor = self.program.processor;
+        let address = base.wrapping_add_signed(offset.into());
         let is_aperture = |address: u64| [SHARED_APERTURE, PRIVATE_APERTURE].contains(&((address >> 32) as u32));
         // Older releases of LLVM fold any offset in, and as with hazards they are not held to the later rule.
         let is_excused = self.program.module.object.llvm_release.is_some_and(|release| release < 22);
@@ -185,7 +196,8 @@ impl Wave<'_> {
     fn locate_in_buffer(&self, inst: &Inst, vector: u64, size: usize) -> Step<Location> {
         let (low, high) = (self.scalar(inst.src[2], 2), self.scalar(inst.src[2].plus(2), 2));
         let (stride, records, is_swizzled) = (low >> 48 & 0x3fff, high & 0xffff_ffff, low >> 63 == 1);
-        let (scalar_offset, adds_lane) = (self.uniform(inst, 3, Element::U32), high >> 55 & 1 == 1);
+        let scalar_offset = self.uniform(inst, 3, Element::U32);
+        let adds_lane = high >> 55 & 1 == 1;
         let base = (low & 0xffff_ffff_ffff) + scalar_offset;
         if inst.flags.contains(Flags::ADDR64) {
             // The base has 48 bits, so a negative one wraps there.
@@ -196,7 +208,8 @@ impl Wave<'_> {
         let offset = (offset as u32).wrapping_add_signed(inst.offset);
         if is_swizzled || adds_lane {
             // An offset from the wave's scratch counts the bytes of all lanes.
-            let (distance, lanes) = (base.wrapping_sub(self.own_scratch()) as i64, self.program.lanes() as i64);
+            let distance = base.wrapping_sub(self.own_scratch()) as i64;
+            let lanes = self.program.lanes() as i64;
             return match i32::try_from(distance / lanes) {
                 Ok(start) if is_swizzled && adds_lane && index == 0 && distance % (4 * lanes) == 0 => {
                     Ok(Location::Scratch(offset.wrapping_add_signed(start)))
@@ -288,14 +301,9 @@ impl Wave<'_> {
             }
             Location::Lds(address) => {
                 let place = self.lds(address, size, Direction::Write, group)?;
-                let is_same = read_place(place, address.into(), size) == data;
+                let access = shared::Access::of_store(read_place(place, address.into(), size) != data);
                 write_place(place, address.into(), size, data);
-                self.record(
-                    address,
-                    size,
-                    if is_same { shared::Access::Rewrite } else { shared::Access::Write },
-                    group,
-                )?;
+                self.record(address, size, access, group)?;
             }
             Location::Scratch(offset) => {
                 self.scratch(offset, lane, size, Direction::Write)?.copy_from_slice(&data.to_le_bytes()[..size]);

@@ -1,11 +1,11 @@
 //! Runs the waves of one work-group in turn, keeps its barrier, and words its faults.
 
-use super::Fault;
 use super::program::Program;
 use super::wave::{Stop, Wave};
 use crate::Error;
-use crate::grid::{self, Progress, describe_coordinates};
+use crate::grid::{self, Progress};
 use crate::shared::SharedMemory;
+use crate::wave::{Fault, Shape};
 
 /// After this many turns in which waves poll memory, the block lets others run.
 const POLLING_ROUNDS: u32 = 64;
@@ -71,11 +71,8 @@ impl<'p> Block<'p> {
     #[cold]
     fn error(&self, wave: usize, fault: &Fault) -> Error {
         let (program, module) = (self.program, self.program.module);
-        let thread = |lane| describe_coordinates((wave * program.lanes() + lane) as u64, program.block);
-        let who = fault.lane.map_or_else(|| format!("wave {wave}"), |lane| format!("thread {}", thread(lane)));
-        let block = describe_coordinates(self.index, program.grid);
-        let mut text =
-            format!("{}\n  in {who} of block {block}\n  at {}", fault.cause, module.describe(self.waves[wave].site));
+        let shape = Shape { grid: program.grid, block: program.block, lanes: program.lanes() };
+        let mut text = fault.text(shape, self.index, wave, &module.describe(self.waves[wave].site));
         if let Some((role, site)) = fault.related {
             text += &format!("\n  {role}: {}", module.describe(site));
         }

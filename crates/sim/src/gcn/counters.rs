@@ -5,8 +5,7 @@
 use warpsmith_isa_gcn::{Access, Counter, Feature, Inst, Operand, Processor, Registers, Trait, Unit, Wait};
 
 use super::program::register_name;
-use super::{Fault, Step};
-use crate::lockstep::lanes_of;
+use crate::wave::{Fault, Step, lanes_of};
 
 /// Operations that share a counter and an order of finishing. The first five are those of each [`Counter`].
 const QUEUES: usize = Counter::ALL.len() + 1;
@@ -15,6 +14,11 @@ const FLAT: usize = QUEUES - 1;
 const SCALAR: usize = Counter::Scalar as usize;
 const EXPORT: usize = Counter::Export as usize;
 const LDS: usize = Counter::Lds as usize;
+
+/// Whether a queue's operations finish in the order that they start.
+fn is_ordered(queue: usize) -> bool {
+    queue != SCALAR && queue != FLAT
+}
 
 /// Which memories the lanes of a flat instruction reached.
 #[derive(Clone, Copy, Default)]
@@ -111,14 +115,15 @@ impl Counters {
 
     pub fn wait(&mut self, wait: Wait) {
         for queue in 0..QUEUES {
-            let is_ordered = queue != SCALAR && queue != FLAT;
-            if let Some(count) = wait.count(self.counter(queue)).filter(|&count| is_ordered || count == 0) {
+            if let Some(count) = wait.count(self.counter(queue)).filter(|&count| is_ordered(queue) || count == 0) {
                 self.finished[queue] = self.finished[queue].max(self.issued[queue].saturating_sub(count.into()));
             }
         }
         for word in 0..self.maybe_busy.0.len() {
             for bit in lanes_of(self.maybe_busy.0[word]) {
-                self.maybe_busy.0[word] &= !(u64::from(self.blocking(64 * word + bit, None).is_none()) << bit);
+                if self.blocking(64 * word + bit, None).is_none() {
+                    self.maybe_busy.0[word] &= !(1 << bit);
+                }
             }
         }
     }
@@ -131,7 +136,7 @@ impl Counters {
             let queue = self.queue(job, is_flat);
             self.issued[queue] += 1;
             let number = self.issued[queue];
-            if queue != SCALAR && queue != FLAT {
+            if is_ordered(queue) {
                 // The wave stalls rather than let a counter overflow.
                 let limit = processor.count_limit(self.counter(queue));
                 self.finished[queue] = self.finished[queue].max(number.saturating_sub(limit.into()));
@@ -173,7 +178,7 @@ impl Counters {
         }
         // Results in one queue arrive in order, so one may replace another.
         let own = inst.counters(processor).next().map(|job| self.queue(job, info.unit == Unit::Flat));
-        let own = own.filter(|&queue| queue != SCALAR && queue != FLAT);
+        let own = own.filter(|&queue| is_ordered(queue));
         inst.writes(processor).try_for_each(|registers| self.check_free(registers, halves(inst), own, "overwritten"))
     }
 

@@ -2,9 +2,8 @@
 
 use warpsmith_isa_gcn::{Element, Extension, Inst, Opcode, Trait};
 
-use super::Step;
-use super::wave::{MOST_LANES, Wave, not_simulated};
-use crate::lockstep::lanes_of;
+use super::wave::{Wave, not_simulated};
+use crate::wave::{MOST_LANES, Step, lanes_of};
 
 /// The lane that DPP `control` makes `lane` read, which may be none. An error if there is no such control.
 fn dpp_source(control: u16, lane: usize, lanes: usize) -> Step<Option<usize>> {
@@ -85,7 +84,9 @@ impl Wave<'_> {
 
     /// Runs an instruction that uses the LDS's crossbar. An inactive lane gives 0.
     pub fn crossbar(&mut self, inst: &Inst) -> Step {
-        let (exec, lanes, offset) = (self.exec(), self.program.lanes(), inst.offset as usize);
+        let exec = self.exec();
+        let lanes = self.program.lanes();
+        let offset = inst.offset as usize;
         let (first, mut results) = (self.row(inst.src[0]), [0; MOST_LANES]);
         let values = if inst.opcode == Opcode::DsSwizzleB32 { first } else { self.row(inst.src[1]) };
         for lane in lanes_of(exec) {

@@ -4,17 +4,16 @@ use warpsmith_isa_gcn::{Element, Extension, Feature, Flags, Inst, Operand, Trait
 
 use super::operations::{extend, format_of, narrow};
 use super::wave::{Wave, not_simulated};
-use super::{Step, fault};
 use crate::float::Format;
-
-const E5M2: Format = Format { exponent_bits: 5, fraction_bits: 2 };
+use crate::wave::{Step, fault};
 
 /// The value of an 8-bit float that has no infinities and no negative zero.
 fn fnuz_value(bits: u64, format: Format) -> f64 {
     if bits == 0x80 {
         return f64::NAN;
     }
-    let (exponent, fraction) = ((bits & 0x7f) >> format.fraction_bits, bits & ((1 << format.fraction_bits) - 1));
+    let exponent = (bits & 0x7f) >> format.fraction_bits;
+    let fraction = bits & ((1 << format.fraction_bits) - 1);
     let significand = fraction | u64::from(exponent != 0) << format.fraction_bits;
     let scale = exponent.max(1) as i32 - (1 << (format.exponent_bits - 1)) - format.fraction_bits as i32;
     libm::scalbn(significand as f64, scale) * if bits < 0x80 { 1.0 } else { -1.0 }
@@ -24,7 +23,7 @@ impl Wave<'_> {
     /// The element that starts at bit `at` of a lane's part of a tuple.
     fn element(&self, first: Operand, lane: usize, at: u32, element: Element) -> f64 {
         let bits = u64::from(self.row(first.plus(at / 32))[lane] >> (at % 32));
-        let format = if element == Element::Fp8 { Format::E4M3 } else { E5M2 };
+        let format = if element == Element::Fp8 { Format::E4M3 } else { Format::E5M2 };
         match element {
             Element::Fp8 | Element::Bf8 if self.program.processor.has(Feature::FnuzFloat8) => {
                 fnuz_value(bits & 0xff, format)
@@ -61,7 +60,8 @@ impl Wave<'_> {
         }
         // A lane holds a part of a column of the sum. Lanes that are `size` apart share a row of a factor.
         let size = if dwords == 16 { 32 } else { 16 };
-        let (count, depth_lanes) = (size * size / lanes, if is_rdna3 { size } else { lanes });
+        let count = size * size / lanes;
+        let depth_lanes = if is_rdna3 { size } else { lanes };
         let mut results = Vec::with_capacity(size * size);
         for (lane, index) in (0..lanes).flat_map(|lane| (0..count).map(move |index| (lane, index))) {
             let (column, group) = (lane % size, lane / size);
@@ -87,7 +87,8 @@ impl Wave<'_> {
             results.push((lane, at, bits));
         }
         for (lane, at, bits) in results {
-            let (word, mask) = (&mut self.row_mut(inst.dst[0].plus(at / 32))[lane], u32::MAX >> (32 - sum.bits()));
+            let word = &mut self.row_mut(inst.dst[0].plus(at / 32))[lane];
+            let mask = u32::MAX >> (32 - sum.bits());
             *word = *word & !(mask << (at % 32)) | bits << (at % 32);
         }
         Ok(())

@@ -61,7 +61,9 @@ pub fn parse(mut note: &[u8]) -> Result<(Vec<Kernel>, Vec<String>), String> {
     let root = rmpv::decode::read_value_with_max_depth(&mut note, 32);
     let root = root.map_err(|error| format!("the metadata is not MessagePack: {error}"))?;
     let parameter = |map: &Value| {
-        let (offset, size, kind) = (number(map, ".offset")?, number(map, ".size")?, text(map, ".value_kind")?);
+        let offset = number(map, ".offset")?;
+        let size = number(map, ".size")?;
+        let kind = text(map, ".value_kind")?;
         Ok(Parameter { offset, size, kind, pointee_alignment: as_u32(&map[".pointee_align"]).unwrap_or(1).max(1) })
     };
     let kernel = |map: &Value| {

@@ -6,6 +6,7 @@
 mod access;
 mod block;
 mod code;
+mod control;
 mod counters;
 mod division;
 mod lanes;
@@ -19,10 +20,9 @@ mod program;
 mod scalar;
 mod shader;
 mod shortcuts;
+mod start;
 mod vector;
 mod wave;
-
-use std::num::NonZeroUsize;
 
 use warpsmith_isa_gcn::Processor;
 use warpsmith_launch::{Launch, Signature};
@@ -32,21 +32,6 @@ use code::Code;
 use metadata::Kernel;
 use object::Object;
 use program::Program;
-
-/// What stops a wave, in words.
-struct Fault {
-    cause: String,
-    lane: Option<usize>,
-    /// Another instruction that has a part in it, and what to call that.
-    related: Option<(&'static str, usize)>,
-}
-
-type Step<T = ()> = Result<T, Box<Fault>>;
-
-#[cold]
-fn fault<T>(cause: impl Into<String>) -> Step<T> {
-    Err(Box::new(Fault { cause: cause.into(), lane: None, related: None }))
-}
 
 /// A code object, linked (`.hsaco`) or not (`.o`).
 pub struct Module {
@@ -87,10 +72,7 @@ impl Module {
         let program = self.program(kernel, launch)?;
         self.check_hazards(&program)?;
 
-        let mut options = options.clone();
-        if program.depends_on_block_order {
-            options.threads = NonZeroUsize::MIN;
-        }
+        let options = options.for_blocks(program.depends_on_block_order);
         let mut report = grid::run(launch.grid, &options, || block::Block::new(&program));
         if let Some(address) = program.printf_buffer
             && printing::print(&program.global.storage(address).to_bytes(), &self.object.formats, &mut report.printed)
@@ -118,11 +100,7 @@ impl Module {
     /// Where an instruction is, and its text.
     fn describe(&self, site: usize) -> String {
         let line = &self.code.lines[site];
-        format!(
-            "{}: {}: {}",
-            self.name,
-            self.object.describe(line.address),
-            listing::text(line, self.processor(), None)
-        )
+        let text = listing::text(line, self.processor(), None);
+        format!("{}: {}: {text}", self.name, self.object.describe(line.address))
     }
 }

@@ -78,7 +78,8 @@ impl Object {
             let address =
                 symbol.section_index().and_then(|section| Some(bases.get(section.0)?.wrapping_add(symbol.address())));
             if let Some(address) = address.filter(|_| symbol.kind() != SymbolKind::Section) {
-                let (name, is_function) = (symbol.name()?.to_owned(), symbol.kind() == SymbolKind::Text);
+                let name = symbol.name()?.to_owned();
+                let is_function = symbol.kind() == SymbolKind::Text;
                 object.symbols.push(Symbol { name, address, size: symbol.size(), is_function });
             }
         }

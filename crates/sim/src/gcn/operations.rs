@@ -3,15 +3,16 @@
 //! Sources arrive widened by their types: integers to `i64`, and floats to `f64`. The result is narrowed likewise, so
 //! one entry serves an operation at every width, packed or not, in the scalar and the vector unit.
 
+use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
 use warpsmith_isa_gcn::{Element, Feature, Opcode, Processor, Trait, Unit};
 
 use super::division;
-use crate::float::{Format, Rounding};
+use crate::float::{Format, Rounding, extreme};
 
-pub const F16: Format = Format { exponent_bits: 5, fraction_bits: 10 };
-pub const BF16: Format = Format { exponent_bits: 8, fraction_bits: 7 };
+const F16: Format = Format::F16;
+const BF16: Format = Format::BF16;
 
 pub fn format_of(element: Element) -> Format {
     match element {
@@ -20,6 +21,10 @@ pub fn format_of(element: Element) -> Format {
         Element::F64 => Format::F64,
         _ => Format::F32,
     }
+}
+
+fn format_of_width(bits: u32) -> Format {
+    [F16, Format::F32, Format::F64][bits as usize / 32]
 }
 
 /// The integer of type `element` in the low bits of `bits`.
@@ -53,7 +58,7 @@ pub struct Context {
 
 impl Context {
     pub fn format(self) -> Format {
-        [F16, Format::F32, Format::F64][self.bits as usize / 32]
+        format_of_width(self.bits)
     }
 
     fn count(self, count: i64) -> u32 {
@@ -200,7 +205,7 @@ fn compare(element: Element) -> Function {
 
 /// Signalling and quiet NaN, and then from negative infinity up to positive infinity.
 fn class(bits: u64, width: u32) -> u32 {
-    let format = [F16, Format::F32, Format::F64][width as usize / 32];
+    let format = format_of_width(width);
     let value = format.value(bits);
     let size = match value.abs() {
         _ if value.is_nan() => return (bits >> (format.fraction_bits - 1)) as u32 & 1,
@@ -372,13 +377,12 @@ fn dot_product(opcode: Opcode) -> Option<Function> {
     })
 }
 
-/// The number, if one is a NaN. Negative zero is the lesser zero.
-pub fn min(a: f64, b: f64) -> f64 {
-    if b.is_nan() || (!a.is_nan() && a.total_cmp(&b).is_lt()) { a } else { b }
+fn min(a: f64, b: f64) -> f64 {
+    extreme(a, b, Ordering::Less)
 }
 
-pub fn max(a: f64, b: f64) -> f64 {
-    if b.is_nan() || (!a.is_nan() && a.total_cmp(&b).is_gt()) { a } else { b }
+fn max(a: f64, b: f64) -> f64 {
+    extreme(a, b, Ordering::Greater)
 }
 
 #[inline]

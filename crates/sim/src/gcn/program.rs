@@ -9,8 +9,10 @@ use super::counters::RegisterSet;
 use super::metadata::Kernel;
 use super::operations::Operation;
 use super::shortcuts::Plain;
+use super::wave::SCALAR_REGISTERS;
 use crate::memory::{GlobalMemory, Protection, Storage};
 use crate::shared::{SITES, SharedLayout};
+use crate::wave::MOST_THREADS;
 
 /// The high halves of the flat addresses of LDS and of scratch.
 pub const SHARED_APERTURE: u32 = 0x1_0000;
@@ -22,7 +24,6 @@ pub const SCRATCH_BASE: u64 = 0x7fff_0000_0000;
 const DYNAMIC_STACK_BYTES: u32 = 16 << 10;
 const SCRATCH_BYTES: u32 = 256 << 10;
 const KERNARG_BYTES: u32 = 1 << 20;
-const BLOCK_THREADS: u32 = 1024;
 /// Allocations must stay below `SCRATCH_BASE`.
 const BUFFERS: usize = 4000;
 
@@ -161,7 +162,8 @@ impl<'m> Program<'m> {
                 }
                 None => hidden_argument(&parameter.kind, launch).to_le_bytes().to_vec(),
             };
-            let (start, size) = (parameter.offset as usize, value.len().min(parameter.size as usize));
+            let start = parameter.offset as usize;
+            let size = value.len().min(parameter.size as usize);
             let place = bytes.get_mut(start..start + size).ok_or("an argument lies outside the kernel's arguments")?;
             place.copy_from_slice(&value[..size]);
         }
@@ -220,7 +222,7 @@ impl<'m> Program<'m> {
                 _ if first.is_vgpr() => vgprs,
                 _ if first.is_agpr() => agprs,
                 _ if first < Operand::sgpr(self.processor.sgprs()) => sgprs,
-                _ => 128,
+                _ => SCALAR_REGISTERS as u32,
             };
             first.index() + u32::from(count) > limit
         };
@@ -250,7 +252,8 @@ fn hidden_argument(kind: &str, launch: &Launch) -> u64 {
 }
 
 fn check(kernel: &Kernel, descriptor: &Descriptor, processor: Processor, launch: &Launch) -> Result<(), String> {
-    let (Launch { grid, block, .. }, most) = (launch, kernel.most_threads.min(BLOCK_THREADS));
+    let Launch { grid, block, .. } = launch;
+    let most = kernel.most_threads.min(MOST_THREADS);
     let threads = block.iter().map(|&extent| u128::from(extent)).product::<u128>();
     Err(if threads > most.into() {
         format!("takes at most {most} threads a block, and the launch has {block:?}")

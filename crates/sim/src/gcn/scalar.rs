@@ -4,7 +4,7 @@ use warpsmith_isa_gcn::{Feature, Inst, Opcode, Operand, Trait};
 
 use super::operations::{Operation, extend};
 use super::wave::{Wave, not_simulated};
-use super::{Step, fault};
+use crate::wave::{Step, fault};
 
 /// Hardware registers.
 const MODE: u32 = 1;
@@ -21,7 +21,8 @@ impl Wave<'_> {
         let source = |index: usize| extend(self.uniform(inst, index, info.src[index].element), info.src[index].element);
         let (a, b, carry) = (source(0), source(1), i64::from(self.scc));
         let (dwords, immediate) = (info.dst[0].dwords, i64::from(inst.offset));
-        let (old, bits) = (self.scalar(inst.dst[0], dwords) as i64, 32 * u32::from(info.src[0].dwords.max(dwords)));
+        let old = self.scalar(inst.dst[0], dwords) as i64;
+        let bits = 32 * u32::from(info.src[0].dwords.max(dwords));
         let bit = |position: i64| 1i64 << (position as u32 & (bits - 1));
         let carrying = |value: i64| (value, value >> 32 != 0);
         let overflowing = |value: i64| (value, i32::try_from(value).is_err());
@@ -49,14 +50,10 @@ impl Wave<'_> {
             SCselectB32 | SCselectB64 => tested(if self.scc { a } else { b }),
             SBfeU32 | SBfeI32 | SBfeU64 | SBfeI64 => {
                 let (start, width) = (b as u32 & (bits - 1), (b >> 16) as u32 & 0x7f);
-                let is_signed = info.src[0].element.is_signed();
-                let (shifted, unused) =
-                    (if is_signed { a >> start } else { (a as u64 >> start) as i64 }, 64 - width.min(64));
-                let raised = shifted.unbounded_shl(unused);
-                tested(if is_signed {
-                    raised.unbounded_shr(unused)
-                } else {
-                    (raised as u64).unbounded_shr(unused) as i64
+                let unused = 64 - width.min(64);
+                tested(match info.src[0].element.is_signed() {
+                    true => (a >> start).unbounded_shl(unused).unbounded_shr(unused),
+                    false => (a as u64 >> start).unbounded_shl(unused).unbounded_shr(unused) as i64,
                 })
             }
             SBcnt0I32B32 | SBcnt0I32B64 => tested((bits - a.count_ones()).into()),
@@ -108,7 +105,9 @@ impl Wave<'_> {
     /// Reads or writes a field of a hardware register.
     fn hardware_register(&mut self, inst: &Inst, value: u32) -> Step {
         let selector = u32::from(inst.offset as u16);
-        let (register, start, width) = (selector & 63, selector >> 6 & 31, (selector >> 11) + 1);
+        let register = selector & 63;
+        let start = selector >> 6 & 31;
+        let width = (selector >> 11) + 1;
         let mask = u32::MAX >> (32 - width) << start;
         let has_flat_scratch = !self.program.processor.has(Feature::ArchitectedScratch);
         let old = match register {

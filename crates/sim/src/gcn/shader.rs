@@ -6,15 +6,15 @@ use warpsmith_isa_gcn::graphics::{self, IMAGE_WORDS, SAMPLER_WORDS, TEXTURE_UNIT
 use warpsmith_isa_gcn::{Inst, Opcode, Operand};
 use warpsmith_launch::Launch;
 
+use super::Module;
 use super::block::Group;
 use super::metadata::Kernel;
 use super::program::Program;
-use super::wave::{MOST_LANES, Row, Stop, Wave};
-use super::{Module, Step, fault};
+use super::wave::{Stop, Wave};
 use crate::graphics::{Level, Registers, Resources, Sampling, Shader, Texture, choose_shader};
-use crate::lockstep::lanes_of;
 use crate::memory::{Protection, Storage};
 use crate::shared::SharedMemory;
+use crate::wave::{Lanes, MOST_LANES, Step, fault, first_lanes, lanes_of, write_lanes};
 use crate::{Error, Options};
 
 /// Here a descriptor holds no more than one of these and the number of its texture unit, in every word.
@@ -25,7 +25,7 @@ const SAMPLER_MARK: u32 = 0x5a3e_0000;
 pub struct Shading<'p> {
     resources: &'p Resources,
     /// By target.
-    exports: BTreeMap<i32, [Row; 4]>,
+    exports: BTreeMap<i32, [Lanes; 4]>,
     kept: u64,
     is_done: bool,
 }
@@ -94,7 +94,7 @@ impl Shader for LoadedShader<'_> {
         let program = self.program(resources)?;
         let mut wave = Wave::new(&program, 0);
         wave.start(0);
-        let covered = (0..inputs.len()).fold(0, |mask, lane| mask | 1 << lane);
+        let covered = first_lanes(inputs.len());
         wave.set_scalar(Operand::EXEC, 2, covered);
         wave.shading = Some(Box::new(Shading { resources, exports: BTreeMap::new(), kept: covered, is_done: false }));
         for index in 0..program.descriptor.vgprs.min(4 * graphics::PARAMETERS) {
@@ -126,9 +126,7 @@ impl<'p> Wave<'p> {
         }
         if target != graphics::NO_TARGET {
             let exported = shading.exports.entry(target).or_insert([[0; MOST_LANES]; 4]);
-            for (to, from) in exported.iter_mut().zip(&rows) {
-                lanes_of(exec).for_each(|lane| to[lane] = from[lane]);
-            }
+            exported.iter_mut().zip(&rows).for_each(|(to, from)| write_lanes(to, from, exec));
         }
         shading.is_done |= inst.offset & graphics::DONE != 0;
         if inst.offset & graphics::VALID_MASK != 0 {
@@ -151,7 +149,7 @@ impl<'p> Wave<'p> {
 
     pub fn read_image(&mut self, inst: &Inst) -> Step {
         let words = 0..u32::from(inst.opcode.info().src[0].dwords);
-        let address: Vec<Row> = words.map(|word| *self.row(inst.src[0].plus(word))).collect();
+        let address: Vec<Lanes> = words.map(|word| *self.row(inst.src[0].plus(word))).collect();
         for lane in lanes_of(self.exec()) {
             let texel = read_texel(self.texture(inst)?, inst, &address, lane);
             (0..).zip(texel).for_each(|(channel, bits)| self.row_mut(inst.dst[0].plus(channel))[lane] = bits);
@@ -160,10 +158,11 @@ impl<'p> Wave<'p> {
     }
 }
 
-fn read_texel(texture: &Texture, inst: &Inst, address: &[Row], lane: usize) -> [u32; 4] {
+fn read_texel(texture: &Texture, inst: &Inst, address: &[Lanes], lane: usize) -> [u32; 4] {
     use Opcode::*;
     let (opcode, is_layered) = (inst.opcode, inst.offset & graphics::LAYERED != 0);
-    let (float, count) = (|word: usize, lane: usize| f32::from_bits(address[word][lane]), 2 + usize::from(is_layered));
+    let float = |word: usize, lane: usize| f32::from_bits(address[word][lane]);
+    let count = if is_layered { 3 } else { 2 };
     let compares = matches!(opcode, ImageSampleC | ImageSampleCB | ImageSampleCL | ImageSampleCD);
     let reference = usize::from(matches!(opcode, ImageSampleB | ImageSampleCB));
     let gradients = reference + usize::from(compares);
@@ -187,7 +186,7 @@ fn read_texel(texture: &Texture, inst: &Inst, address: &[Row], lane: usize) -> [
         }
         _ => Level::Quad(&quad, 0.0),
     };
-    let (is_normalized, reference) =
-        (inst.offset & graphics::UNNORMALIZED == 0, compares.then(|| float(reference, lane)));
+    let is_normalized = inst.offset & graphics::UNNORMALIZED == 0;
+    let reference = compares.then(|| float(reference, lane));
     texture.sample(&Sampling { coordinates: point(lane), is_normalized, level, reference }).map(f32::to_bits)
 }

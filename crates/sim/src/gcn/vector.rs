@@ -3,10 +3,14 @@
 use warpsmith_isa_gcn::{Element, Extension, Flags, Inst, Opcode, Operand, OperandKind, Trait, Unit};
 
 use super::operations::{Context, Operation, Sources, extend, format_of, narrow};
-use super::wave::{MOST_LANES, Wave, not_simulated};
-use super::{Step, fault};
-use crate::float::{Format, Rounding};
-use crate::lockstep::lanes_of;
+use super::wave::{Wave, not_simulated};
+use crate::float::{Format, Rounding, saturated};
+use crate::wave::{MOST_LANES, Step, fault, lanes_of};
+
+/// What SDWA's `dst_unused` can do with the rest of a register.
+const ZEROED: u8 = 0;
+const SIGN_EXTENDED: u8 = 1;
+const PRESERVED: u8 = 2;
 
 type Values = [u64; MOST_LANES];
 
@@ -67,7 +71,8 @@ impl Wave<'_> {
 
     /// Runs an instruction of the scalar unit that computes what a vector one does.
     pub fn shared_operation(&mut self, inst: &Inst, operation: &Operation) -> Step {
-        let (info, mut workspace) = (inst.opcode.info(), self.workspace.take().unwrap_or_else(Workspace::new));
+        let info = inst.opcode.info();
+        let mut workspace = self.workspace.take().unwrap_or_else(Workspace::new);
         self.compute(inst, operation, &mut workspace, 0)?;
         let value = workspace.results[0].values[0];
         self.set_scalar(inst.dst[0], info.dst[0].dwords, value);
@@ -226,7 +231,8 @@ impl Wave<'_> {
 
     /// Turns the operation's values into bits, with nothing above the width of the result.
     fn finish(&self, inst: &Inst, operation: &Operation, values: &mut [u64]) {
-        let (element, clamps) = (inst.opcode.info().dst[0].element, inst.flags.contains(Flags::CLAMP));
+        let element = inst.opcode.info().dst[0].element;
+        let clamps = inst.flags.contains(Flags::CLAMP);
         let unused = 64 - element.bits();
         if !element.is_float() {
             if (clamps || operation.saturates) && unused > 0 {
@@ -239,15 +245,15 @@ impl Wave<'_> {
             }
             return change(values, |value| value << unused >> unused);
         }
-        let (format, flushes) = (format_of(element), self.flushes(operation, format_of(element), true));
+        let format = format_of(element);
+        let flushes = self.flushes(operation, format_of(element), true);
         // The hardware ignores `omod` in IEEE mode, and while it keeps denormal results.
         if inst.omod != 0 && flushes && !self.program.descriptor.ieee_mode {
             let factor = [1.0, 2.0, 4.0, 0.5][usize::from(inst.omod & 3)];
             change(values, |value| (f64::from_bits(value) * factor).to_bits());
         }
         if clamps {
-            let clamp = |value: f64| if value > 0.0 { value.min(1.0) } else { 0.0 };
-            change(values, |value| clamp(f64::from_bits(value)).to_bits());
+            change(values, |value| saturated(f64::from_bits(value)).to_bits());
         }
         match format {
             Format::F32 => change(values, |value| narrow(f64::from_bits(value), Format::F32)),
@@ -274,12 +280,12 @@ impl Wave<'_> {
             return self.set_scalar(target, 1, values[0]);
         }
         let is_half = info.is_half(info.dst[0]) || (info.has(Trait::Mix) && info.has(Trait::KeepsRest));
-        // The part that is written, and what becomes of the rest, as SDWA's `dst_unused` says it.
+        // The part that is written, and what becomes of the rest.
         let ((first, width), rest) = match inst.extension {
             Extension::Sdwa { dst_sel, dst_unused, .. } => (part(dst_sel), dst_unused),
-            _ if is_half && (inst.op_sel & 8 != 0 || info.has(Trait::HighHalf)) => ((16, 16), 2),
-            _ if is_half && operation.keeps_half => ((0, 16), 2),
-            _ => ((0, 32), 0),
+            _ if is_half && (inst.op_sel & 8 != 0 || info.has(Trait::HighHalf)) => ((16, 16), PRESERVED),
+            _ if is_half && operation.keeps_half => ((0, 16), PRESERVED),
+            _ => ((0, 32), ZEROED),
         };
         for dword in 0..u32::from(info.dst[0].dwords) {
             let row = self.row_mut(target.plus(dword));
@@ -291,8 +297,8 @@ impl Wave<'_> {
                 let raised = ((values[lane] >> (32 * dword)) as u32) << (32 - width);
                 let (down, mask) = (32 - width - first, u32::MAX >> (32 - width) << first);
                 row[lane] = match rest {
-                    0 => raised >> down,
-                    1 => (raised as i32 >> down) as u32,
+                    ZEROED => raised >> down,
+                    SIGN_EXTENDED => (raised as i32 >> down) as u32,
                     _ => raised >> down | row[lane] & !mask,
                 };
             }

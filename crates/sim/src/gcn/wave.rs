@@ -1,24 +1,18 @@
-//! One wave: its registers, how it starts, and the instructions that steer it.
+//! One wave: its registers, and its steps through the code.
 
-use warpsmith_isa_gcn::{Element, Feature, Inst, Opcode, Operand, Trait, Unit, UserSgprs};
+use warpsmith_isa_gcn::{Element, Inst, Opcode, Operand, Trait, Unit};
 
 use super::block::Group;
 use super::counters::{Counters, Reached};
-use super::program::{PRIVATE_APERTURE, Prepared, Program, SCRATCH_BASE, SHARED_APERTURE};
+use super::program::{PRIVATE_APERTURE, Prepared, Program, SHARED_APERTURE};
 use super::shader::Shading;
 use super::vector::Workspace;
-use super::{Step, fault};
-use crate::grid::coordinates;
+use crate::wave::{Lanes, MOST_LANES, Step, fault};
 
-pub const MOST_LANES: usize = 64;
-pub type Row = [u32; MOST_LANES];
-
-/// What a register holds before it is written, so that relying on that gives a visibly wrong result.
-pub const UNINITIALISED: u32 = 0xcdcd_cdcd;
+/// The SGPRs, and the special registers that are numbered after them.
+pub const SCALAR_REGISTERS: usize = 128;
 /// After this many reads that may be waiting for another's write, a wave lets others run.
-const POLLS: u32 = 64;
-/// The distance between the scratch memories of two waves.
-const SCRATCH_STRIDE: u32 = 1 << 26;
+pub const POLLS: u32 = 64;
 
 #[derive(PartialEq)]
 pub enum Stop {
@@ -33,7 +27,7 @@ pub struct Wave<'p> {
     pub index: usize,
     /// The instruction that is running, and the one after it.
     pub site: usize,
-    next: usize,
+    pub next: usize,
     pub has_ended: bool,
     /// It may go on once every wave has come to as many barriers as it has.
     is_waiting: bool,
@@ -41,11 +35,11 @@ pub struct Wave<'p> {
     pub signals: u64,
     pub polls: u32,
     /// Its clocks count its instructions.
-    time: u64,
-    pub scalars: [u32; 128],
+    pub time: u64,
+    pub scalars: [u32; SCALAR_REGISTERS],
     pub scc: bool,
     /// The VGPRs, and then the AGPRs.
-    vectors: Vec<Row>,
+    pub vectors: Vec<Lanes>,
     /// As in the descriptor.
     pub denormals: u32,
     pub rounding: u32,
@@ -72,7 +66,7 @@ impl<'p> Wave<'p> {
             signals: 0,
             polls: 0,
             time: 0,
-            scalars: [0; 128],
+            scalars: [0; SCALAR_REGISTERS],
             scc: false,
             vectors: vec![[0; MOST_LANES]; (program.descriptor.vgprs + program.descriptor.agprs) as usize],
             denormals: 0,
@@ -86,82 +80,15 @@ impl<'p> Wave<'p> {
         }
     }
 
-    pub fn start(&mut self, block: u64) {
-        let program = self.program;
-        (self.next, self.has_ended, self.signals, self.polls) = (program.entry, false, 0, 0);
-        (self.denormals, self.indexed, self.flat_scratch) = (program.descriptor.denormals, 0, 0);
-        (self.time, self.rounding) = (0, program.descriptor.rounding);
-        self.scratch.clear();
-        self.counters.reset();
-        self.scalars.fill(UNINITIALISED);
-        self.vectors.fill([UNINITIALISED; MOST_LANES]);
-        self.start_scalars(coordinates(block, program.grid));
-
-        let first = self.index * program.lanes();
-        let threads = program.lanes().min(program.block_threads() - first);
-        self.set_scalar(Operand::EXEC, 2, u64::MAX >> (64 - threads));
-        let axes = program.descriptor.last_item_id.min(2) as usize + 1;
-        for lane in 0..threads {
-            let ids = coordinates((first + lane) as u64, program.block).into_iter().take(axes).enumerate();
-            if program.processor.has(Feature::PackedIds) {
-                self.vectors[0][lane] = ids.map(|(axis, id)| id << (10 * axis)).sum();
-            } else {
-                ids.for_each(|(axis, id)| self.vectors[axis][lane] = id);
-            }
-        }
-    }
-
-    /// Where this wave's scratch memory is, from [`SCRATCH_BASE`].
-    pub fn scratch_offset(&self) -> u32 {
-        (self.index as u32 + 1) * SCRATCH_STRIDE
-    }
-
-    fn start_scalars(&mut self, group: [u32; 3]) {
-        let (program, descriptor) = (self.program, &self.program.descriptor);
-        let halves = |value: u64| vec![value as u32, (value >> 32) as u32];
-        let user_value = |item| match item {
-            // Swizzled, with the lane as its index.
-            UserSgprs::PRIVATE_SEGMENT_BUFFER => [halves(SCRATCH_BASE | 1 << 63), vec![u32::MAX, 1 << 23]].concat(),
-            UserSgprs::DISPATCH_PTR => halves(program.dispatch_address),
-            UserSgprs::KERNARG_SEGMENT_PTR => halves(program.kernarg_address),
-            UserSgprs::FLAT_SCRATCH_INIT => halves(SCRATCH_BASE),
-            UserSgprs::PRIVATE_SEGMENT_SIZE => vec![program.scratch_bytes],
-            _ => halves(0),
-        };
-        let mut values: Vec<u32> = descriptor.user_sgprs.iter().flat_map(user_value).collect();
-        let (count, first) = descriptor.preloaded;
-        let argument = |dword: u32| program.global.storage(program.kernarg_address).place(4 * u64::from(dword), 4);
-        values.extend((first..first + count).map(|dword| argument(dword).map_or(0, |place| place.get(0, 4) as u32)));
-        if count > 0 {
-            // Firmware that preloads arguments skips the code that would load them.
-            let code = &program.module.code;
-            self.next = code.site(code.lines[program.entry].address + 256).unwrap_or(program.entry);
-        }
-        values.resize(descriptor.user_sgpr_count as usize, UNINITIALISED);
-        if program.processor.has(Feature::ArchitectedIds) {
-            self.set_scalar(Operand::ttmp(9), 1, group[0].into());
-            self.set_scalar(Operand::ttmp(8), 1, (self.index as u64) << 25);
-            let z = if descriptor.group_ids[2] { group[2] << 16 } else { 0 };
-            self.set_scalar(Operand::ttmp(7), 1, (group[1] & 0xffff | z).into());
-        } else {
-            values.extend((0..3).filter(|&axis| descriptor.group_ids[axis]).map(|axis| group[axis]));
-        }
-        let waves = program.block_threads().div_ceil(program.lanes()) as u32;
-        values.extend(descriptor.group_info.then_some(u32::from(self.index == 0) << 31 | waves));
-        let has_offset = descriptor.uses_scratch && !program.processor.has(Feature::ArchitectedScratch);
-        values.extend(has_offset.then_some(self.scratch_offset()));
-        self.scalars[..values.len()].copy_from_slice(&values);
-    }
-
     fn row_index(&self, register: Operand) -> usize {
         (register.index() + if register.is_agpr() { self.program.descriptor.vgprs } else { 0 }) as usize
     }
 
-    pub fn row(&self, register: Operand) -> &Row {
+    pub fn row(&self, register: Operand) -> &Lanes {
         &self.vectors[self.row_index(register)]
     }
 
-    pub fn row_mut(&mut self, register: Operand) -> &mut Row {
+    pub fn row_mut(&mut self, register: Operand) -> &mut Lanes {
         let index = self.row_index(register);
         &mut self.vectors[index]
     }
@@ -205,7 +132,8 @@ impl<'p> Wave<'p> {
 
     /// The bits of source `index`, which is no vector register, when it is read as `element`.
     pub fn uniform(&self, inst: &Inst, index: usize, element: Element) -> u64 {
-        let (operand, dwords) = (inst.src[index], inst.src_dwords(index, self.program.processor));
+        let operand = inst.src[index];
+        let dwords = inst.src_dwords(index, self.program.processor);
         let aperture = |high: u32| u64::from(high) << 32;
         let bits = match operand {
             Operand::LITERAL if element == Element::F64 => u64::from(inst.literal) << 32,
@@ -308,62 +236,6 @@ impl<'p> Wave<'p> {
     /// The address that `s_getpc_b64` gives.
     pub fn next_address(&self) -> u64 {
         self.program.image_address + self.program.module.code.lines[self.site].end()
-    }
-
-    fn control(&mut self, inst: &Inst, prepared: &Prepared) -> Step {
-        use Opcode::*;
-        let vcc = self.scalar(Operand::VCC, self.mask_dwords());
-        let is_taken = match inst.opcode {
-            SBranch => true,
-            SCbranchScc0 | SCbranchScc1 => self.scc == (inst.opcode == SCbranchScc1),
-            SCbranchVccz | SCbranchVccnz => (vcc == 0) == (inst.opcode == SCbranchVccz),
-            SCbranchExecz | SCbranchExecnz => (self.exec() == 0) == (inst.opcode == SCbranchExecz),
-            _ => return self.steer(inst, prepared),
-        };
-        self.next = prepared.target.filter(|_| is_taken).unwrap_or(self.next);
-        Ok(())
-    }
-
-    fn steer(&mut self, inst: &Inst, prepared: &Prepared) -> Step {
-        use Opcode::*;
-        const DEALLOCATE_VGPRS: i32 = 3;
-        match inst.opcode {
-            SEndpgm => self.has_ended = true,
-            SSetpcB64 | SSwappcB64 => {
-                let address = self.scalar(inst.src[0], 2);
-                let Some(site) = self.program.module.code.site(address.wrapping_sub(self.program.image_address)) else {
-                    return fault(format!("the wave jumps to {}", self.program.global.describe(address)));
-                };
-                self.set_scalar(inst.dst[0], 2, self.next_address());
-                self.next = site;
-            }
-            SBarrierSignal if inst.src[0].as_integer() != Some(-1) => return fault("named barriers are not simulated"),
-            SBarrier | SBarrierSignal => {
-                self.counters.check_barrier()?;
-                self.signals += 1;
-            }
-            STrap => return fault("the kernel traps"),
-            SSleep => self.polls = POLLS,
-            SDenormMode => self.denormals = inst.offset as u32 & 15,
-            SRoundMode => self.rounding = inst.offset as u32 & 15,
-            SSetGprIdxOff => self.indexed = 0,
-            SSendmsg if inst.offset == DEALLOCATE_VGPRS && self.program.processor.has(Feature::Gfx11) => {}
-            SWaitcnt | SWaitcntVscnt | SWaitLoadcnt | SWaitStorecnt | SWaitDscnt | SWaitKmcnt | SWaitExpcnt
-            | SWaitLoadcntDscnt | SWaitStorecntDscnt => self.counters.wait(prepared.wait),
-            SNop
-            | SClause
-            | SDelayAlu
-            | SWaitcntDepctr
-            | SWaitSamplecnt
-            | SWaitBvhcnt
-            | SBarrierWait
-            | SSetprio
-            | SSetInstPrefetchDistance
-            | SIcacheInv => {}
-            SCodeEnd => return fault("the wave runs off the end of its function"),
-            _ => return not_simulated(),
-        }
-        Ok(())
     }
 }
 

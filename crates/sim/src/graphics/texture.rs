@@ -67,7 +67,8 @@ fn face_of(coordinates: [f32; 3]) -> usize {
 
 /// A point of one face, as the plane of another sees it.
 fn reprojected(point: [f32; 3], onto: usize) -> [f32; 2] {
-    let ([along_s, along_t, centre], [s, t]) = (FACES[face_of(point)], [point[0] - 1.5, point[1] - 1.5]);
+    let [along_s, along_t, centre] = FACES[face_of(point)];
+    let [s, t] = [point[0] - 1.5, point[1] - 1.5];
     let direction = [0, 1, 2].map(|axis| s * along_s[axis] + t * along_t[axis] + 0.5 * centre[axis]);
     let [s, t, depth] = FACES[onto].map(|axis| (0..3).map(|at| axis[at] * direction[at]).sum::<f32>());
     [s, t].map(|part| 0.5 * part / depth.abs() + 1.5)

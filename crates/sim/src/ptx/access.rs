@@ -7,13 +7,14 @@ use std::cmp::Ordering;
 use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier, TypeKind};
 
 use super::Parsed;
-use super::arithmetic::extreme;
 use super::body::Operand;
 use super::context::{Context, Fault, Request, replace, space_of, window};
 use super::declaration::Space;
 use super::decode::Decoder;
 use super::integer::Integer;
-use super::program::{Action, Register, Row, lanes};
+use super::program::{Action, Register, Row, effect, lanes};
+use crate::atomic::Atomic;
+use crate::float::extreme;
 use crate::memory::Direction;
 use crate::shared::Access;
 
@@ -34,10 +35,6 @@ impl Address {
 }
 
 pub type Combiner = Box<dyn Fn(u64, u64, u64) -> u64 + Sync>;
-
-pub fn effect(run: impl Fn(&mut Context) -> Result<(), Fault> + Sync + 'static) -> Action {
-    Action::Effect(Box::new(run))
-}
 
 /// How an access takes part in synchronisation.
 #[derive(Clone, Copy)]
@@ -95,7 +92,8 @@ impl Transfer {
     fn load_part(&self, context: &mut Context, used: u32) -> Result<(), Fault> {
         let size = self.element.bits as usize / 8;
         for lane in lanes(context.mask) {
-            let (address, total) = (self.address.in_lane(context.rows, lane), size * self.registers.len());
+            let address = self.address.in_lane(context.rows, lane);
+            let total = size * self.registers.len();
             if !address.is_multiple_of(total as u64) {
                 return Err(Fault::new(lane, format!("makes a misaligned access: it reads {total} bytes")));
             }
@@ -118,11 +116,7 @@ impl Transfer {
                 for (index, &register) in self.registers.iter().enumerate() {
                     changes |= replace(place, index, SIZE, rows[register][lane]);
                 }
-                match (self.strength.is_strong, changes) {
-                    (true, _) => Access::Strong(Direction::Write),
-                    (false, true) => Access::Write,
-                    (false, false) => Access::Rewrite,
-                }
+                if self.strength.is_strong { Access::Strong(Direction::Write) } else { Access::of_store(changes) }
             })?;
         }
         Ok(())
@@ -236,29 +230,31 @@ impl Decoder<'_, '_, '_, '_> {
                 }
             };
         }
-        let operations = [And, Or, Xor, Add, Min, Max, Inc, Dec, Cas];
-        let operation = operations.into_iter().find(|&each| self.has(each)).unwrap_or(Exch);
-        Box::new(move |old, b, c| match (operation, b & int.ones()) {
-            (And, b) => old & b,
-            (Or, b) => old | b,
-            (Xor, b) => old ^ b,
-            (Add, b) => old.wrapping_add(b),
-            (Min, b) => int.min(old, b),
-            (Max, b) => int.max(old, b),
-            (Inc, bound) if old >= bound => 0,
-            (Inc, _) => old + 1,
-            (Dec, bound) if old == 0 || old > bound => bound,
-            (Dec, _) => old - 1,
-            (Cas, expected) if old == expected => c,
-            (Cas, _) => old,
-            (_, b) => b,
-        })
+        let (least, most) =
+            if int.is_signed { (Atomic::SignedMin, Atomic::SignedMax) } else { (Atomic::Min, Atomic::Max) };
+        let atomic = self.choose(&[
+            (And, Atomic::And),
+            (Or, Atomic::Or),
+            (Xor, Atomic::Xor),
+            (Add, Atomic::Add),
+            (Min, least),
+            (Max, most),
+            (Inc, Atomic::Increment),
+            (Dec, Atomic::Decrement),
+        ]);
+        match atomic.unwrap_or(Atomic::Exchange) {
+            _ if self.has(Cas) => {
+                Box::new(move |old, expected, new| Atomic::CompareSwap.apply(ty.bits(), old, new, expected))
+            }
+            atomic => Box::new(move |old, value, _| atomic.apply(ty.bits(), old, value, 0)),
+        }
     }
 
     fn atomic(&mut self) -> Parsed<Action> {
         use Modifier::*;
         let (ty, count) = (self.ty(), self.vector_length());
-        let (size, first) = (ty.bits() as usize / 8, usize::from(self.opcode.mnemonic == Mnemonic::Atom));
+        let size = ty.bits() as usize / 8;
+        let first = usize::from(self.opcode.mnemonic == Mnemonic::Atom);
         let results = if first == 1 { self.results(0, count)? } else { Vec::new() };
         let address = self.address(first, self.space(), size * count)?;
         let operands = self.sources(first + 1, count, ty)?;
@@ -270,8 +266,7 @@ impl Decoder<'_, '_, '_, '_> {
             Strength { is_strong: true, releases }.synchronize(context, Direction::Read);
             let mut changes = false;
             for lane in lanes(context.mask) {
-                let (space, address) = (address.space, address.in_lane(context.rows, lane));
-                let request = Request { lane, space, address, size: size * count, direction: Direction::Write };
+                let request = Request::write(lane, address.space, address.in_lane(context.rows, lane), size * count);
                 context.access(request, |place, rows| {
                     let mut olds = [0; 8];
                     for (index, &operand) in operands.iter().enumerate() {
@@ -311,11 +306,10 @@ impl Decoder<'_, '_, '_, '_> {
                 for (index, byte) in bytes[..copied].iter_mut().enumerate() {
                     *byte = context.read(lane, Space::Global, source + index as u64, 1)? as u8;
                 }
-                let address = to.in_lane(context.rows, lane);
-                let request = Request { lane, space: Space::Shared, address, size, direction: Direction::Write };
+                let request = Request::write(lane, Space::Shared, to.in_lane(context.rows, lane), size);
                 context.access(request, |place, _| {
                     let changed = (0..size).filter(|&index| replace(place, index, 1, bytes[index].into())).count();
-                    if changed > 0 { Access::Write } else { Access::Rewrite }
+                    Access::of_store(changed > 0)
                 })?;
             }
             Ok(())

@@ -1,16 +1,15 @@
-//! Floating-point arithmetic, and comparisons of every type.
+//! Floating-point arithmetic.
 //!
 //! The approximate instructions give the correctly rounded result, which is within each one's stated error.
 
 use std::cmp::Ordering;
 
-use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier, TypeKind};
+use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier};
 
 use super::Parsed;
-use super::decode::{Decoder, compute, for_each_lane};
-use super::integer::Integer;
+use super::decode::{Decoder, compute};
 use super::program::{Action, Register};
-use crate::float::{Format, Rounding};
+use crate::float::{Format, Rounding, extreme};
 
 /// A float type, with the modifiers that apply to its operands and results.
 #[derive(Clone, Copy)]
@@ -79,11 +78,6 @@ impl Float {
     fn is_host(self, format: Format) -> bool {
         self.format == format && self.rounding == Rounding::NearestEven && !self.flushes && !self.clamps_to_unit
     }
-}
-
-/// The lesser or greater, where -0 is below +0 and a number is preferred to a NaN.
-pub fn extreme(a: f64, b: f64, wanted: Ordering) -> f64 {
-    if b.is_nan() || (!a.is_nan() && a.total_cmp(&b) == wanted) { a } else { b }
 }
 
 #[inline(always)]
@@ -248,74 +242,5 @@ impl Decoder<'_, '_, '_, '_> {
             }
             _ => self.not_simulated(),
         }
-    }
-
-    /// `setp` and `set`.
-    pub fn comparison(&mut self) -> Parsed<Action> {
-        use Modifier::*;
-        // Whether the comparison holds for less, equal, greater and unordered operands, as bits 0 to 3.
-        const RELATIONS: [(Modifier, u64); 18] = [
-            (Lt, 1),
-            (Eq, 2),
-            (Le, 3),
-            (Gt, 4),
-            (Ne, 5),
-            (Ge, 6),
-            (Num, 7),
-            (Nan, 8),
-            (Ltu, 9),
-            (Equ, 10),
-            (Leu, 11),
-            (Gtu, 12),
-            (Neu, 13),
-            (Geu, 14),
-            (Lo, 1),
-            (Ls, 3),
-            (Hi, 4),
-            (Hs, 6),
-        ];
-        let relation = self.choose(&RELATIONS).expect("every form of a comparison has a relation");
-        let is_setp = self.opcode.mnemonic == Mnemonic::Setp;
-        let ty = self.type_at(usize::from(!is_setp));
-        let sources = [self.source(1, ty)?, self.source(2, ty)?];
-        let float = (ty.kind() == TypeKind::Floating).then(|| self.float(ty));
-        let is_unsigned = [Lo, Ls, Hi, Hs].into_iter().any(|modifier| self.has(modifier));
-        let int = Integer { is_signed: Integer::of(ty).is_signed && !is_unsigned, ..Integer::of(ty) };
-        let holds = move |order: Option<Ordering>| relation >> order.map_or(3, |order| order as i32 + 1) & 1;
-        let on_integers = move |a, b| holds(Some(int.key(a).cmp(&int.key(b))));
-        let on_floats = move |float: Float, a, b, lane| holds(float.read(a, lane).partial_cmp(&float.read(b, lane)));
-
-        let (result, second) = self.result_pair()?;
-        let combination = self.choose(&[(And, And), (Or, Or), (Xor, Xor)]);
-        if is_setp && second.is_none() && combination.is_none() {
-            return Ok(match float {
-                Some(float) => compute(result, sources, move |[a, b]| on_floats(float, a, b, 0)),
-                None => compute(result, sources, move |[a, b]| on_integers(a, b)),
-            });
-        }
-
-        let other = if combination.is_some() { self.source(3, DataType::Pred)? } else { self.constant(0) };
-        let (lanes, result_type) = (ty.lanes(), self.ty());
-        let lane_bits = result_type.bits() / lanes;
-        let truth = match result_type.kind() {
-            _ if is_setp => 1,
-            TypeKind::Floating => Float::of(result_type).round(1.0),
-            _ => u64::MAX >> (64 - lane_bits),
-        };
-        Ok(for_each_lane(move |rows, lane| {
-            let ([a, b], other) = (sources.map(|source| rows[source][lane]), rows[other][lane] & 1);
-            let outcome = |half| float.map_or_else(|| on_integers(a, b), |float| on_floats(float, a, b, half));
-            let outcomes = [outcome(0), if lanes == 2 { outcome(1) } else { outcome(0) ^ 1 }];
-            let [low, high] = outcomes.map(|outcome| match combination {
-                Some(And) => outcome & other,
-                Some(Or) => outcome | other,
-                _ => outcome ^ other,
-            });
-            let high_half = if lanes == 2 && !is_setp { (high * truth) << lane_bits } else { 0 };
-            rows[result][lane] = (low * truth) | high_half;
-            if let Some(second) = second {
-                rows[second][lane] = high;
-            }
-        }))
     }
 }

@@ -4,7 +4,7 @@ use warpsmith_base::{Diagnostic, Span};
 
 use super::Source;
 use super::context::{BlockState, Fault, FaultDetail};
-use super::program::{BARRIERS, GROUP_WARPS, LANES, Mask, Program};
+use super::program::{BARRIERS, GROUP_WARPS, LANES, Mask, Program, first_lane};
 use super::warp::{Arrival, Stop, Warp};
 use crate::Error;
 use crate::grid::{self, Progress, describe_coordinates};
@@ -93,7 +93,7 @@ impl<'p> Block<'p> {
     }
 
     fn arrive(&mut self, warp: usize, arrival: &Arrival) -> Result<(), Fault> {
-        let lane = arrival.mask.trailing_zeros() as usize;
+        let lane = first_lane(arrival.mask);
         let exists = arrival.number < BARRIERS || arrival.barrier.is_of_group;
         let Some(gathering) = self.barriers.get_mut(arrival.number).filter(|_| exists) else {
             return Err(Fault::new(lane, format!("uses barrier {}, of {BARRIERS}", arrival.number)));
@@ -140,18 +140,15 @@ impl<'p> Block<'p> {
 
     /// Nothing can run any more: any thread that has not exited never will.
     fn check_finished(&self) -> Result<(), Error> {
-        let warps = self.warps.iter().enumerate();
-        let waits: Vec<_> = warps.flat_map(|(index, warp)| warp.waits().map(move |wait| (index, wait))).collect();
-        let Some(&(warp, (lane, site, is_barrier))) = waits.iter().min_by_key(|(_, (_, _, is_barrier))| is_barrier)
-        else {
-            return Ok(());
-        };
-        let awaited = if is_barrier { "at a barrier that not all threads reach" } else { "for lanes that never come" };
-        let mut fault = Fault::new(lane, format!("waits {awaited}"));
-        if let Some((_, (_, other, _))) = waits.iter().find(|(_, (_, other, _))| *other != site) {
-            fault = fault.related_to(*other, "other threads of the block wait here instead");
+        let waits = || self.warps.iter().flat_map(Warp::waits);
+        let Some(wait) = waits().min_by_key(|wait| wait.is_at_barrier) else { return Ok(()) };
+        let awaited =
+            if wait.is_at_barrier { "at a barrier that not all threads reach" } else { "for lanes that never come" };
+        let mut fault = Fault::new(wait.lane, format!("waits {awaited}"));
+        if let Some(other) = waits().find(|other| other.site != wait.site) {
+            fault = fault.related_to(other.site, "other threads of the block wait here instead");
         }
-        Err(self.error(warp, site, fault))
+        Err(self.error(wait.warp, wait.site, fault))
     }
 
     fn error(&self, warp: usize, site: u32, fault: Fault) -> Error {

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 use warpsmith_isa_ptx::{Mnemonic, Opcode, SpecialRegister};
 
 use super::context::STACK_BYTES;
-use super::declaration::{self, Space, Variable};
+use super::declaration::{Space, Variable};
 use super::decode::{Decoder, is_decoded};
 use super::lexer::{Constant, Cursor, Kind, NESTING, Token};
 use super::link::{Linker, Symbol, parameter_offsets};
 use super::program::{Action, Function, Instruction, Mask, Preset, Register, Site, Slot};
-use super::{Parsed, control, problem};
+use super::{Parsed, control, outline, problem};
 use crate::shared::SITES;
 
 #[derive(Clone)]
@@ -77,11 +77,7 @@ pub struct Body<'l, 'm, 'a> {
     origin: Option<(u32, u32)>,
 }
 
-pub fn decode<'a>(
-    linker: &mut Linker<'_, 'a>,
-    header: &declaration::Function<'a>,
-    position: usize,
-) -> Parsed<Function> {
+pub fn decode<'a>(linker: &mut Linker<'_, 'a>, header: &outline::Function<'a>, position: usize) -> Parsed<Function> {
     let mut cursor = Cursor { tokens: &linker.outline.tokens, position };
     let mut body = Body {
         linker,

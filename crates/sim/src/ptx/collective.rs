@@ -3,11 +3,10 @@
 use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier};
 
 use super::Parsed;
-use super::access::effect;
 use super::context::Context;
 use super::decode::Decoder;
 use super::integer::Integer;
-use super::program::{Action, Effect, LANES, Mask, Register, lanes, true_lanes};
+use super::program::{Action, Effect, LANES, Mask, Register, effect, first_lane, lanes, true_lanes};
 
 impl Decoder<'_, '_, '_, '_> {
     pub fn collective(&mut self) -> Parsed<Action> {
@@ -56,9 +55,7 @@ impl Decoder<'_, '_, '_, '_> {
                     (values.reduce(|a, b| combine(a, b, 0)).unwrap_or(0), false)
                 })
             }
-            _ => self.exchange(None, |_, lane, members| {
-                (members.trailing_zeros().into(), members.trailing_zeros() as usize == lane)
-            }),
+            _ => self.exchange(None, |_, lane, members| (first_lane(members) as u64, first_lane(members) == lane)),
         }
     }
 

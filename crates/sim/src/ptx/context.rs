@@ -97,6 +97,14 @@ pub struct Request {
 }
 
 impl Request {
+    pub fn read(lane: usize, space: Space, address: u64, size: usize) -> Request {
+        Request { lane, space, address, size, direction: Direction::Read }
+    }
+
+    pub fn write(lane: usize, space: Space, address: u64, size: usize) -> Request {
+        Request { lane, space, address, size, direction: Direction::Write }
+    }
+
     /// The same request, in the space that its address turns out to be in.
     #[inline(always)]
     pub fn resolved(self) -> Request {
@@ -136,7 +144,7 @@ impl Context<'_> {
     /// Reads up to eight bytes.
     pub fn read(&mut self, lane: usize, space: Space, address: u64, size: usize) -> Result<u64, Fault> {
         let mut value = 0;
-        self.access(Request { lane, space, address, size, direction: Direction::Read }, |place, _| {
+        self.access(Request::read(lane, space, address, size), |place, _| {
             value = place.get(0, size);
             Access::Read
         })?;
@@ -145,8 +153,8 @@ impl Context<'_> {
 
     /// Writes up to eight bytes.
     pub fn write(&mut self, lane: usize, space: Space, address: u64, size: usize, value: u64) -> Result<(), Fault> {
-        self.access(Request { lane, space, address, size, direction: Direction::Write }, |place, _| {
-            if replace(place, 0, size, value) { Access::Write } else { Access::Rewrite }
+        self.access(Request::write(lane, space, address, size), |place, _| {
+            Access::of_store(replace(place, 0, size, value))
         })
     }
 

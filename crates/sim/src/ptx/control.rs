@@ -3,18 +3,19 @@
 use warpsmith_isa_ptx::{DataType, Mnemonic, Modifier, SpecialRegister};
 
 use super::Parsed;
-use super::access::effect;
 use super::body::Operand;
 use super::context::{Fault, STACK_BASE, STACK_BYTES};
 use super::decode::Decoder;
 use super::lexer::Constant;
-use super::program::{Action, Barrier, Call, Callee, Instruction, LANES, Reduction, Register, Slot, lanes};
+use super::program::{
+    Action, Barrier, Call, Callee, Instruction, LANES, Reduction, Register, Slot, effect, first_lane, lanes,
+};
 use crate::flow::post_dominators;
 
 /// An instruction that is valid, but stops the launch if a thread comes to it.
 pub fn not_simulated(spelling: &str) -> Action {
     let cause = format!("comes to '{spelling}', which is not simulated");
-    effect(move |context| Err(Fault::new(context.mask.trailing_zeros() as usize, cause.clone())))
+    effect(move |context| Err(Fault::new(first_lane(context.mask), cause.clone())))
 }
 
 pub fn is_clock(register: SpecialRegister) -> bool {

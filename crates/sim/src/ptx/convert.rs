@@ -30,12 +30,15 @@ impl Decoder<'_, '_, '_, '_> {
 
     /// A move that joins or splits registers.
     fn regroup(&mut self) -> Parsed<Action> {
-        let (bits, result_count, source_count) = (self.ty().bits(), self.part_count(0), self.part_count(1));
+        let bits = self.ty().bits();
+        let result_count = self.part_count(0);
+        let source_count = self.part_count(1);
         let part_type = |count: usize| DataType::from_name(&format!("b{}", bits as usize / count.max(1)));
         let (Some(result_type), Some(source_type)) = (part_type(result_count), part_type(source_count)) else {
             return self.fail(format!("'{}' cannot be split so", self.spelling));
         };
-        let (results, sources) = (self.results(0, result_count)?, self.sources(1, source_count, source_type)?);
+        let results = self.results(0, result_count)?;
+        let sources = self.sources(1, source_count, source_type)?;
         let (part, step) = (Integer::of(source_type), result_type.bits());
         Ok(for_each_lane(move |rows, lane| {
             let join = |whole: u64, &source: &usize| whole.unbounded_shl(part.bits) | rows[source][lane] & part.ones();

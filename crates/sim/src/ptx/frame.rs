@@ -3,7 +3,7 @@
 use warpsmith_isa_ptx::SpecialRegister;
 
 use super::context::{Fault, STACK_BASE, STACK_BYTES, WarpState};
-use super::program::{LANES, Mask, Preset, Program, Row, Slot, lanes};
+use super::program::{LANES, Mask, Preset, Program, Row, Slot, first_lane, lanes};
 use crate::grid::coordinates;
 use crate::memory::{Storage, padded};
 
@@ -67,7 +67,7 @@ impl Frames {
         let stack_end = stack_start + code.frame_bytes.next_multiple_of(8);
         if depth > CALL_DEPTH || stack_end > STACK_BYTES {
             let cause = format!("overflows its stack, {depth} calls and {stack_end} bytes deep");
-            return Err(Fault::new(mask.trailing_zeros() as usize, cause));
+            return Err(Fault::new(first_lane(mask), cause));
         }
         lanes(mask).for_each(|lane| warp.stacks[lane].renew(tops[lane] as usize, stack_end as usize));
 

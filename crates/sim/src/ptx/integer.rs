@@ -132,7 +132,8 @@ impl Decoder<'_, '_, '_, '_> {
             Rem => self.map([ty; 2], move |[a, b]| int.value(a).checked_rem(int.value(b)).unwrap_or(-1) as u64),
             Dp4a | Dp2a => {
                 let count = if mnemonic == Dp4a { 4 } else { 2 };
-                let (left, right) = (Integer { bits: 32 / count, ..int }, Integer::of(self.type_at(1)));
+                let left = Integer { bits: 32 / count, ..int };
+                let right = Integer::of(self.type_at(1));
                 let (right, skipped) = (Integer { bits: 8, ..right }, if is_high { 16 } else { 0 });
                 self.map([B32; 3], move |[a, b, c]| {
                     let term = |i| left.value(a >> (left.bits * i)) * right.value(b >> (8 * i + skipped));

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use warpsmith_isa_ptx::{Features, Processor};
 use warpsmith_launch::{Argument, Launch};
 
-use super::declaration::{self, Initial, Item, Outline, Space, Variable};
+use super::declaration::{Initial, Space, Variable};
 use super::lexer::Token;
+use super::outline::{self, Item, Outline};
 use super::program::{Function, Program};
 use super::system::SystemCall;
 use super::{Parsed, body, decode, problem};
@@ -27,7 +28,7 @@ pub struct Linker<'m, 'a> {
     processor: Processor,
     dynamic_shared_address: u32,
     /// The functions reached so far, in the order of `program.functions`.
-    reached: Vec<&'m declaration::Function<'a>>,
+    reached: Vec<&'m outline::Function<'a>>,
     function_numbers: FxHashMap<usize, usize>,
     variable_addresses: FxHashMap<usize, u64>,
     uninitialized: Vec<(u64, Variable<'a>)>,
@@ -41,7 +42,7 @@ pub enum Symbol {
 
 pub fn link<'m, 'a>(
     outline: &'m Outline<'a>,
-    kernel: &'m declaration::Function<'a>,
+    kernel: &'m outline::Function<'a>,
     processor: Processor,
     launch: &Launch,
 ) -> Parsed<Program> {
@@ -102,7 +103,7 @@ fn zeroed(bytes: usize, offset: u32) -> Parsed<Storage> {
 }
 
 impl<'m, 'a> Linker<'m, 'a> {
-    fn bind_arguments(&mut self, kernel: &declaration::Function, launch: &Launch) -> Parsed<()> {
+    fn bind_arguments(&mut self, kernel: &outline::Function, launch: &Launch) -> Parsed<()> {
         let mut bytes = Vec::new();
         let offsets = parameter_offsets(&kernel.parameters);
         for ((parameter, argument), offset) in kernel.parameters.iter().zip(&launch.arguments).zip(offsets) {
@@ -123,7 +124,8 @@ impl<'m, 'a> Linker<'m, 'a> {
     }
 
     fn add_shared(&mut self, description: String, size: u64, alignment: u32, offset: u32) -> Parsed<u32> {
-        let (total, most) = (self.program.shared.bytes_used().saturating_add(size), self.processor.max_shared_kib());
+        let total = self.program.shared.bytes_used().saturating_add(size);
+        let most = self.processor.max_shared_kib();
         if total > u64::from(most) << 10 {
             let name = self.processor.name();
             return problem(offset, format!("a block needs {total} bytes of shared memory, and {name} has {most} KiB"));
@@ -197,7 +199,7 @@ impl<'m, 'a> Linker<'m, 'a> {
         }
     }
 
-    fn decode(&mut self, function: &'m declaration::Function<'a>) -> Parsed<Function> {
+    fn decode(&mut self, function: &'m outline::Function<'a>) -> Parsed<Function> {
         if let Some(position) = function.body {
             return body::decode(self, function, position);
         }

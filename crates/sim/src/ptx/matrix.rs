@@ -7,7 +7,7 @@ use super::arithmetic::Float;
 use super::context::{Context, Fault, Request, replace};
 use super::decode::Decoder;
 use super::integer::Integer;
-use super::program::{Action, LANES, Mask, Register, Row};
+use super::program::{Action, LANES, Mask, Register, Row, first_lane};
 use crate::memory::Direction;
 use crate::shared::Access;
 
@@ -34,7 +34,8 @@ impl Matrix {
 
     /// The lane, the register and the bit offset of each element, and its position.
     fn elements(&self) -> impl Iterator<Item = (usize, Register, u32, usize)> {
-        let (per_lane, per_register) = (self.positions.len() / LANES, Matrix::per_register(self.element));
+        let per_lane = self.positions.len() / LANES;
+        let per_register = Matrix::per_register(self.element);
         self.positions.iter().enumerate().map(move |(index, &position)| {
             let (lane, index) = (index / per_lane, index % per_lane);
             let shift = (index % per_register) as u32 * self.element.bits();
@@ -63,7 +64,9 @@ impl Matrix {
 
 /// Every element type, and every sum of integer products, fits in an `f64`.
 pub fn values_of(element: DataType, codes: Vec<u64>) -> Vec<f64> {
-    let (is_float, float, int) = (element.kind() == TypeKind::Floating, Float::of(element), Integer::of(element));
+    let is_float = element.kind() == TypeKind::Floating;
+    let float = Float::of(element);
+    let int = Integer::of(element);
     codes.into_iter().map(|code| if is_float { float.read(code, 0) } else { int.extend(code) as i64 as f64 }).collect()
 }
 
@@ -94,7 +97,7 @@ fn mma_position(lane: usize, index: usize, run: usize, [rows, columns]: [usize; 
 pub fn whole_warp(run: impl Fn(&mut Context) -> Result<(), Fault> + Sync + 'static) -> Action {
     let effect = Box::new(move |context: &mut Context| match context.mask {
         Mask::MAX => run(context),
-        mask => Err(Fault::new(mask.trailing_zeros() as usize, "runs a matrix instruction without its whole warp")),
+        mask => Err(Fault::new(first_lane(mask), "runs a matrix instruction without its whole warp")),
     });
     Action::Collective { members: None, shown: None, effect }
 }
@@ -146,7 +149,8 @@ impl Decoder<'_, '_, '_, '_> {
         let per_lane = if is_wmma && element == DataType::F16 && role != Role::Accumulator { 16 } else { size / LANES };
         let run = if role == Role::Accumulator { 2 } else { per_register };
         let position = |slot: usize| mma_position(slot / per_lane, slot % per_lane % (size / LANES), run, extents);
-        let (count, ty) = (per_lane / per_register, if element.bits() < 32 { DataType::B32 } else { element });
+        let count = per_lane / per_register;
+        let ty = if element.bits() < 32 { DataType::B32 } else { element };
         let registers = if index == 0 { self.results(0, count)? } else { self.sources(index, count, ty)? };
         Ok(Matrix { element, registers, columns: extents[1], positions: (0..per_lane * LANES).map(position).collect() })
     }
@@ -162,7 +166,8 @@ impl Decoder<'_, '_, '_, '_> {
         let (c, d) = (fragment(3, Role::Accumulator)?, fragment(0, Role::Accumulator)?);
         let saturates = self.has(Modifier::Satfinite);
         Ok(whole_warp(move |context| {
-            let (depth, [a, b, c]) = (a.columns, [&a, &b, &c].map(|matrix| matrix.values(context.rows)));
+            let depth = a.columns;
+            let [a, b, c] = [&a, &b, &c].map(|matrix| matrix.values(context.rows));
             multiply_add(context.rows, &d, [&a, &b, &c], depth, saturates);
             Ok(())
         }))
@@ -174,13 +179,15 @@ impl Decoder<'_, '_, '_, '_> {
         let (size, is_load) = (self.ty().bits() as usize / 8, direction == Direction::Read);
         let matrix = self.fragment(usize::from(!is_load), role, self.ty(), self.extents(role))?;
         let address = self.address(usize::from(is_load), self.space(), size)?;
-        let ([rows, columns], by_rows) = (self.extents(role), self.has(Modifier::Row) != (role == Role::B));
+        let [rows, columns] = self.extents(role);
+        let by_rows = self.has(Modifier::Row) != (role == Role::B);
         let stride = match self.optional_source(2, DataType::U32)? {
             Some(stride) => stride,
             None => self.constant(if by_rows { columns } else { rows } as u64),
         };
         Ok(whole_warp(move |context| {
-            let (base, stride) = (address.in_lane(context.rows, 0), u64::from(context.rows[stride][0] as u32));
+            let base = address.in_lane(context.rows, 0);
+            let stride = u64::from(context.rows[stride][0] as u32);
             let mut codes = matrix.get(context.rows);
             synchronize_warp(context);
             for (lane, _, _, position) in matrix.elements() {
@@ -218,7 +225,7 @@ impl Decoder<'_, '_, '_, '_> {
                         return Access::Read;
                     }
                     let changed = (0..8).filter(|&index| replace(place, index, 2, row[index])).count();
-                    if changed > 0 { Access::Write } else { Access::Rewrite }
+                    Access::of_store(changed > 0)
                 })?;
             }
             synchronize_warp(context);

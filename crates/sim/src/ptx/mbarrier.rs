@@ -3,11 +3,10 @@
 use warpsmith_isa_ptx::DataType;
 
 use super::Parsed;
-use super::access::effect;
 use super::context::{Context, Fault, Request};
 use super::declaration::Space;
 use super::decode::Decoder;
-use super::program::{Action, lanes};
+use super::program::{Action, effect, lanes};
 use crate::memory::Direction;
 use crate::shared::Access;
 
@@ -52,7 +51,7 @@ pub fn update(
     change: impl FnOnce(&mut State),
 ) -> Result<State, Fault> {
     let mut outcome = Err("uses an mbarrier that is not initialised");
-    context.access(Request { lane, space, address, size: 8, direction: Direction::Write }, |place, _| {
+    context.access(Request::write(lane, space, address, 8), |place, _| {
         let old = State::of(place.get(0, 8));
         let mut new = old;
         change(&mut new);
@@ -87,14 +86,17 @@ impl Decoder<'_, '_, '_, '_> {
             Some(count) => count,
             None => self.constant(1),
         };
-        let (initialises, invalidates, drops) = (self.says("init"), self.says("inval"), self.says("arrive_drop"));
+        let initialises = self.says("init");
+        let invalidates = self.says("inval");
+        let drops = self.says("arrive_drop");
         let bytes_sign = i64::from(self.says("expect_tx")) - i64::from(self.says("complete_tx"));
         // Copies are complete at once, so one that first raises the count leaves it as it was.
         let arrives = has_result || self.says("noinc");
         Ok(effect(move |context| {
             context.block.shared.release(context.warp.index);
             for lane in lanes(context.mask) {
-                let (at, count) = (address.in_lane(context.rows, lane), i64::from(context.rows[count][lane] as u32));
+                let at = address.in_lane(context.rows, lane);
+                let count = i64::from(context.rows[count][lane] as u32);
                 if initialises && !(1..=MOST).contains(&count) {
                     return Err(Fault::new(lane, format!("initialises an mbarrier with a count of {count}")));
                 }
@@ -117,7 +119,9 @@ impl Decoder<'_, '_, '_, '_> {
 
     /// Whether the phase that a token or a parity names is over.
     fn test_phase(&mut self) -> Parsed<Action> {
-        let (result, address, by_parity) = (self.result(0)?, self.address(1, self.space(), 8)?, self.says("parity"));
+        let result = self.result(0)?;
+        let address = self.address(1, self.space(), 8)?;
+        let by_parity = self.says("parity");
         let phase = self.source(2, if by_parity { DataType::U32 } else { DataType::B64 })?;
         Ok(effect(move |context| {
             for lane in lanes(context.mask) {

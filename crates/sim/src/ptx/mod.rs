@@ -9,6 +9,7 @@ mod block;
 mod body;
 mod bulk;
 mod collective;
+mod comparison;
 mod context;
 mod control;
 mod convert;
@@ -20,19 +21,18 @@ mod lexer;
 mod link;
 mod matrix;
 mod mbarrier;
+mod outline;
 mod program;
 mod system;
 mod warp;
 mod wgmma;
-
-use std::num::NonZeroUsize;
 
 use warpsmith_base::{Diagnostic, SourceMap, Span, Text};
 use warpsmith_isa_ptx::{MAX_GRID, Processor};
 use warpsmith_launch::{Launch, Signature};
 
 use crate::{Error, Options, Report, grid};
-use declaration::Outline;
+use outline::Outline;
 
 const BLOCK_DEPTH: u32 = 64;
 
@@ -86,7 +86,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn kernels(&self) -> Vec<Signature> {
-        let signature = |kernel: &declaration::Function| Signature {
+        let signature = |kernel: &outline::Function| Signature {
             name: kernel.name.to_owned(),
             parameter_bytes: kernel.parameters.iter().map(|parameter| parameter.size() as usize).collect(),
         };
@@ -104,16 +104,13 @@ impl<'a> Module<'a> {
         self.check_launch(kernel, processor, launch).map_err(located)?;
         let program = link::link(&self.outline, kernel, processor, launch).map_err(located)?;
 
-        let mut options = options.clone();
-        if program.depends_on_block_order {
-            options.threads = NonZeroUsize::MIN;
-        }
+        let options = options.for_blocks(program.depends_on_block_order);
         let report = grid::run(launch.grid, &options, || block::Block::new(&program, &self.source));
         program.global.copy_back(&program.buffer_addresses, &mut launch.buffers);
         Ok(report)
     }
 
-    fn check_launch(&self, kernel: &declaration::Function, processor: Processor, launch: &Launch) -> Parsed<()> {
+    fn check_launch(&self, kernel: &outline::Function, processor: Processor, launch: &Launch) -> Parsed<()> {
         let (target, offset) = self.outline.target;
         let runs = if target.is_portable() {
             target.capability() <= processor.capability()

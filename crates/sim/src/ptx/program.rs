@@ -33,6 +33,11 @@ pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+#[inline]
+pub fn first_lane(mask: Mask) -> usize {
+    mask.trailing_zeros() as usize
+}
+
 /// The lanes for which a predicate is true.
 #[inline]
 pub fn true_lanes(row: &Row) -> Mask {
@@ -61,6 +66,10 @@ pub enum Action {
     Exit,
     Trap,
     Barrier(Barrier),
+}
+
+pub fn effect(run: impl Fn(&mut Context) -> Result<(), Fault> + Sync + 'static) -> Action {
+    Action::Effect(Box::new(run))
 }
 
 pub struct Call {

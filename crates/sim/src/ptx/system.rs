@@ -68,7 +68,8 @@ impl SystemCall {
         let heap = || context.program.heap.as_ref().and_then(|heap| heap.lock().ok()).expect("the linker made a heap");
         match (self, arguments) {
             (SystemCall::Printf, &[format, next_argument]) => {
-                let (mut caller, mut text) = (Caller { context, lane, next_argument }, String::new());
+                let mut caller = Caller { context, lane, next_argument };
+                let mut text = String::new();
                 let format = caller.string(format, usize::MAX)?;
                 let taken = libc::printf(&mut text, &format, &mut caller)?;
                 if context.block.printed.len() + text.len() > PRINTED_BYTES {

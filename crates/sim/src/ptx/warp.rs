@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use super::context::{BlockState, Context, Fault, WarpState};
 use super::frame::Frames;
-use super::program::{Action, Barrier, Call, Callee, Instruction, LANES, Mask, Program, Row, lanes, true_lanes};
+use super::program::{
+    Action, Barrier, Call, Callee, Instruction, LANES, Mask, Program, Row, first_lane, lanes, true_lanes,
+};
 
 /// After this many polls in a row, a path lets others run.
 const POLLS: u32 = 128;
@@ -76,6 +78,14 @@ pub struct Arrival<'p> {
     pub mask: Mask,
     /// Those whose predicate is true, where the barrier has one.
     pub ayes: Mask,
+}
+
+/// One lane of a path that cannot go on.
+pub struct Wait {
+    pub warp: usize,
+    pub lane: usize,
+    pub site: u32,
+    pub is_at_barrier: bool,
 }
 
 pub enum Stop<'p> {
@@ -155,7 +165,7 @@ impl<'p> Warp<'p> {
             self.add(Path { position: path.position + 1, mask: path.mask & !active, ..path.clone() });
             path.mask = active;
         }
-        let first_lane = active.trailing_zeros() as usize;
+        let leader = first_lane(active);
         let rows = self.frames.rows(path.frame);
         match &instruction.action {
             Action::Compute(_) | Action::Effect(_) => unreachable!("these never interrupt a path"),
@@ -163,7 +173,7 @@ impl<'p> Warp<'p> {
             Action::Switch(index, targets) => {
                 path.meet_at(instruction.rejoin);
                 for (index, mask) in groups(rows[*index].map(|index| u64::from(index as u32)), active) {
-                    let bad_index = || Fault::new(mask.trailing_zeros() as usize, "jumps past the end of a table");
+                    let bad_index = || Fault::new(first_lane(mask), "jumps past the end of a table");
                     let position = *targets.get(index as usize).ok_or_else(bad_index)?;
                     self.add(Path { position, mask, ..path.clone() });
                 }
@@ -171,7 +181,7 @@ impl<'p> Warp<'p> {
             Action::Call(call) => self.call(path, call, block)?,
             Action::Return => self.return_from(path),
             Action::Exit => self.alive &= !active,
-            Action::Trap => return Err(Fault::new(first_lane, "traps")),
+            Action::Trap => return Err(Fault::new(leader, "traps")),
             Action::Collective { members, shown, .. } => {
                 let named = |lane: usize| members.map_or(Mask::MAX, |members| rows[members][lane] as Mask);
                 if let Some(lane) = lanes(active).find(|&lane| named(lane) >> lane & 1 == 0) {
@@ -184,8 +194,8 @@ impl<'p> Warp<'p> {
                 self.add(path);
             }
             Action::Barrier(barrier) => {
-                let number = rows[barrier.number][first_lane] as u32 as usize;
-                let threads = barrier.threads.map(|threads| rows[threads][first_lane] as u32);
+                let number = rows[barrier.number][leader] as u32 as usize;
+                let threads = barrier.threads.map(|threads| rows[threads][leader] as u32);
                 let ayes = barrier.reduction.map_or(0, |reduction| true_lanes(&rows[reduction.predicate]) & active);
                 if barrier.waits {
                     path.state = State::AtBarrier(number);
@@ -216,7 +226,7 @@ impl<'p> Warp<'p> {
             self.site = instruction.site;
             let Some(budget) = context.block.budget.checked_sub(instruction.cost.into()) else {
                 let cause = "is still running when the instruction budget is spent";
-                return Err(Fault::new(path.mask.trailing_zeros() as usize, cause));
+                return Err(Fault::new(first_lane(path.mask), cause));
             };
             context.block.budget = budget;
             context.block.clock += 1;
@@ -252,7 +262,7 @@ impl<'p> Warp<'p> {
         };
         path.meet_at(Some(path.position + 1));
         for (address, mask) in groups(addresses, path.mask) {
-            let fault = |cause: String| Fault::new(mask.trailing_zeros() as usize, cause);
+            let fault = |cause: String| Fault::new(first_lane(mask), cause);
             let missing = || fault(format!("calls address {address:#x}, which is not a function"));
             let index = self.program.function_at(address).ok_or_else(missing)?;
             let function = &self.program.functions[index];
@@ -374,11 +384,12 @@ impl<'p> Warp<'p> {
         }
     }
 
-    /// For each path that waits: one of its lanes, its instruction, and whether that is a barrier.
-    pub fn waits(&self) -> impl Iterator<Item = (usize, u32, bool)> {
-        self.paths.iter().map(|path| {
-            let is_barrier = matches!(path.state, State::AtBarrier(_));
-            (path.mask.trailing_zeros() as usize, self.instruction(path).site, is_barrier)
+    pub fn waits(&self) -> impl Iterator<Item = Wait> {
+        self.paths.iter().map(|path| Wait {
+            warp: self.state.index,
+            lane: first_lane(path.mask),
+            site: self.instruction(path).site,
+            is_at_barrier: matches!(path.state, State::AtBarrier(_)),
         })
     }
 }

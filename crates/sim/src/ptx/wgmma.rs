@@ -6,13 +6,12 @@
 use warpsmith_isa_ptx::DataType;
 
 use super::Parsed;
-use super::access::effect;
 use super::bulk::{CHUNK, read_chunk, swizzled};
 use super::context::{Context, Fault};
 use super::declaration::Space;
 use super::decode::Decoder;
 use super::matrix::{Matrix, Role, multiply_add, synchronize_warp, values_of, whole_warp};
-use super::program::{Action, BARRIERS, Barrier, GROUP_WARPS, LANES, Register};
+use super::program::{Action, BARRIERS, Barrier, GROUP_WARPS, LANES, Register, effect};
 
 const WARP_ROWS: usize = 16;
 
@@ -39,7 +38,9 @@ impl Described {
         let mut codes = vec![0; rows.len() * self.depth];
         for line in lines {
             for first in places.clone().step_by(CHUNK / size) {
-                let (byte, group, within) = ((first * size) as u64, line as u64 / 8, line as u64 % 8);
+                let byte = (first * size) as u64;
+                let group = line as u64 / 8;
+                let within = line as u64 % 8;
                 let address = start + group * down + within * width + byte / width * along + byte % width;
                 let address = swizzled(address.wrapping_sub(pattern_start), mode).wrapping_add(pattern_start);
                 let chunk = read_chunk(context, 0, Space::Shared, address)?;
@@ -97,8 +98,8 @@ impl Decoder<'_, '_, '_, '_> {
 
     /// After the factors come whether to add to the sum, the factors' signs, and whether each is transposed.
     fn group_product(&mut self, [sum, a, b]: [DataType; 3], columns: usize, depth: usize) -> Parsed<Action> {
-        let (d, adds) =
-            (self.fragment(0, Role::Accumulator, sum, [WARP_ROWS, columns])?, self.source(3, DataType::Pred)?);
+        let d = self.fragment(0, Role::Accumulator, sum, [WARP_ROWS, columns])?;
+        let adds = self.source(3, DataType::Pred)?;
         let sign = if self.immediate(4).unwrap_or(1) * self.immediate(5).unwrap_or(1) < 0 { -1.0 } else { 1.0 };
         let is_in_memory = self.part_count(1) == 1;
         let mut described = |index: usize, element: DataType, flag: usize| {

@@ -6,28 +6,29 @@ use warpsmith_isa_r600::{Fetch, Generation, Opcode, ScratchFetch, StoreWord, Swi
 use super::arithmetic::Operands;
 use super::launch::lds_bytes;
 use super::wave::Wave;
-use crate::lockstep::{Combiner, Group, Lanes, Step, UNWRITTEN, fault, in_lane, lanes_of};
+use crate::atomic::Atomic;
 use crate::memory::{Direction, describe_offset, padded};
-use crate::small_memory::SmallMemory;
+use crate::terascale::{Group, SmallMemory};
+use crate::wave::{Lanes, Step, UNWRITTEN, fault, in_lane, lanes_of};
 
-fn combiner(opcode: Opcode) -> Combiner {
+fn atomic(opcode: Opcode) -> Atomic {
     use Opcode::*;
     match opcode {
-        LdsAdd | LdsAddRet | RatAdd | RatAddRtn => Combiner::Add,
-        LdsSub | LdsSubRet | RatSub | RatSubRtn => Combiner::Subtract,
-        LdsRsub | LdsRsubRet | RatRsub | RatRsubRtn => Combiner::SubtractFrom,
-        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => Combiner::Increment,
-        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => Combiner::Decrement,
-        LdsMinInt | LdsMinIntRet | RatMinInt | RatMinIntRtn => Combiner::SignedMin,
-        LdsMaxInt | LdsMaxIntRet | RatMaxInt | RatMaxIntRtn => Combiner::SignedMax,
-        LdsMinUint | LdsMinUintRet | RatMinUint | RatMinUintRtn => Combiner::Min,
-        LdsMaxUint | LdsMaxUintRet | RatMaxUint | RatMaxUintRtn => Combiner::Max,
-        LdsAnd | LdsAndRet | RatAnd | RatAndRtn => Combiner::And,
-        LdsOr | LdsOrRet | RatOr | RatOrRtn => Combiner::Or,
-        LdsXor | LdsXorRet | RatXor | RatXorRtn => Combiner::Xor,
-        LdsMskor | LdsMskorRet | RatMskor => Combiner::MaskedOr,
-        LdsCmpStore | LdsCmpXchgRet | RatCmpxchgInt | RatCmpxchgIntRtn => Combiner::Swap,
-        _ => Combiner::Exchange,
+        LdsAdd | LdsAddRet | RatAdd | RatAddRtn => Atomic::Add,
+        LdsSub | LdsSubRet | RatSub | RatSubRtn => Atomic::Subtract,
+        LdsRsub | LdsRsubRet | RatRsub | RatRsubRtn => Atomic::SubtractFrom,
+        LdsInc | LdsIncRet | RatIncUint | RatIncUintRtn => Atomic::Increment,
+        LdsDec | LdsDecRet | RatDecUint | RatDecUintRtn => Atomic::Decrement,
+        LdsMinInt | LdsMinIntRet | RatMinInt | RatMinIntRtn => Atomic::SignedMin,
+        LdsMaxInt | LdsMaxIntRet | RatMaxInt | RatMaxIntRtn => Atomic::SignedMax,
+        LdsMinUint | LdsMinUintRet | RatMinUint | RatMinUintRtn => Atomic::Min,
+        LdsMaxUint | LdsMaxUintRet | RatMaxUint | RatMaxUintRtn => Atomic::Max,
+        LdsAnd | LdsAndRet | RatAnd | RatAndRtn => Atomic::And,
+        LdsOr | LdsOrRet | RatOr | RatOrRtn => Atomic::Or,
+        LdsXor | LdsXorRet | RatXor | RatXorRtn => Atomic::Xor,
+        LdsMskor | LdsMskorRet | RatMskor => Atomic::MaskedOr,
+        LdsCmpStore | LdsCmpXchgRet | RatCmpxchgInt | RatCmpxchgIntRtn => Atomic::CompareSwap,
+        _ => Atomic::Exchange,
     }
 }
 
@@ -45,7 +46,7 @@ impl<'a> Wave<'a> {
         for lane in lanes_of(mask) {
             let [address, second, third] = operands.each_ref().map(|operand| operand[lane]);
             let (value, other) = if opcode.sources() == 3 { (third, second) } else { (second, 0) };
-            let change = |old| (!is_read).then(|| combiner(opcode).apply(old, value, other));
+            let change = |old| (!is_read).then(|| atomic(opcode).apply_to_word(old, value, other));
             results[lane] = match in_lane(lane, group.access(self.index, (address, size), is_atomic, change))? {
                 byte if opcode == LdsByteReadRet => byte as i8 as u32,
                 short if opcode == LdsShortReadRet => short as i16 as u32,
@@ -70,8 +71,8 @@ impl<'a> Wave<'a> {
         if word.buffer == RETURN_BUFFER && self.awaits_return {
             return fault("an atomic's result is read with no WAIT_ACK since the atomic");
         }
-        let (addresses, selectors) =
-            (&self.registers[(4 * word.source_gpr + word.source_channel) as usize], Swizzle(word.swizzle).selectors());
+        let addresses = &self.registers[(4 * word.source_gpr + word.source_channel) as usize];
+        let selectors = Swizzle(word.swizzle).selectors();
         let mut components = [[0; _]; 4];
         for component in (0..count).filter(|&component| selectors.contains(&(component as u8))) {
             for lane in lanes_of(self.masks.active) {
@@ -107,7 +108,8 @@ impl<'a> Wave<'a> {
         let is_swap = matches!(operation, Opcode::RatCmpxchgInt | Opcode::RatCmpxchgIntRtn);
         for lane in lanes_of(self.masks.active) {
             let data = [0, 1, 2, 3].map(|channel| self.registers[4 * word.gpr as usize + channel][lane]);
-            let (memory, index) = (in_lane(lane, self.memory())?, self.registers[4 * word.index_gpr as usize][lane]);
+            let memory = in_lane(lane, self.memory())?;
+            let index = self.registers[4 * word.index_gpr as usize][lane];
             let place = |dword: u32| in_lane(lane, memory.place(index.wrapping_add(dword) << 2, 4, Direction::Write));
             if is_store {
                 for channel in lanes_of(word.channels.into()) {
@@ -116,7 +118,7 @@ impl<'a> Wave<'a> {
                 continue;
             }
             let other = if is_swap && generation == Generation::Cayman { data[2] } else { data[3] };
-            let old = place(0)?.update(0, 4, |old| combiner(operation).apply(old as u32, data[0], other).into());
+            let old = place(0)?.update(0, 4, |old| atomic(operation).apply_to_word(old as u32, data[0], other).into());
             if let Some(to) = self.returning_lane(data[1]).filter(|_| operation.is_returning()) {
                 self.returned[to] = old as u32;
             }
@@ -158,8 +160,8 @@ impl<'a> Wave<'a> {
     }
 
     pub fn fetch_scratch(&mut self, word: &ScratchFetch) -> Step<[Lanes; 4]> {
-        let (index, mut components) =
-            ((word.is_indexed == 1).then_some(4 * word.source_gpr + word.source_channel), [UNWRITTEN; 4]);
+        let index = (word.is_indexed == 1).then_some(4 * word.source_gpr + word.source_channel);
+        let mut components = [UNWRITTEN; 4];
         for lane in lanes_of(self.masks.active) {
             let start = self.scratch_element(word.base, index, lane)?;
             if self.awaited_scratch.contains(&start) {

@@ -6,11 +6,10 @@ use std::f64::consts::TAU;
 use warpsmith_isa_r600::{Alu, Domain, Generation, Opcode, Relation, Use};
 
 use crate::float::{Format, Rounding};
-use crate::lockstep::{Lanes, bit_field, each_lane, extreme, flushed, legacy_product, position};
+use crate::terascale::arithmetic::{bit_field, each_lane, extreme, flushed, found_bit, legacy_product, saturated};
+use crate::wave::Lanes;
 
 pub type Operands = [Lanes; 3];
-
-const HALF: Format = Format { exponent_bits: 5, fraction_bits: 10 };
 
 fn clamped(value: f32) -> f32 {
     value.clamp(f32::MIN, f32::MAX)
@@ -61,7 +60,8 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
         Use::Computes => {}
     }
     let radians = |angle: f32| f64::from(angle) * if generation == Generation::R600 { 1.0 } else { TAU };
-    let (short, signed_short) = (|a: u32| u64::from(a & 0xff_ffff), |a: u32| i64::from((a << 8) as i32 >> 8));
+    let short = |a: u32| u64::from(a & 0xff_ffff);
+    let signed_short = |a: u32| i64::from((a << 8) as i32 >> 8);
     let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
     use Opcode::*;
     match opcode {
@@ -100,8 +100,8 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
         FltToIntFloor => words!(|a, _, _| flushed(a).floor() as i32 as u32),
         IntToFlt => words!(|a, _, _| (a as i32 as f32).to_bits()),
         UintToFlt => words!(|a, _, _| (a as f32).to_bits()),
-        Flt32ToFlt16 => words!(|a, _, _| HALF.round(flushed(a).into(), Rounding::NearestEven) as u32),
-        Flt16ToFlt32 => words!(|a, _, _| (HALF.value((a & 0xffff).into()) as f32).to_bits()),
+        Flt32ToFlt16 => words!(|a, _, _| Format::F16.round(flushed(a).into(), Rounding::NearestEven) as u32),
+        Flt16ToFlt32 => words!(|a, _, _| (Format::F16.value((a & 0xffff).into()) as f32).to_bits()),
         Ubyte0Flt | Ubyte1Flt | Ubyte2Flt | Ubyte3Flt => {
             words!(|a, _, _| f32::from(a.to_le_bytes()[opcode as usize - Ubyte0Flt as usize]).to_bits())
         }
@@ -136,9 +136,9 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
         BfrevInt => words!(|a, _, _| a.reverse_bits()),
         BfmInt => words!(|a, b, _| (1u32.wrapping_shl(a) - 1).wrapping_shl(b)),
         BcntInt => words!(|a, _, _| a.count_ones()),
-        FfbhUint => words!(|a, _, _| position(a.leading_zeros())),
-        FfblInt => words!(|a, _, _| position(a.trailing_zeros())),
-        FfbhInt => words!(|a, _, _| position(a.leading_zeros().max(a.leading_ones()))),
+        FfbhUint => words!(|a, _, _| found_bit(a.leading_zeros())),
+        FfblInt => words!(|a, _, _| found_bit(a.trailing_zeros())),
+        FfbhInt => words!(|a, _, _| found_bit(a.leading_zeros().max(a.leading_ones()))),
         BfeUint | BfeInt => words!(|a, b, c| bit_field(a, b, c, opcode == BfeInt)),
         BfiInt => words!(|a, b, c| a & b | !a & c),
         BitAlignInt => words!(|a, b, c| (pair(a, b) >> (c % 32)) as u32),
@@ -180,15 +180,7 @@ fn cube(x: f32, y: f32, z: f32) -> [f32; 4] {
 pub fn finish(alu: &Alu, results: &mut [u32]) {
     if alu.scale != 0 || alu.clamps {
         let scale = [1.0, 2.0, 4.0, 0.5][usize::from(alu.scale)];
-        let limited = |value: f32| {
-            if !alu.clamps {
-                value
-            } else if value > 0.0 {
-                value.min(1.0)
-            } else {
-                0.0
-            }
-        };
+        let limited = |value: f32| if alu.clamps { saturated(value) } else { value };
         results.iter_mut().for_each(|bits| *bits = limited(flushed(*bits) * scale).to_bits());
     }
     if alu.opcode.is_float_result() {

@@ -4,9 +4,9 @@ use warpsmith_isa_r600::{Alu, Bundle, Lock, Opcode, Origin, Source, Space, TRANS
 
 use super::arithmetic::{self, Operands};
 use super::wave::Wave;
-use crate::lockstep::{Group, Lanes, MOST_LANES, Step, in_lane, lanes_of, mask_where, write_lanes};
-
-const SIGN: u32 = 1 << 31;
+use crate::terascale::Group;
+use crate::terascale::arithmetic::SIGN;
+use crate::wave::{Lanes, MOST_LANES, Step, in_lane, lanes_of, mask_where, write_lanes};
 
 impl Wave<'_> {
     /// Gives whether the bundle has a barrier.
@@ -33,11 +33,10 @@ impl Wave<'_> {
             let mut result = match alu.opcode {
                 Opcode::Mbcnt32hiInt => lanes_below(own, 32),
                 Opcode::Mbcnt32loAccumPrevInt => {
-                    let is_paired = bundle
-                        .slots
-                        .get(slot + 1)
-                        .is_some_and(|it| it.is_some_and(|it| it.opcode == Opcode::Mbcnt32hiInt));
-                    let (low, high) = (lanes_below(own, 0), is_paired.then(|| lanes_below(&operands[slot + 1], 32)));
+                    let is_paired =
+                        matches!(bundle.slots.get(slot + 1), Some(Some(next)) if next.opcode == Opcode::Mbcnt32hiInt);
+                    let low = lanes_below(own, 0);
+                    let high = is_paired.then(|| lanes_below(&operands[slot + 1], 32));
                     std::array::from_fn(|lane| low[lane] + high.map_or(0, |high| high[lane]))
                 }
                 opcode if opcode.unit(generation) == Unit::Reduction => arithmetic::reduce(opcode, &operands, slot),

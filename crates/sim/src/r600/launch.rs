@@ -7,8 +7,8 @@ use warpsmith_launch::{Argument, Launch, Signature};
 use super::Module;
 use super::object::Function;
 use super::wave::{Context, Wave};
-use crate::lockstep::{Block, Group, Shape};
-use crate::small_memory::{SmallMemory, write_sizes};
+use crate::terascale::{Block, Group, SmallMemory, write_sizes};
+use crate::wave::Shape;
 use crate::{Error, Options, Report, grid};
 
 /// LLVM's files do not describe arguments, so the launch must. A value is taken to be aligned to its size.
@@ -18,11 +18,8 @@ fn inferred(launch: &Launch) -> Launching {
         match argument {
             Argument::Value { bytes, pointers } if bytes.len() != 8 || pointers.is_empty() => {
                 let size = bytes.len() as u32;
-                launching.push(
-                    size,
-                    if size.is_power_of_two() { size } else { (size & size.wrapping_neg()).min(4) },
-                    false,
-                );
+                let alignment = if size.is_power_of_two() { size } else { (size & size.wrapping_neg()).min(4) };
+                launching.push(size, alignment, false);
             }
             _ => launching.push(4, 4, true),
         }
@@ -52,11 +49,8 @@ pub fn run(module: &Module, launch: &mut Launch, options: &Options) -> Result<Re
     let (constants, lds_bytes) = arguments(kernel, &launching, launch, &memory, data_address).map_err(refuse)?;
     let context = Context::new(module, kernel, constants, Some((&memory, data_address)), None);
     let granule = smallest_lds_access(kernel);
-    let block = || {
-        Block::new(shape, Group::new(lds_bytes, granule, shape.waves()), |index| {
-            Wave::for_kernel(&context, shape, index)
-        })
-    };
+    let group = || Group::new(lds_bytes, granule, shape.waves());
+    let block = || Block::new(shape, group(), |index| Wave::for_kernel(&context, shape, index));
     let report = grid::run(launch.grid, options, block);
     memory.copy_back(launch);
     Ok(report)
@@ -74,7 +68,8 @@ fn arguments(
     if length > abi::CONSTANT_BUFFER_BYTES {
         return Err("the arguments do not fit in a constant buffer".to_owned());
     }
-    let (mut buffer, dimensions) = (vec![0; length as usize], launching.implicit(Implicit::Dimensions));
+    let mut buffer = vec![0; length as usize];
+    let dimensions = launching.implicit(Implicit::Dimensions);
     write_sizes(launch, [abi::GRID_SIZE, abi::GLOBAL_SIZE, abi::BLOCK_SIZE, dimensions], &mut buffer);
     for (which, word) in [(Implicit::Data, data_address), (Implicit::DynamicLdsBytes, launch.shared_bytes)] {
         buffer[launching.implicit(which) as usize..][..4].copy_from_slice(&word.to_le_bytes());

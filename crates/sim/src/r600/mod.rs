@@ -15,7 +15,7 @@ use warpsmith_isa_r600::{Control, Processor};
 use warpsmith_launch::Launch;
 
 use crate::graphics::{Registers, Resources, Shader, choose_shader};
-use crate::lockstep::{Group, Stop, Wave as _};
+use crate::terascale::{Group, Stop, Wave as _};
 use crate::{Error, Options, Report};
 use object::{Function, Object};
 use wave::{Context, Wave};
@@ -108,7 +108,8 @@ impl Shader for LoadedShader<'_> {
         }
         let constants = resources.constants.iter().flat_map(|constant| constant.to_le_bytes()).collect();
         let context = Context::new(self.module, self.function, constants, None, Some(resources));
-        let (mut wave, mut group) = (Wave::for_shader(&context, inputs), Group::new(0, 4, 1));
+        let mut wave = Wave::for_shader(&context, inputs);
+        let mut group = Group::new(0, 4, 1);
         group.budget = Options::DEFAULT_INSTRUCTION_BUDGET;
         loop {
             match wave.run(&mut group) {

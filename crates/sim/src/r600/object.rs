@@ -87,7 +87,8 @@ impl Object {
         symbols.dedup_by_key(|symbol| symbol.address());
         let mut functions = Vec::new();
         for symbol in symbols {
-            let (name, start) = (symbol.name().map_err(malformed)?.to_owned(), symbol.address() as usize);
+            let name = symbol.name().map_err(malformed)?.to_owned();
+            let start = symbol.address() as usize;
             let code = text.bytes.get(start..start + symbol.size() as usize);
             let code = code.ok_or_else(|| format!("`{name}` is outside the section .text"))?;
             let words: Vec<_> = code.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();

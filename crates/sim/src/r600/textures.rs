@@ -5,11 +5,12 @@ use warpsmith_isa_r600::{Opcode, Swizzle, TextureFetch};
 
 use super::wave::Wave;
 use crate::graphics::{Level, Sampling, Texture, gradients};
-use crate::lockstep::{Lanes, Step, UNWRITTEN, in_lane, lanes_of};
+use crate::wave::{Lanes, Step, UNWRITTEN, in_lane, lanes_of};
 
 impl Wave<'_> {
     pub fn fetch_texture(&mut self, opcode: Opcode, word: &TextureFetch) -> Step<[Lanes; 4]> {
-        let (source, mut components) = (self.swizzled(word.source_gpr, Swizzle(word.source_swizzle)), [UNWRITTEN; 4]);
+        let source = self.swizzled(word.source_gpr, Swizzle(word.source_swizzle));
+        let mut components = [UNWRITTEN; 4];
         if let Opcode::SetGradientsH | Opcode::SetGradientsV = opcode {
             self.gradients[usize::from(opcode == Opcode::SetGradientsV)] = source;
             return Ok(components);
@@ -41,7 +42,8 @@ impl Wave<'_> {
     ) -> [u32; 4] {
         use Opcode::*;
         let float = |channel: usize, lane: usize| f32::from_bits(source[channel][lane]);
-        let ([right, down, _], is_normalized) = (word.texel_offsets(), word.normalized & 1 == 1);
+        let [right, down, _] = word.texel_offsets();
+        let is_normalized = word.normalized & 1 == 1;
         let [width, height, ..] = texture.size(0).map(|size| if is_normalized { size as f32 } else { 1.0 });
         let point =
             |lane| [float(0, lane) + right as f32 / width, float(1, lane) + down as f32 / height, float(2, lane)];

@@ -8,8 +8,8 @@ use warpsmith_isa_r600::{Bundle, Control, ExportWord, Fetch, GPRS, Lock, Opcode,
 use super::Module;
 use super::object::Function;
 use crate::graphics::{Registers, Resources};
-use crate::lockstep::{self, Group, Lanes, MOST_LANES, Masks, Shape, Step, Stop, TURNS, UNWRITTEN, fault};
-use crate::small_memory::SmallMemory;
+use crate::terascale::{self, Group, Masks, SmallMemory, Stop, TURNS};
+use crate::wave::{Lanes, MOST_LANES, Shape, Step, UNWRITTEN, fault, first_lanes, write_lanes};
 
 /// What all the waves of a launch share.
 pub struct Context<'a> {
@@ -64,9 +64,9 @@ pub struct Wave<'a> {
     /// Four for each element, as far as they have been written.
     pub scratch: Vec<Lanes>,
     pub returned: Lanes,
-    /// Whether a write to scratch, or an atomic's return, may be unfinished.
     /// The elements of scratch that have been written since the last wait.
     pub awaited_scratch: BTreeSet<usize>,
+    /// Whether an atomic's return may be unfinished.
     pub awaits_return: bool,
     /// Along x and along y.
     pub gradients: [[Lanes; 4]; 2],
@@ -82,7 +82,7 @@ impl<'a> Wave<'a> {
             lanes,
             thread_ids,
             registers: vec![UNWRITTEN; 4 * context.gprs],
-            masks: Masks::new(lockstep::first_lanes(lanes)),
+            masks: Masks::new(first_lanes(lanes)),
             at: 0,
             part: None,
             previous: [UNWRITTEN; 5],
@@ -133,7 +133,7 @@ impl<'a> Wave<'a> {
             let channels = self.swizzled(word.gpr + step, Swizzle(word.swizzle));
             let export = self.exports.entry((word.kind == EXPORT_PARAMETER, word.base + step));
             let pairs = export.or_insert([[0; MOST_LANES]; 4]).iter_mut().zip(&channels);
-            pairs.for_each(|(to, from)| lockstep::write_lanes(to, from, self.masks.active));
+            pairs.for_each(|(to, from)| write_lanes(to, from, self.masks.active));
         }
     }
 
@@ -143,8 +143,8 @@ impl<'a> Wave<'a> {
     }
 
     fn check_stack(&self) -> Step {
-        let (needed, given) =
-            (self.stack().least_entries(self.context.processor), self.context.function.config.stack_entries);
+        let needed = self.stack().least_entries(self.context.processor);
+        let given = self.context.function.config.stack_entries;
         if needed > given {
             return fault(format!("the stack overflows: it needs {needed} entries, and the function asks for {given}"));
         }
@@ -226,7 +226,7 @@ impl<'a> Wave<'a> {
             let (gpr, swizzle) = fetch.destination();
             for (channel, selector) in swizzle.selectors().into_iter().enumerate() {
                 if let Some(value) = select(&texel, selector, one) {
-                    lockstep::write_lanes(&mut self.registers[4 * gpr as usize + channel], &value, self.masks.active);
+                    write_lanes(&mut self.registers[4 * gpr as usize + channel], &value, self.masks.active);
                 }
             }
         }
@@ -243,7 +243,7 @@ fn select(components: &[Lanes; 4], selector: u8, one: u32) -> Option<Lanes> {
     }
 }
 
-impl lockstep::Wave for Wave<'_> {
+impl terascale::Wave for Wave<'_> {
     fn start(&mut self, block: [u32; 3]) {
         *self = Wave::new(self.context, self.index, self.lanes, self.thread_ids);
         self.registers[..3].copy_from_slice(&self.thread_ids);
@@ -268,7 +268,8 @@ impl lockstep::Wave for Wave<'_> {
                 Control::Store(Opcode::MemScratch, word) => self.store_scratch(word)?,
                 Control::Store(_, word) => self.store_global(word)?,
             }
-            turns += u32::from(next <= std::mem::replace(&mut self.at, next));
+            turns += u32::from(next <= self.at);
+            self.at = next;
             if turns == TURNS {
                 return Ok(Stop::Yielded);
             }

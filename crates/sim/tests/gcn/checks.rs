@@ -72,7 +72,8 @@ fn hazards() -> Vec<(Hazard, Processor, [Inst; 3])> {
     let (new, nop) = (Inst::new, |states: i32| Inst::new(SNop, &[], &[]).with_offset(states - 1));
     let wait_alu = |bits| new(SWaitcntDepctr, &[], &[]).with_offset(bits);
     let (first_lane, root) = (new(VReadfirstlaneB32, &[s(8)], &[v(0)]), new(VSqrtF32, &[v(2)], &[v(0)]));
-    let (compare, add) = (new(VCmpEqU32, &[Operand::VCC], &[v(0), v(1)]), new(VAddF32, &[v(3)], &[v(2), v(2)]));
+    let compare = new(VCmpEqU32, &[Operand::VCC], &[v(0), v(1)]);
+    let add = new(VAddF32, &[v(3)], &[v(2), v(2)]);
     let shift = Extension::Dpp { control: 0x111, row_mask: 15, bank_mask: 15, bound_ctrl: true, fetch_inactive: false };
     let mfma = new(VMfmaF3216x16x16F16, &[v(2)], &[v(8), v(10), int(0)]);
     let wmma = |result, factor| new(VWmmaF3216x16x16F16, &[v(result)], &[v(factor), v(8), int(0)]);

@@ -145,8 +145,11 @@ impl Kernel {
             ("test.kd", SymbolKind::Data, &descriptor.to_bytes(self.processor)),
         ];
         for (name, kind, bytes) in parts {
-            let (value, size) = (file.append_section_data(section, bytes, 64), bytes.len() as u64);
-            let (scope, section, flags) = (SymbolScope::Dynamic, SymbolSection::Section(section), SymbolFlags::None);
+            let value = file.append_section_data(section, bytes, 64);
+            let size = bytes.len() as u64;
+            let scope = SymbolScope::Dynamic;
+            let section = SymbolSection::Section(section);
+            let flags = SymbolFlags::None;
             file.add_symbol(Symbol { name: name.into(), value, size, kind, scope, weak: false, section, flags });
         }
         // The writer knows no AMD GPU, so the machine and the flags are put in afterwards.

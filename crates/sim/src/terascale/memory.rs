@@ -1,8 +1,8 @@
-//! Global memory with addresses of 32 bits, and arguments in constant buffers, for the R600 family and AMD IL.
+//! Global memory with addresses of 32 bits, and arguments in constant buffers.
 
 use warpsmith_launch::{Argument, Launch};
 
-use crate::memory::{Direction, Place, Storage, describe_offset};
+use crate::memory::{Direction, Place, Storage, describe_offset, describe_stray};
 
 /// The least of the unused addresses around each allocation, so that one which strays from it hits nothing else.
 const GAP: u64 = 1 << 20;
@@ -109,8 +109,7 @@ impl SmallMemory {
     fn refusal(&self, address: u32, size: usize, direction: Direction) -> String {
         let place = match self.nearest(address) {
             Some((allocation, offset)) => describe_offset(offset, &allocation.description, allocation.length),
-            None if address == 0 => "a null pointer".to_owned(),
-            None => format!("address {address:#x}, which is in no buffer"),
+            None => describe_stray(address.into()),
         };
         let kind = if (address as usize).is_multiple_of(size) { "out-of-bounds" } else { "misaligned" };
         format!("{kind} access: it {direction} {size} bytes at {place}")
