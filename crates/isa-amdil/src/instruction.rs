@@ -19,8 +19,16 @@ pub struct Operand {
 
 impl Operand {
     pub fn new(kind: RegisterKind, number: u16) -> Operand {
-        let (modifier, relative, index, dimension, immediate) = Default::default();
-        Operand { kind, number, modifier, relative, index, dimension, immediate, is_extended: false }
+        Operand {
+            kind,
+            number,
+            modifier: None,
+            relative: None,
+            index: None,
+            dimension: None,
+            immediate: None,
+            is_extended: false,
+        }
     }
 
     /// An element of an array.
@@ -34,31 +42,31 @@ impl Operand {
 
     /// As a source that has one of its components in all four.
     pub fn component(self, component: u32) -> Operand {
-        Operand {
-            modifier: Some(SourceModifier { swizzle: component * 0o1111, ..Default::default() }.encode()),
-            ..self
-        }
+        let modifier = SourceModifier::selecting([component; 4]);
+        Operand { modifier: Some(modifier.encode()), ..self }
     }
 
     /// As a destination that writes the components of a mask.
     pub fn masked(self, mask: u32) -> Operand {
-        let components = (0..4).fold(0, |bits, component| bits | (mask >> component & 1) << (2 * component));
-        Operand { modifier: Some(DestinationModifier { components, ..Default::default() }.encode()), ..self }
+        Operand { modifier: Some(DestinationModifier::writing(mask).encode()), ..self }
     }
 
     pub fn source_modifier(&self) -> SourceModifier {
-        self.modifier.map_or(SourceModifier { swizzle: 0o3210, ..Default::default() }, SourceModifier::decode)
+        self.modifier.map_or(SourceModifier::selecting([0, 1, 2, 3]), SourceModifier::decode)
     }
 
     pub fn destination_modifier(&self) -> DestinationModifier {
-        self.modifier
-            .map_or(DestinationModifier { components: 0x55, ..Default::default() }, DestinationModifier::decode)
+        self.modifier.map_or(DestinationModifier::writing(0b1111), DestinationModifier::decode)
     }
 }
 
 impl SourceModifier {
     pub const ZERO: u32 = 4;
     pub const ONE: u32 = 5;
+
+    fn selecting([x, y, z, w]: [u32; 4]) -> SourceModifier {
+        SourceModifier { swizzle: x | y << 3 | z << 6 | w << 9, ..SourceModifier::default() }
+    }
 
     pub fn selectors(&self) -> [u32; 4] {
         [0, 3, 6, 9].map(|shift| self.swizzle >> shift & 7)
@@ -69,6 +77,11 @@ impl DestinationModifier {
     pub const SKIP: u32 = 0;
     pub const WRITE: u32 = 1;
     pub const ZERO: u32 = 2;
+
+    fn writing(mask: u32) -> DestinationModifier {
+        let components = (0..4).fold(0, |bits, component| bits | (mask >> component & 1) << (2 * component));
+        DestinationModifier { components, ..DestinationModifier::default() }
+    }
 
     pub fn actions(&self) -> [u32; 4] {
         [0, 2, 4, 6].map(|shift| self.components >> shift & 3)
@@ -98,16 +111,15 @@ impl Instruction {
     pub const ID_MASK: u32 = 0x3ff;
 
     pub fn new(opcode: Opcode, destination: Option<Operand>, sources: Vec<Operand>) -> Instruction {
-        let (primary, secondary, leading, words) = Default::default();
         Instruction {
             opcode,
             control: opcode.usual_control(),
-            primary,
-            secondary,
-            leading,
+            primary: None,
+            secondary: None,
+            leading: Vec::new(),
             destination,
             sources,
-            words,
+            words: Vec::new(),
         }
     }
 

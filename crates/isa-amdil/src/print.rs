@@ -3,6 +3,7 @@
 use crate::{Controls, Instruction, Item, Opcode, Operand};
 
 const STAGES: [&str; 6] = ["vs", "ps", "gs", "cs", "hs", "ds"];
+const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 /// Deeper code is indented no further.
 const MOST_INDENTS: usize = 32;
 
@@ -17,8 +18,7 @@ fn flags(flags: &[(u32, &str)]) -> String {
 impl Operand {
     fn register(&self) -> String {
         let number = if self.kind.is_numbered() { self.number.to_string() } else { String::new() };
-        let relative =
-            self.relative.map(|it| format!("a{}.{}", it.register, pick(&["x", "y", "z", "w"], it.component)));
+        let relative = self.relative.map(|it| format!("a{}.{}", it.register, pick(&COMPONENTS, it.component)));
         let terms = relative.into_iter().chain(self.index.as_ref().map(|index| index.as_source()));
         let terms: Vec<_> = terms.chain(self.immediate.map(|immediate| immediate.to_string())).collect();
         let element = if terms.is_empty() { String::new() } else { format!("[{}]", terms.join("+")) };
@@ -27,7 +27,7 @@ impl Operand {
     }
 
     fn as_destination(&self) -> String {
-        let actions = self.destination_modifier().actions().into_iter().zip(["x", "y", "z", "w"]);
+        let actions = self.destination_modifier().actions().into_iter().zip(COMPONENTS);
         match actions.map(|(action, letter)| pick(&["_", letter, "0", "1"], action)).collect::<String>().as_str() {
             "xyzw" => self.register(),
             mask => format!("{}.{mask}", self.register()),
@@ -42,13 +42,7 @@ impl Operand {
             [first, ..] if letters == [first; 4] => format!(".{first}"),
             _ => format!(".{}", letters.concat()),
         };
-        let negated = flags(
-            &[1, 2, 4, 8]
-                .into_iter()
-                .zip(["x", "y", "z", "w"])
-                .map(|(bit, it)| (modifier.negated & bit, it))
-                .collect::<Vec<_>>(),
-        );
+        let negated = flags(&[0, 1, 2, 3].map(|index| (modifier.negated >> index & 1, COMPONENTS[index])));
         let negation = format!("_neg({negated})");
         let divisor = format!("_divcomp({})", pick(&["", "y", "z", "w"], modifier.divisor));
         let suffixes = flags(&[

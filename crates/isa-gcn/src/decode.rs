@@ -108,14 +108,12 @@ fn operand(place: &Place, fields: &Fields, info: &Info, processor: Processor) ->
         Codec::Source if value >= 768 => Operand::agpr(value & 0xff),
         Codec::Addend if value >= 256 && is_agpr => Operand::agpr(value & 0xff),
         Codec::Source | Codec::Addend => numbered(value & 0x1ff),
-        Codec::Register if matches!(kind, OperandKind::Scalar | OperandKind::ScalarSource | OperandKind::Mask) => {
-            numbered(value)
-        }
+        Codec::Register if place.operand.is_scalar() => numbered(value),
         Codec::EitherFile if is_agpr => Operand::agpr(value),
         Codec::IfPresent if fields[Field::Present] == 0 => Operand::NONE,
         Codec::Register | Codec::EitherFile | Codec::IfPresent => Operand::vgpr(value),
         Codec::OrNull if numbered(value) == Operand::NULL => Operand::NONE,
-        Codec::OrOff if value == 0x7f => Operand::NONE,
+        Codec::OrOff if value == format::OFF => Operand::NONE,
         Codec::OrNull | Codec::OrOff => numbered(value),
         Codec::SdwaSource => numbered(value ^ 256),
         Codec::SdwaMask if value >= 128 && !(info.has(Trait::WritesExec) && processor.wave_size() == 32) => {

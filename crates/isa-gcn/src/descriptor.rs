@@ -34,6 +34,48 @@ impl UserSgprs {
     }
 }
 
+/// Where a field is in a descriptor: its dword, its first bit there, and its width.
+#[derive(Clone, Copy)]
+struct Bits(usize, u32, u32);
+
+const GROUP_SEGMENT_SIZE: Bits = Bits(0, 0, 32);
+const PRIVATE_SEGMENT_SIZE: Bits = Bits(1, 0, 32);
+const KERNARG_SIZE: Bits = Bits(2, 0, 32);
+const ENTRY_OFFSET_LOW: Bits = Bits(4, 0, 32);
+const ENTRY_OFFSET_HIGH: Bits = Bits(5, 0, 32);
+
+const RSRC3: usize = 11;
+const ACCUM_OFFSET: Bits = Bits(RSRC3, 0, 6);
+
+const RSRC1: usize = 12;
+const VGPR_BLOCKS: Bits = Bits(RSRC1, 0, 6);
+const SGPR_BLOCKS: Bits = Bits(RSRC1, 6, 4);
+const ROUNDING: Bits = Bits(RSRC1, 12, 4);
+const DENORMALS: Bits = Bits(RSRC1, 16, 4);
+const DX10_CLAMP: Bits = Bits(RSRC1, 21, 1);
+const IEEE_MODE: Bits = Bits(RSRC1, 23, 1);
+const WGP_MODE: Bits = Bits(RSRC1, 29, 1);
+const MEMORY_ORDERED: Bits = Bits(RSRC1, 30, 1);
+const FORWARD_PROGRESS: Bits = Bits(RSRC1, 31, 1);
+
+const RSRC2: usize = 13;
+const USES_SCRATCH: Bits = Bits(RSRC2, 0, 1);
+const USER_SGPR_COUNT: Bits = Bits(RSRC2, 1, 5);
+const GROUP_IDS: [Bits; 3] = [Bits(RSRC2, 7, 1), Bits(RSRC2, 8, 1), Bits(RSRC2, 9, 1)];
+const GROUP_INFO: Bits = Bits(RSRC2, 10, 1);
+const LAST_ITEM_ID: Bits = Bits(RSRC2, 11, 2);
+
+const PROPERTIES: usize = 14;
+const USER_SGPRS: Bits = Bits(PROPERTIES, 0, 7);
+const WAVE32: Bits = Bits(PROPERTIES, 10, 1);
+const USES_DYNAMIC_STACK: Bits = Bits(PROPERTIES, 11, 1);
+const PRELOAD_LENGTH: Bits = Bits(PROPERTIES, 16, 7);
+const PRELOAD_OFFSET: Bits = Bits(PROPERTIES, 23, 9);
+
+/// SGPRs are given out in blocks of this many, and the AGPRs start at a multiple of this many VGPRs.
+const SGPR_BLOCK: u32 = 8;
+const ACCUM_BLOCK: u32 = 4;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Descriptor {
     pub lds_bytes: u32,
@@ -81,7 +123,7 @@ impl Descriptor {
 
     /// Where the AGPRs start in the file that they share with the VGPRs.
     fn accum_offset(&self) -> u32 {
-        self.vgprs.max(1).next_multiple_of(4)
+        self.vgprs.max(1).next_multiple_of(ACCUM_BLOCK)
     }
 
     /// The VGPRs and AGPRs together.
@@ -96,60 +138,75 @@ impl Descriptor {
 
     pub fn to_bytes(&self, processor: Processor) -> [u8; Descriptor::BYTES] {
         let blocks = |count: u32, block: u32| count.max(1).div_ceil(block) - 1;
-        let (bit, is_rdna) = (|flag: bool, at: u32| u32::from(flag) << at, processor.has(Feature::Gfx10));
-        let sgpr_blocks = if is_rdna { 0 } else { blocks(self.sgprs + Descriptor::special_sgprs(processor), 8) };
-        let rsrc1 = blocks(self.vector_registers(), processor.vgpr_block())
-            | sgpr_blocks << 6
-            | self.rounding << 12
-            | self.denormals << 16
-            | bit(processor.generation() != Generation::Rdna4, 21)
-            | bit(self.ieee_mode, 23)
-            | bit(self.wgp_mode, 29)
-            | bit(is_rdna, 30)
-            | bit(is_rdna, 31);
-        let [x, y, z] = self.group_ids;
-        let ids = bit(x, 7) | bit(y, 8) | bit(z, 9) | bit(self.group_info, 10) | self.last_item_id << 11;
-        let mut words = [0; 16];
-        words[..3].copy_from_slice(&[self.lds_bytes, self.scratch_bytes, self.kernarg_bytes]);
-        words[4..6].copy_from_slice(&[self.entry_offset as u32, (self.entry_offset >> 32) as u32]);
-        words[11] = if processor.has(Feature::Agprs) { self.accum_offset() / 4 - 1 } else { 0 };
-        words[12] = rsrc1;
-        words[13] = bit(self.uses_scratch, 0) | self.user_sgpr_count << 1 | ids;
-        words[14] = u32::from(self.user_sgprs.bits()) | bit(self.wave32, 10) | bit(self.uses_dynamic_stack, 11);
-        words[14] |= (self.preloaded.0 | self.preloaded.1 << 7) << 16;
+        let is_rdna = processor.has(Feature::Gfx10);
+        let sgprs = self.sgprs + Descriptor::special_sgprs(processor);
+        let fields = [
+            (GROUP_SEGMENT_SIZE, self.lds_bytes),
+            (PRIVATE_SEGMENT_SIZE, self.scratch_bytes),
+            (KERNARG_SIZE, self.kernarg_bytes),
+            (ENTRY_OFFSET_LOW, self.entry_offset as u32),
+            (ENTRY_OFFSET_HIGH, (self.entry_offset >> 32) as u32),
+            (ACCUM_OFFSET, if processor.has(Feature::Agprs) { blocks(self.vgprs, ACCUM_BLOCK) } else { 0 }),
+            (VGPR_BLOCKS, blocks(self.vector_registers(), processor.vgpr_block())),
+            (SGPR_BLOCKS, if is_rdna { 0 } else { blocks(sgprs, SGPR_BLOCK) }),
+            (ROUNDING, self.rounding),
+            (DENORMALS, self.denormals),
+            (DX10_CLAMP, (processor.generation() != Generation::Rdna4).into()),
+            (IEEE_MODE, self.ieee_mode.into()),
+            (WGP_MODE, self.wgp_mode.into()),
+            (MEMORY_ORDERED, is_rdna.into()),
+            (FORWARD_PROGRESS, is_rdna.into()),
+            (USES_SCRATCH, self.uses_scratch.into()),
+            (USER_SGPR_COUNT, self.user_sgpr_count),
+            (GROUP_IDS[0], self.group_ids[0].into()),
+            (GROUP_IDS[1], self.group_ids[1].into()),
+            (GROUP_IDS[2], self.group_ids[2].into()),
+            (GROUP_INFO, self.group_info.into()),
+            (LAST_ITEM_ID, self.last_item_id),
+            (USER_SGPRS, self.user_sgprs.bits().into()),
+            (WAVE32, self.wave32.into()),
+            (USES_DYNAMIC_STACK, self.uses_dynamic_stack.into()),
+            (PRELOAD_LENGTH, self.preloaded.0),
+            (PRELOAD_OFFSET, self.preloaded.1),
+        ];
+        let mut words = [0u32; Descriptor::BYTES / 4];
+        for (Bits(word, at, _), value) in fields {
+            words[word] |= value << at;
+        }
         std::array::from_fn(|index| words[index / 4].to_le_bytes()[index % 4])
     }
 
     /// Reads a descriptor. The counts of registers are of all that the kernel may name.
     pub fn from_bytes(bytes: &[u8; Descriptor::BYTES], processor: Processor) -> Descriptor {
-        let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
-        let field = |index, at: u32, width: u32| word(index) >> at & ((1 << width) - 1);
-        let flag = |index, at| field(index, at, 1) == 1;
-        let vector_registers = (field(12, 0, 6) + 1) * processor.vgpr_block();
-        let vgprs = if processor.has(Feature::Agprs) { (field(11, 0, 6) + 1) * 4 } else { 256 }.min(vector_registers);
+        let field =
+            |Bits(word, at, width)| u32::from_le_bytes(bytes.as_chunks().0[word]) >> at & u32::MAX >> (32 - width);
+        let flag = |bits| field(bits) == 1;
+        let vector_registers = (field(VGPR_BLOCKS) + 1) * processor.vgpr_block();
+        let most_vgprs = if processor.has(Feature::Agprs) { (field(ACCUM_OFFSET) + 1) * ACCUM_BLOCK } else { 256 };
+        let vgprs = vector_registers.min(most_vgprs);
         // Which special registers a kernel uses is not said, but VCC is the one that comes last.
-        let sgprs = if processor.has(Feature::Gfx10) { u32::MAX } else { (field(12, 6, 4) + 1) * 8 };
+        let sgprs = if processor.has(Feature::Gfx10) { u32::MAX } else { (field(SGPR_BLOCKS) + 1) * SGPR_BLOCK };
         Descriptor {
-            lds_bytes: word(0),
-            scratch_bytes: word(1),
-            kernarg_bytes: word(2),
-            entry_offset: i64::from(word(4)) | i64::from(word(5)) << 32,
+            lds_bytes: field(GROUP_SEGMENT_SIZE),
+            scratch_bytes: field(PRIVATE_SEGMENT_SIZE),
+            kernarg_bytes: field(KERNARG_SIZE),
+            entry_offset: i64::from(field(ENTRY_OFFSET_LOW)) | i64::from(field(ENTRY_OFFSET_HIGH)) << 32,
             vgprs,
             agprs: (vector_registers - vgprs).min(processor.agprs()),
             sgprs: sgprs.min(processor.sgprs()),
-            user_sgprs: UserSgprs::from_bits_truncate(word(14) as u16),
-            user_sgpr_count: field(13, 1, 5),
-            preloaded: (field(14, 16, 7), field(14, 23, 9)),
-            group_ids: [7, 8, 9].map(|at| flag(13, at)),
-            group_info: flag(13, 10),
-            last_item_id: field(13, 11, 2),
-            uses_scratch: flag(13, 0),
-            uses_dynamic_stack: flag(14, 11),
-            rounding: field(12, 12, 4),
-            denormals: field(12, 16, 4),
-            ieee_mode: flag(12, 23),
-            wave32: flag(14, 10),
-            wgp_mode: flag(12, 29),
+            user_sgprs: UserSgprs::from_bits_truncate(field(USER_SGPRS) as u16),
+            user_sgpr_count: field(USER_SGPR_COUNT),
+            preloaded: (field(PRELOAD_LENGTH), field(PRELOAD_OFFSET)),
+            group_ids: GROUP_IDS.map(flag),
+            group_info: flag(GROUP_INFO),
+            last_item_id: field(LAST_ITEM_ID),
+            uses_scratch: flag(USES_SCRATCH),
+            uses_dynamic_stack: flag(USES_DYNAMIC_STACK),
+            rounding: field(ROUNDING),
+            denormals: field(DENORMALS),
+            ieee_mode: flag(IEEE_MODE),
+            wave32: flag(WAVE32),
+            wgp_mode: flag(WGP_MODE),
         }
     }
 

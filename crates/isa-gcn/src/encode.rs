@@ -76,6 +76,13 @@ impl Inst {
         self.src.contains(&Operand::LITERAL)
     }
 
+    /// The cache bits as the hardware has them: one of them also asks an atomic for the old value.
+    pub(crate) fn encoded_cache(&self) -> u8 {
+        let info = self.opcode.info();
+        let returns = info.is_atomic() && info.is_vector_memory() && self.dst[0] != Operand::NONE;
+        self.cache | if returns { cache::GLC } else { 0 }
+    }
+
     fn operand(&self, slot: usize) -> Operand {
         if slot < 2 { self.dst[slot] } else { self.src[slot - 2] }
     }
@@ -136,9 +143,11 @@ fn check_operand(operand: Operand, info: OperandInfo, dwords: u8, processor: Pro
     }
     let is_scalar = operand.is_scalar_register() || (operand == Operand::NULL && processor.has(Feature::Gfx10));
     let is_constant = match operand {
-        Operand(240..248) if info.element.bits() == 16 => processor.has(Feature::Half),
-        Operand(248) => processor.has(Feature::InlineInverseTwoPi),
-        Operand(235..=238) => processor.has(Feature::FlatAddresses),
+        Operand::INVERSE_TWO_PI => processor.has(Feature::InlineInverseTwoPi),
+        Operand::SHARED_BASE | Operand::SHARED_LIMIT | Operand::PRIVATE_BASE | Operand::PRIVATE_LIMIT => {
+            processor.has(Feature::FlatAddresses)
+        }
+        _ if operand.is_inline_float() && info.element.bits() == 16 => processor.has(Feature::Half),
         _ => operand.is_inline_constant() || operand == Operand::LITERAL || operand == Operand::SCC,
     };
     let is_data = operand.is_vgpr() || (operand.is_agpr() && processor.has(Feature::Agprs));
@@ -213,18 +222,16 @@ fn pack(inst: &Inst, number: u16, format: &Format, processor: Processor) -> Opti
 
 fn field_value(operand: Operand, place: &Place, info: &Info, processor: Processor) -> Option<u32> {
     let code = renumber(operand.0.into(), processor);
-    let is_scalar_kind =
-        matches!(place.operand.kind, OperandKind::Scalar | OperandKind::ScalarSource | OperandKind::Mask);
     let absent = operand == Operand::NONE;
     match place.codec {
         Codec::OrNull if absent => Some(renumber(Operand::NULL.0.into(), processor)),
-        Codec::OrOff if absent => Some(0x7f),
+        Codec::OrOff if absent => Some(format::OFF),
         Codec::Register | Codec::EitherFile | Codec::IfPresent if absent => Some(0),
         _ if absent => None,
         Codec::Source if operand.is_agpr() && info.has(Trait::Mfma) => Some(code + 256),
         Codec::Source | Codec::Addend if operand.is_agpr() => Some(code - 256),
         Codec::Source | Codec::Addend | Codec::OrNull | Codec::OrOff => Some(code),
-        Codec::Register if is_scalar_kind => Some(code),
+        Codec::Register if place.operand.is_scalar() => Some(code),
         Codec::Register | Codec::EitherFile | Codec::IfPresent => operand.is_vector_register().then(|| operand.index()),
         Codec::ImpliedVcc => (operand == format::implied(place, info, processor)).then_some(0),
         Codec::SdwaSource => Some(code ^ 256),
@@ -249,7 +256,6 @@ fn modifiers(inst: &Inst, format: &Format, processor: Processor) -> Option<Field
         return None;
     }
     let is_immediate = matches!(format.space, Space::Sopk | Space::Sopp) && !info.has(Trait::Branch);
-    let returns = info.is_atomic() && info.is_vector_memory() && inst.dst[0] != Operand::NONE;
     // An immediate may be given without its sign.
     let offset = if is_immediate && inst.offset >> 16 == 0 { (inst.offset as i16).into() } else { inst.offset };
     fields[Field::Offset] = offset as u32;
@@ -258,7 +264,7 @@ fn modifiers(inst: &Inst, format: &Format, processor: Processor) -> Option<Field
     fields[Field::OpSel] = inst.op_sel.into();
     fields[Field::OpSelHi] = inst.op_sel_hi.into();
     fields[Field::Omod] = inst.omod.into();
-    fields[Field::Cache] = (inst.cache | if returns { cache::GLC } else { 0 }).into();
+    fields[Field::Cache] = inst.encoded_cache().into();
     fields[Field::Flags] = (inst.flags - Flags::LONG).bits().into();
     if format.space == Space::Vop3p && !info.has(Trait::Mfma) {
         fields[Field::OpSelHi] |= u32::from(7 & !format::op_sel_hi_bits(info));

@@ -4,6 +4,9 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 
 use crate::{Codec, Feature, Field, Info, Opcode, Operand, OperandInfo, OperandKind, Processor, Space, Trait, tables};
 
+/// What a field of `Codec::OrOff` holds when there is no operand.
+pub const OFF: u32 = 0x7f;
+
 /// `width` bits of a field, starting at its bit `from`, which lie at bit `at` of an instruction.
 pub struct Piece {
     pub field: Field,
@@ -100,7 +103,7 @@ impl Format {
         self.is_short_vector() && processor.has(Feature::HalfRegisters)
     }
 
-    /// Whether the hardware extends the sign of `field`.
+    /// How many bits the hardware extends the sign of `field` by, if it does.
     fn unused_sign_bits(&self, field: Field) -> Option<u32> {
         self.signed.contains(&field).then(|| self.room(field).leading_zeros())
     }
@@ -147,7 +150,8 @@ impl Format {
 
 /// Turns an operand's number into the hardware's, or back: RDNA3 exchanged those of M0 and null.
 pub fn renumber(code: u32, processor: Processor) -> u32 {
-    code ^ u32::from(code | 1 == Operand::NULL.0.into() && processor.has(Feature::Gfx11))
+    let is_m0_or_null = code == Operand::M0.0.into() || code == Operand::NULL.0.into();
+    if is_m0_or_null && processor.has(Feature::Gfx11) { code ^ 1 } else { code }
 }
 
 /// The register that a short encoding implies for `place`.

@@ -25,6 +25,10 @@ pub struct OperandInfo {
 }
 
 impl OperandInfo {
+    pub(crate) fn is_scalar(self) -> bool {
+        matches!(self.kind, OperandKind::Scalar | OperandKind::ScalarSource | OperandKind::Mask)
+    }
+
     pub fn dwords_on(self, processor: Processor) -> u8 {
         if self.kind == OperandKind::Mask { (processor.wave_size() / 32) as u8 } else { self.dwords }
     }

@@ -24,6 +24,7 @@ impl Operand {
     pub const NONE: Operand = Operand(u16::MAX);
     /// On CDNA only.
     pub const FLAT_SCRATCH: Operand = Operand(102);
+    pub const FLAT_SCRATCH_HI: Operand = Operand(103);
     /// The pair, or `vcc_lo` where 32 bits are wanted.
     pub const VCC: Operand = Operand(106);
     pub const VCC_HI: Operand = Operand(107);
@@ -39,6 +40,8 @@ impl Operand {
     pub const SHARED_LIMIT: Operand = Operand(236);
     pub const PRIVATE_BASE: Operand = Operand(237);
     pub const PRIVATE_LIMIT: Operand = Operand(238);
+    /// The last of the inline floats, which not every processor has.
+    pub const INVERSE_TWO_PI: Operand = Operand(248);
     pub const SCC: Operand = Operand(253);
     /// Stands for [`Inst::literal`](crate::Inst::literal).
     pub const LITERAL: Operand = Operand(255);
@@ -104,7 +107,11 @@ impl Operand {
     }
 
     pub const fn is_inline_constant(self) -> bool {
-        matches!(self.0, 128..=208 | 240..=248)
+        self.as_integer().is_some() || self.is_inline_float()
+    }
+
+    pub const fn is_inline_float(self) -> bool {
+        Operand::FIRST_FLOAT <= self.0 && self.0 <= Operand::INVERSE_TWO_PI.0
     }
 
     /// The inline constant for an integer from -16 to 64.

@@ -112,9 +112,9 @@ impl Printer<'_> {
             Operand::PRIVATE_LIMIT => "src_private_limit",
             Operand::FLAT_SCRATCH if flat_scratch && count == 2 => "flat_scratch",
             Operand::FLAT_SCRATCH if flat_scratch => "flat_scratch_lo",
-            Operand(103) if flat_scratch => "flat_scratch_hi",
-            Operand(248) if element.bits() == 64 => "0.15915494309189532",
-            Operand(code @ Operand::FIRST_FLOAT..=248) => FLOATS[usize::from(code - Operand::FIRST_FLOAT)],
+            Operand::FLAT_SCRATCH_HI if flat_scratch => "flat_scratch_hi",
+            Operand::INVERSE_TWO_PI if element.bits() == 64 => "0.15915494309189532",
+            _ if operand.is_inline_float() => FLOATS[usize::from(operand.0 - Operand::FIRST_FLOAT)],
             Operand::LITERAL => return self.literal(element),
             _ => match operand.as_integer() {
                 Some(integer) => return write!(self.out, "{integer}"),
@@ -343,8 +343,7 @@ impl Printer<'_> {
 
     fn cache_policy(&mut self) -> fmt::Result {
         let (info, processor) = (self.info, self.processor);
-        let returns = info.is_atomic() && info.is_vector_memory() && self.inst.dst[0] != Operand::NONE;
-        let bits = self.inst.cache | if returns { cache::GLC } else { 0 };
+        let bits = self.inst.encoded_cache();
         if processor.has(Feature::CacheScopes) {
             let is_system = bits & cache::SCOPE_SYS == cache::SCOPE_SYS;
             let (kind, hints) = match info.dst[0].kind {

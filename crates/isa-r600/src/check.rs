@@ -39,7 +39,8 @@ impl Stack {
 
     /// Whether an `ALU_PUSH_BEFORE` on this stack is known to go wrong.
     pub fn breaks_push_before(self, processor: Processor) -> bool {
-        let (elements, entry) = (self.pushed_elements(processor), Stack::real_entry(processor));
+        let elements = self.pushed_elements(processor);
+        let entry = Stack::real_entry(processor);
         let is_at_boundary = elements >= entry && [0, entry - 1].contains(&(elements % entry));
         (processor.has(Feature::PushBug) && is_at_boundary) || (processor.has(Feature::Vliw4) && self.loops > 1)
     }
@@ -53,7 +54,7 @@ impl Stack {
 /// A limit that is broken: the index of the instruction, that of its bundle or fetch, and the cause.
 pub type Breach = (usize, Option<usize>, String);
 
-fn require(holds: bool, cause: &str) -> Result<(), String> {
+pub(crate) fn require(holds: bool, cause: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(cause.to_owned()) }
 }
 

@@ -1,5 +1,6 @@
 //! Reads a program from its words. Whether it keeps the hardware's limits is for `check.rs` to say.
 
+use crate::check::require;
 use crate::{
     Alu, AluClauseWord, BinaryWord, Bundle, Control, ExportWord, Fetch, FlowWord, Generation, LdsWord, Lock, Opcode,
     Origin, Program, ScratchFetch, Source, Space, StoreWord, TRANS, TernaryWord, TextureFetch, Unit, VertexFetch,
@@ -12,10 +13,6 @@ const FIRST_CLAUSE_OPCODE: u32 = 8;
 fn opcode(generation: Generation, space: Space, number: u32) -> Result<Opcode, String> {
     let unknown = || format!("the {} opcode {number:#x} is not supported", space.name().to_lowercase());
     Opcode::from_number(generation, space, number).ok_or_else(unknown)
-}
-
-fn require(holds: bool, cause: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(cause.to_owned()) }
 }
 
 impl Program {

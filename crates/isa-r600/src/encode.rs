@@ -21,8 +21,8 @@ impl Program {
         let mut words = vec![0; first_fetch + self.controls.iter().map(fetch_words).sum::<usize>()];
         let mut next_fetch = first_fetch;
         for (index, control) in self.controls.iter().enumerate() {
-            let (opcode, ends_program) =
-                (number(control.opcode(), generation), (index + 1 == self.controls.len()).into());
+            let opcode = number(control.opcode(), generation);
+            let ends_program = (index + 1 == self.controls.len()).into();
             let flow = FlowWord { opcode, ends_program, barrier: 1, ..FlowWord::default() };
             words[index] = match control {
                 &Control::Flow { target, pops, .. } => {
@@ -42,7 +42,7 @@ impl Program {
                     let [bank0, line0, mode0, bank1, line1, mode1] =
                         [first.buffer, first.line, first.lines, second.buffer, second.line, second.lines]
                             .map(u32::from);
-                    let (count, whole_quads, barrier) = (words.len() as u32 - address - 1, 0, 1);
+                    let count = words.len() as u32 - address - 1;
                     AluClauseWord {
                         address,
                         bank0,
@@ -53,8 +53,8 @@ impl Program {
                         line1,
                         count,
                         opcode,
-                        whole_quads,
-                        barrier,
+                        whole_quads: 0,
+                        barrier: 1,
                     }
                     .encode(generation)
                 }
@@ -92,7 +92,8 @@ impl Alu {
         let [gpr, channel, bank_swizzle, scale] =
             [self.gpr, self.channel, self.bank_swizzle, self.scale].map(u32::from);
         let [is_last, is_relative, clamps] = [is_last, self.is_relative, self.clamps].map(u32::from);
-        let (opcode, predicate) = (number(self.opcode, generation), self.predicate.map_or(0, |it| 2 + u32::from(it)));
+        let opcode = number(self.opcode, generation);
+        let predicate = self.predicate.map_or(0, |it| 2 + u32::from(it));
         let index_mode = 0;
         match self.opcode.in_space() {
             Space::Lds => LdsWord {

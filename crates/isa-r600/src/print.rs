@@ -182,7 +182,9 @@ impl crate::abi::Config {
     /// A function's label, and a comment on what it needs.
     pub fn heading(&self, name: &str) -> String {
         let (role, name) = (self.role, name.escape_debug());
-        let (gprs, stack, lds) = (self.gprs, self.stack_entries, 4 * u64::from(self.lds_dwords));
+        let gprs = self.gprs;
+        let stack = self.stack_entries;
+        let lds = 4 * u64::from(self.lds_dwords);
         format!("{name}:  ; {role:?}, {gprs} GPRs, {stack} stack entries, {lds} bytes of LDS\n")
     }
 }
