@@ -103,7 +103,6 @@ impl Resolver {
 
     pub fn with(world: &World, current: Option<RecordId>, bindings: &[(Id, Id)]) -> Self {
         let mut resolver = Resolver::new(current);
-
         for &(name, value) in bindings {
             resolver.bind(world, name, value);
         }
@@ -452,9 +451,11 @@ impl World {
             }
             let nesting = mem::take(&mut resolver.nesting);
             resolver.bindings[index].state = State::Active;
-            (resolver.active, self.depth) = (resolver.active + 1, self.depth + 1);
+            resolver.active += 1;
+            self.depth += 1;
             value = self.resolve(value, resolver);
-            (resolver.active, self.depth) = (resolver.active - 1, self.depth - 1);
+            resolver.active -= 1;
+            self.depth -= 1;
             resolver.nesting = nesting;
         }
         (resolver.bindings[index].value, resolver.bindings[index].state) = (value, State::Resolved);

@@ -49,10 +49,22 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let (bits, records, subtypes) = Default::default();
-        let mut types = Types { entries: Vec::new(), bits, records, subtypes };
-        let fixed = [(Form::None, "?"), (Form::Bit, "bit"), (Form::Int, "int"), (Form::String, "string")];
-        for (form, name) in fixed.into_iter().chain([(Form::Dag, "dag"), (Form::Record, "{}")]) {
+        let mut types = Types {
+            entries: Vec::new(),
+            bits: FxHashMap::default(),
+            records: FxHashMap::default(),
+            subtypes: FxHashMap::default(),
+        };
+        // In the order of `Type`'s constants.
+        let fixed = [
+            (Form::None, "?"),
+            (Form::Bit, "bit"),
+            (Form::Int, "int"),
+            (Form::String, "string"),
+            (Form::Dag, "dag"),
+            (Form::Record, "{}"),
+        ];
+        for (form, name) in fixed {
             types.add(form, name.to_owned(), &[]);
         }
         types.records.insert([].into(), Type::ANY_RECORD);

@@ -204,7 +204,7 @@ impl Default for Values {
         nodes.extend((0..Id::SMALL_INTS).map(|int| Node::constant(Kind::Int, Type::INT, [int, 0, 0])));
         let items = Vec::with_capacity(ARENA_BYTES / size_of::<Id>());
         let text = String::with_capacity(ARENA_BYTES);
-        let (strings, others) = Default::default();
+        let (strings, others) = (HashTable::new(), HashTable::new());
         Values { nodes, items, text, strings, others, templates: 0, steps: 0, exceeded: None }
     }
 }

@@ -8,7 +8,6 @@ macro_rules! append {
 mod detailed;
 mod json;
 mod records;
-
 mod value;
 
 use std::io::{self, Write};

@@ -136,9 +136,14 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(world: &World, loader: &'a Loader) -> Self {
-        let (includers, included, region_ends) = Default::default();
-        let macros = loader.macros.iter().cloned().collect();
-        Lexer { loader, cursor: Cursor::open(world, 0), includers, included, macros, region_ends }
+        Lexer {
+            loader,
+            cursor: Cursor::open(world, 0),
+            includers: Vec::new(),
+            included: FxHashMap::default(),
+            macros: loader.macros.iter().cloned().collect(),
+            region_ends: FxHashMap::default(),
+        }
     }
 
     /// As `next`, for the commonest tokens only: punctuation that stands alone and follows at once.
@@ -209,10 +214,10 @@ impl<'a> Lexer<'a> {
             (b'!', _) => {
                 cursor.offset += 1;
                 let name = cursor.take_while(|byte| byte.is_ascii_alphabetic());
-                Op::named(name).map_or_else(
-                    || world.fail(world.here, format!("unknown operator '!{name}'")),
-                    |op| Ok(Token::Bang(op)),
-                )
+                match Op::named(name) {
+                    Some(op) => Ok(Token::Bang(op)),
+                    None => world.fail(world.here, format!("unknown operator '!{name}'")),
+                }
             }
             (b'.', b'.') if cursor.peek(2) == b'.' => {
                 cursor.offset += 3;

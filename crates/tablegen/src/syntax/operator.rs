@@ -8,8 +8,12 @@ use crate::eval::types::{Form, Type};
 use crate::eval::value::{Id, Items};
 use crate::source::Position;
 
-/// An operand, and where it starts.
-type Operand = (Position, Id);
+#[derive(Clone, Copy)]
+struct Operand {
+    /// Where an error about it points.
+    position: Position,
+    value: Id,
+}
 
 impl Parser<'_> {
     pub(super) fn operator(&mut self, op: Op, wanted: Option<Type>) -> Outcome<Id> {
@@ -32,7 +36,12 @@ impl Parser<'_> {
     /// The punctuation `before`, then a value.
     fn operand(&mut self, before: u8, wanted: Option<Type>) -> Outcome<Operand> {
         self.expect(before)?;
-        Ok((self.here(), self.value(wanted)?))
+        Ok(Operand { position: self.here(), value: self.value(wanted)? })
+    }
+
+    /// A value as an operand whose errors point at the current token.
+    fn operand_here(&self, value: Id) -> Operand {
+        Operand { position: self.here(), value }
     }
 
     fn operator_type(&mut self) -> Outcome<Type> {
@@ -44,7 +53,7 @@ impl Parser<'_> {
         self.expect(b'>').map(|()| ty)
     }
 
-    fn require_type(&mut self, (position, value): Operand, allowed: &[Type]) -> Outcome {
+    fn require_type(&mut self, Operand { position, value }: Operand, allowed: &[Type]) -> Outcome {
         if allowed.contains(&self.world.type_of(value)) {
             return Ok(());
         }
@@ -67,7 +76,7 @@ impl Parser<'_> {
         if op == Op::GetDagOp && self.world.types.form(ty) != Form::Record {
             return self.fail("the type of !getdagop must be a class");
         }
-        let (_, operand) = self.operand(b'(', None)?;
+        let operand = self.operand(b'(', None)?.value;
         match op {
             Op::Size | Op::Empty if !matches!(self.form_of(operand), Form::List(_) | Form::String | Form::Dag) => {
                 return self.wrong(self.here(), "a list, string or dag", operand);
@@ -91,14 +100,16 @@ impl Parser<'_> {
         let queried = self.operator_type()?;
         let operand = if op == Op::Instances {
             self.expect(b'(')?;
-            (self.here(), if self.at(b')') { self.world.values.string(".*") } else { self.value(None)? })
+            let position = self.here();
+            let value = if self.at(b')') { self.world.values.string(".*") } else { self.value(None)? };
+            Operand { position, value }
         } else {
             self.operand(b'(', None)?
         };
         if op != Op::IsA {
             self.require_type(operand, &[Type::STRING])?;
         }
-        self.expect(b')').map(|()| self.world.query(op, operand.1, queried, self.current, false))
+        self.expect(b')').map(|()| self.world.query(op, operand.value, queried, self.current, false))
     }
 
     fn two_operands(&mut self, op: Op, wanted: Option<Type>, start: Position) -> Outcome<Id> {
@@ -119,15 +130,16 @@ impl Parser<'_> {
         }
         let mut operands = Items::new();
         while operands.is_empty() || self.at(b',') {
-            let (position, operand) = self.operand(if operands.is_empty() { b'(' } else { b',' }, expected)?;
+            let written @ Operand { value: operand, .. } =
+                self.operand(if operands.is_empty() { b'(' } else { b',' }, expected)?;
             let ty = self.world.type_of(operand);
             let common = match expected {
                 _ if operand == Id::UNSET => return self.world.fail(start, format!("!{} cannot take '?'", op.name())),
                 Some(expected) => match self.world.common_type(expected, ty) {
                     Some(common) => common,
-                    None => return self.require_type((position, operand), &[expected]).map(|()| operand),
+                    None => return self.require_type(written, &[expected]).map(|()| operand),
                 },
-                None => self.check_free_operand(op, operands.len(), (position, operand)).map(|()| ty)?,
+                None => self.check_free_operand(op, operands.len(), written).map(|()| ty)?,
             };
             if op == Op::ListSplat && operands.is_empty() {
                 let list = self.world.types.list(ty);
@@ -152,7 +164,7 @@ impl Parser<'_> {
     }
 
     /// Checks an operand whose type neither the operator nor an earlier operand has fixed.
-    fn check_free_operand(&mut self, op: Op, index: usize, (position, operand): Operand) -> Outcome {
+    fn check_free_operand(&mut self, op: Op, index: usize, Operand { position, value: operand }: Operand) -> Outcome {
         let is_ordered = |form| matches!(form, Form::Bit | Form::Bits(_) | Form::Int | Form::String);
         let form = self.form_of(operand);
         let (is_valid, wanted) = match (op, index) {
@@ -176,11 +188,13 @@ impl Parser<'_> {
         let third = self.operand(b',', wanted)?;
         self.expect(b')')?;
         let ty = match op {
-            Op::If => self.common_type(&[second.1, third.1])?,
-            Op::Subst => third.1.if_set().map(|subject| self.world.type_of(subject)),
+            Op::If => self.common_type(&[second.value, third.value])?,
+            Op::Subst => third.value.if_set().map(|subject| self.world.type_of(subject)),
             Op::Dag => {
-                if !matches!(self.form_of(second.1), Form::List(_)) && (second.1 != Id::UNSET || third.1 == Id::UNSET) {
-                    return self.wrong(second.0, "a list of arguments", second.1);
+                if !matches!(self.form_of(second.value), Form::List(_))
+                    && (second.value != Id::UNSET || third.value == Id::UNSET)
+                {
+                    return self.wrong(second.position, "a list of arguments", second.value);
                 }
                 let names = self.world.types.list(Type::STRING);
                 self.require_type(third, &[names, Type::NONE])?;
@@ -195,42 +209,45 @@ impl Parser<'_> {
             }
         };
         let Some(ty) = ty else { return self.fail(format!("the type of this !{} is unknown", op.name())) };
-        Ok(self.world.apply(op, [first.1, second.1, third.1], ty, self.current))
+        Ok(self.world.apply(op, [first.value, second.value, third.value], ty, self.current))
     }
 
     /// `!substr(string, start, length?)` or `!find(string, target, start?)`.
     fn string_search(&mut self, op: Op, wanted: Option<Type>) -> Outcome<Id> {
         let (ty, second_type, default) =
             if op == Op::Substr { (Type::STRING, Type::INT, i64::MAX) } else { (Type::INT, Type::STRING, 0) };
-        let (_, string) = self.operand(b'(', None)?;
+        let string = self.operand(b'(', None)?.value;
         let second = self.operand(b',', None)?;
-        let third =
-            if self.at(b',') { self.operand(b',', None)? } else { (self.here(), self.world.values.int(default)) };
+        let third = if self.at(b',') {
+            self.operand(b',', None)?
+        } else {
+            Operand { position: self.here(), value: self.world.values.int(default) }
+        };
         self.expect(b')')?;
-        self.require_convertible(ty, wanted, third.0)?;
-        self.require_type((self.here(), string), &[Type::STRING, Type::NONE])?;
+        self.require_convertible(ty, wanted, third.position)?;
+        self.require_type(self.operand_here(string), &[Type::STRING, Type::NONE])?;
         self.require_type(second, &[second_type, Type::NONE])?;
-        self.require_type((self.here(), third.1), &[Type::INT, Type::NONE])?;
-        Ok(self.world.apply(op, [string, second.1, third.1], ty, self.current))
+        self.require_type(self.operand_here(third.value), &[Type::INT, Type::NONE])?;
+        Ok(self.world.apply(op, [string, second.value, third.value], ty, self.current))
     }
 
     /// `!range(list)`, or `!range(start?, end, step?)`.
     fn range(&mut self) -> Outcome<Id> {
         let first = self.operand(b'(', None)?;
-        let mut operands = [self.world.values.int(0), first.1, self.world.values.int(1)];
-        if let Form::List(_) = self.form_of(first.1) {
+        let mut operands = [self.world.values.int(0), first.value, self.world.values.int(1)];
+        if let Form::List(_) = self.form_of(first.value) {
             if self.at(b',') {
-                let (position, _) = self.operand(b',', None)?;
+                let position = self.operand(b',', None)?.position;
                 return self.world.fail(position, "!range of a list takes no other operand");
             }
-            operands[1] = self.unary(Op::Size, first.1, Type::INT);
+            operands[1] = self.unary(Op::Size, first.value, Type::INT);
         } else {
             self.require_type(first, &[Type::INT])?;
             for index in 1..3 {
                 if self.at(b',') {
                     let next = self.operand(b',', None)?;
                     self.require_type(next, &[Type::INT])?;
-                    (operands[0], operands[index]) = (first.1, next.1);
+                    (operands[0], operands[index]) = (first.value, next.value);
                 }
             }
         }
@@ -243,7 +260,7 @@ impl Parser<'_> {
         let (mut cases, mut results) = (Vec::new(), Vec::new());
         while !self.at(b')') {
             let condition = self.value(None)?;
-            let (_, result) = self.operand(b':', wanted)?;
+            let result = self.operand(b':', wanted)?.value;
             cases.extend([condition, result]);
             results.push(result);
             if !self.eat(b',')? {
@@ -277,7 +294,7 @@ impl Parser<'_> {
     /// `!foreach(name, list or dag, body)` or `!filter(name, list, body)`.
     fn mapping(&mut self, op: Op, wanted: Option<Type>, start: Position) -> Outcome<Id> {
         let name = self.binder(b'(')?;
-        let (_, source) = self.operand(b',', None)?;
+        let source = self.operand(b',', None)?.value;
         self.expect(b',')?;
         let over_dag = op == Op::Foreach && self.world.type_of(source) == Type::DAG;
         let element = if over_dag { Type::DAG } else { self.element_of(source)? };
@@ -297,17 +314,17 @@ impl Parser<'_> {
 
     /// `!foldl(start, list, accumulator, element, body)`.
     fn foldl(&mut self) -> Outcome<Id> {
-        let (_, start) = self.operand(b'(', None)?;
+        let start = self.operand(b'(', None)?.value;
         if start == Id::UNSET {
             return self.fail("!foldl cannot start from '?'");
         }
         let ty = self.world.type_of(start);
-        let (_, list) = self.operand(b',', None)?;
+        let list = self.operand(b',', None)?.value;
         let element_type = self.element_of(list)?;
         let (accumulator, element) = (self.binder(b',')?, self.binder(b',')?);
         self.expect(b',')?;
         let body = self.bound_value(&[(accumulator, ty), (element, element_type)], None)?;
-        self.require_type((self.here(), body), &[ty])?;
+        self.require_type(self.operand_here(body), &[ty])?;
         self.expect(b')').map(|()| self.world.foldl([start, list, accumulator, element, body], ty, self.current))
     }
 }
