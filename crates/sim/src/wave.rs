@@ -100,6 +100,7 @@ pub fn fault<T>(cause: impl Into<String>) -> Step<T> {
     Err(Box::new(Fault { cause: cause.into(), lane: None, related: None }))
 }
 
+#[inline]
 pub fn in_lane<T>(lane: usize, outcome: Result<T, String>) -> Step<T> {
     outcome.map_err(|cause| Box::new(Fault { cause, lane: Some(lane), related: None }))
 }

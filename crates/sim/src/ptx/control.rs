@@ -57,7 +57,7 @@ impl Decoder<'_, '_, '_, '_> {
                 lanes(context.mask).try_for_each(|lane| {
                     let (stack, top) = (&mut context.warp.stacks[lane], context.rows[saved][lane] as u32);
                     let top = top.wrapping_sub(STACK_BASE as u32) as usize;
-                    if top > stack.length() || top % 8 != 0 {
+                    if top > stack.length() || !top.is_multiple_of(8) {
                         return Err(Fault::new(lane, "restores a stack pointer that is not one of its own"));
                     }
                     stack.renew(top, top);
