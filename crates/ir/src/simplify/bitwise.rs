@@ -43,6 +43,10 @@ impl Builder {
         };
         let pairings = [[p, q, r, s], [p, q, s, r], [q, p, r, s], [q, p, s, r]];
         let [mask, x, _, y] = pairings.into_iter().find(|[mask, _, other_mask, _]| mask == other_mask)?;
+        // Otherwise the rule would recurse down two chains of any length.
+        if (self[x].op, self[y].op) == (Op::And, Op::And) {
+            return None;
+        }
         let joined = self.binary(op, Mode::NONE, x, y);
         Some(self.binary(Op::And, Mode::NONE, mask, joined))
     }

@@ -146,3 +146,16 @@ fn integer_rules_keep_every_value() {
         }
     }
 }
+
+#[test]
+fn a_rule_does_not_follow_a_long_chain() {
+    let signature = Signature { params: vec![Param::scalar(Type::I32); 3], results: vec![] };
+    let mut builder = Builder::new(&Function::new("f".into(), Span::NONE, Linkage::Internal, signature));
+    let mut chains = [builder.param(0), builder.param(1)];
+    for count in 1..100_000 {
+        let mask = builder.binary_constant(Op::Add, Mode::NONE, builder.param(2), count);
+        chains = chains.map(|chain| builder.binary(Op::And, Mode::NONE, chain, mask));
+    }
+    let joined = builder.binary(Op::Or, Mode::NONE, chains[0], chains[1]);
+    assert_eq!(builder.operands(joined), chains);
+}
