@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 
 use crate::constant::Constant;
+use crate::sema::IrBuiltin;
 use crate::syntax::{self, Attribute, Initializer, Operand, Pos, TemplateParameter, TypeId};
 use crate::tree::{Body, Node};
 use crate::types::{Argument, Arguments, Type};
@@ -307,6 +308,14 @@ impl<'a> Class<'a> {
         self.extra.as_ref()?.closure
     }
 
+    pub fn is_union(&self) -> bool {
+        self.key == ClassKey::Union
+    }
+
+    pub fn friends(&self) -> &[Friend] {
+        self.extra.as_ref().map_or(&[], |extra| &extra.friends)
+    }
+
     pub fn virtuals(&self) -> &[FunctionId] {
         self.extra.as_ref().map_or(&[], |extra| &extra.virtuals)
     }
@@ -363,7 +372,7 @@ pub enum Definition<'a> {
     Deallocation(FunctionId),
     /// Gives the address of this function.
     LambdaConversion(FunctionId),
-    Builtin(crate::sema::IrBuiltin),
+    Builtin(IrBuiltin),
     /// An operation that only some targets have.
     Intrinsic(warpsmith_ir::Intrinsic),
     /// A user's declaration of a library function, which stands for that unless the user defines it.

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use warpsmith_base::Text;
+use warpsmith_devlib::{C_MACROS, CLANG_MACROS, OPENCL_MACROS};
 use warpsmith_ir::Intrinsic;
 use warpsmith_preprocess::{BuiltinHeader, Language};
 
@@ -130,7 +131,7 @@ fn amd_macros(device: Device, text: &mut String) {
 }
 
 fn hip_macros(options: &Options, text: &mut String) {
-    text.push_str(warpsmith_devlib::CLANG_MACROS);
+    text.push_str(CLANG_MACROS);
     text.extend(cxx_macros(options.standard).iter().copied());
     if options.device.family == Family::Gcn {
         text.push_str("#define __AMDGPU__ 1\n#define __AMDGCN__ 1\n#define __AMD__ 1\n");
@@ -144,7 +145,7 @@ fn hip_macros(options: &Options, text: &mut String) {
 /// Programs take `__AMDGCN__` as leave to use GCN assembly, so it is not among these.
 fn opencl_macros(options: &Options, text: &mut String) {
     let Options { device, opencl, .. } = *options;
-    text.push_str(warpsmith_devlib::CLANG_MACROS);
+    text.push_str(CLANG_MACROS);
     let _ = writeln!(text, "#define __OPENCL_C_VERSION__ {}", opencl.version);
     let _ = writeln!(text, "#define __OPENCL_VERSION__ {}", opencl.version.max(120));
     let switches = [
@@ -158,7 +159,7 @@ fn opencl_macros(options: &Options, text: &mut String) {
     if device.family == Family::Gcn {
         amd_macros(device, text);
     }
-    text.push_str(warpsmith_devlib::OPENCL_MACROS);
+    text.push_str(OPENCL_MACROS);
 }
 
 /// The directives that run before the main file.
@@ -181,8 +182,8 @@ pub fn prologue(options: &Options) -> Text {
         };
     }
     text.extend(match options.dialect {
-        Dialect::Cuda => [warpsmith_devlib::CUDA_MACROS, warpsmith_devlib::C_MACROS],
-        Dialect::Hip => [warpsmith_devlib::HIP_MACROS, warpsmith_devlib::C_MACROS],
+        Dialect::Cuda => [warpsmith_devlib::CUDA_MACROS, C_MACROS],
+        Dialect::Hip => [warpsmith_devlib::HIP_MACROS, C_MACROS],
         Dialect::OpenCl => ["", ""],
     });
     for header in &options.pre_includes {

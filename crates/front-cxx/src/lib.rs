@@ -52,7 +52,8 @@ fn preprocess(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Output, Interner)> {
-    let (prologue, mut interner) = (environment::prologue(options), names::starting_interner());
+    let prologue = environment::prologue(options);
+    let mut interner = names::starting_interner();
     let input =
         Input { name, text, prologue, include_folders: &options.include_folders, files, language: &options.dialect };
     static PREAMBLES: LazyLock<Preambles> = LazyLock::new(Preambles::default);

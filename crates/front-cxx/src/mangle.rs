@@ -8,7 +8,7 @@ use warpsmith_preprocess::TokenKind as T;
 
 use crate::entity::{Entity, Flags, FunctionId, ScopeId, ScopeKind, TemplateId, VariableId};
 use crate::names;
-use crate::sema::Sema;
+use crate::sema::{Sema, with_stack};
 use crate::syntax::{self, Kind, Name, Operand, Qualifier};
 use crate::types::{Argument, Placeholder, Qualifiers, RefQualifier, Signature, Type, TypeKind};
 
@@ -117,7 +117,7 @@ impl<'s, 'a> Mangler<'s, 'a> {
     /// Writes something, or a reference to where it has been written.
     fn once(&mut self, key: Substitute, write: impl FnOnce(&mut Self)) {
         if !self.refer_to(key) {
-            crate::sema::with_stack(|| write(self));
+            with_stack(|| write(self));
             self.substitutes.push(key);
         }
     }
@@ -481,7 +481,7 @@ impl<'s, 'a> Mangler<'s, 'a> {
         match code {
             Some(code) => {
                 self.push(code);
-                operands.iter().for_each(|operand| crate::sema::with_stack(|| self.expression(operand, scope)));
+                operands.iter().for_each(|operand| with_stack(|| self.expression(operand, scope)));
             }
             None => drop(write!(self.out, "u4exprLj{}EE", expr.pos.0)),
         }

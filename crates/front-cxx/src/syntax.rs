@@ -7,6 +7,7 @@ use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind;
 
 use crate::entity::{Flags, VariableId};
+use crate::tree::Node;
 use crate::types::{Qualifiers, RefQualifier, Type, VectorStyle};
 
 /// The index of a token. A name sees the declarations at lower positions, whenever it is looked up.
@@ -102,7 +103,7 @@ pub enum Kind<'a> {
     /// OpenCL's `(float4)(a, b)`.
     VectorLiteral(Type, Exprs<'a>),
     /// A statement expression, whose statements were checked as they were read.
-    Checked(crate::tree::Node<'a>),
+    Checked(Node<'a>),
     /// `sizeof`, `alignof` or `noexcept`, by the keyword.
     Query(TokenKind, &'a Expr<'a>),
     PackSize(Symbol),

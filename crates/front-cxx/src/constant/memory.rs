@@ -301,8 +301,8 @@ impl<'a> Evaluator<'_, 'a> {
                 self.stack.bytes[at..at + 8].copy_from_slice(&pointer.to_bits().to_le_bytes());
             }
         }
-        let (bytes, states) =
-            (self.sema.list(&self.stack.bytes[extent.clone()]), self.sema.list(&self.stack.states[extent]));
+        let bytes = self.sema.list(&self.stack.bytes[extent.clone()]);
+        let states = self.sema.list(&self.stack.states[extent]);
         Ok(self.sema.alloc(Constant { bytes, states }))
     }
 

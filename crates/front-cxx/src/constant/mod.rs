@@ -12,11 +12,11 @@ mod vector;
 use warpsmith_base::{Diagnostic, Symbol, limits};
 
 use crate::entity::{Flags, Progress, Variable, VariableId, VariableInitializer};
-use crate::sema::{Checked, Failed, Sema, fail};
+use crate::names::UNNAMED;
+use crate::sema::{Checked, Failed, Sema, fail, with_stack};
 use crate::syntax::Pos;
-use crate::tree::{Integer, Kind, Node};
+use crate::tree::{Expr, Integer, Kind, Node};
 use crate::types::{Argument, Type};
-
 pub use arithmetic::{float_from_bits, float_to_bits};
 pub use memory::{Constant, Static, Statics};
 use memory::{Pointer, Stack};
@@ -52,7 +52,7 @@ const STEPS_AFTER_LIMIT: usize = 1 << 12;
 type Evaluated<T> = Result<T, Stop>;
 
 fn stop<T>(pos: Pos, reason: &'static str) -> Evaluated<T> {
-    Err(Stop::Because(pos, reason, crate::names::UNNAMED))
+    Err(Stop::Because(pos, reason, UNNAMED))
 }
 
 /// What the function being evaluated has been given.
@@ -106,7 +106,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
             return stop(pos, TOO_MANY_STEPS);
         }
         self.depth += 1;
-        let result = if self.depth.is_multiple_of(16) { crate::sema::with_stack(|| work(self)) } else { work(self) };
+        let result = if self.depth.is_multiple_of(16) { with_stack(|| work(self)) } else { work(self) };
         self.depth -= 1;
         result
     }
@@ -183,7 +183,7 @@ impl<'a> Sema<'a> {
         }
         let Some(initializer) = self.variable_initializer(id, pos)? else { return unknown };
         self.variables[id].value = Progress::Checking;
-        let result = crate::sema::with_stack(|| {
+        let result = with_stack(|| {
             let mut evaluator = Evaluator::new(self);
             evaluator.is_lenient = !flags.intersects(Flags::CONSTEXPR | Flags::AUTOMATIC);
             evaluator.initial_value(id, initializer)
@@ -223,10 +223,7 @@ impl<'a> Sema<'a> {
         if !ty.is_const() || ty.is_volatile() || !(ty.is_arithmetic() || self.types.is_enum(ty)) {
             return None;
         }
-        if let VariableInitializer::Checked(&crate::tree::Expr {
-            kind: kind @ (Kind::Int(_) | Kind::Float(_)), ..
-        }) = initializer
-        {
+        if let VariableInitializer::Checked(&Expr { kind: kind @ (Kind::Int(_) | Kind::Float(_)), .. }) = initializer {
             return Some(kind);
         }
         if flags.contains(Flags::AUTOMATIC) && !matches!(value, Progress::Done(_)) {

@@ -9,6 +9,7 @@ use super::{Evaluated, Evaluator, Frame, Stop, Value, stop};
 use crate::entity::{Definition, Flags, FunctionId};
 use crate::syntax::Pos;
 use crate::tree::{Kind, Label, Loop, Node, Nodes, Statement, Switch};
+use crate::types::Type;
 
 /// How a statement ends.
 #[derive(Clone, Copy)]
@@ -84,7 +85,8 @@ impl<'a> Evaluator<'_, 'a> {
             Some(&Value::Pointer(this)) if function.flags.contains(Flags::METHOD) => Some(this),
             _ => None,
         };
-        let (mark, frame) = (self.stack.mark(), Frame { first_local: self.locals.len(), this, result });
+        let mark = self.stack.mark();
+        let frame = Frame { first_local: self.locals.len(), this, result };
         let caller = std::mem::replace(&mut self.frame, frame);
         for (&parameter, &value) in body.parameters.iter().zip(&values[usize::from(this.is_some())..]) {
             let ty = self.sema.variables[parameter].ty;
@@ -102,7 +104,7 @@ impl<'a> Evaluator<'_, 'a> {
         self.frame = caller;
         match flow {
             Flow::Return(value) => Ok(value),
-            _ if self.sema.signature(id).result.is(crate::types::Type::VOID) => Ok(NOTHING),
+            _ if self.sema.signature(id).result.is(Type::VOID) => Ok(NOTHING),
             _ => Err(Stop::Because(pos, "`{}` ends without a `return`", function.name)),
         }
     }

@@ -43,7 +43,8 @@ impl<'a> Evaluator<'_, 'a> {
     /// The value of an expression that works on the lanes of a vector, if it is one.
     pub(super) fn vector_operation(&mut self, expr: Node<'a>) -> Evaluated<Option<Value>> {
         let (types, pos) = (&self.sema.types, expr.pos);
-        let (is_vector, (element, count)) = (types.is_vector(expr.ty), types.shape(expr.ty));
+        let is_vector = types.is_vector(expr.ty);
+        let (element, count) = types.shape(expr.ty);
         let (zero, element_of) = (
             |evaluator: &Self| decode(evaluator.sema, &[0; 16], element),
             |evaluator: &Self, operand: Node| evaluator.sema.types.shape(operand.ty).0,
@@ -85,7 +86,9 @@ impl<'a> Evaluator<'_, 'a> {
                 results.map(|holds| Ok(Value::Int(-i128::from(holds?)))).collect()
             }
             Kind::Conditional(mask, then, otherwise) if types.is_vector(mask.ty) => {
-                let (masks, then, otherwise) = (self.lanes_of(mask)?, self.lanes_of(then)?, self.lanes_of(otherwise)?);
+                let masks = self.lanes_of(mask)?;
+                let then = self.lanes_of(then)?;
+                let otherwise = self.lanes_of(otherwise)?;
                 let is_set = |mask| matches!(mask, Value::Int(bits) if element.signed_of_size().wrap(bits) < 0);
                 Ok((0..masks.len())
                     .map(|lane| if is_set(masks[lane]) { then[lane] } else { otherwise[lane] })

@@ -83,8 +83,10 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     /// Combines a float into memory by an operation that no atomic instruction has, and gives the old value.
     fn swap_until_stored(&mut self, address: Value, op: Op, operand: Value, mode: Mode) -> Value {
-        let (float, bits) = (self.builder.ty(operand), self.builder.ty(operand).as_int());
-        let (guess, [again, done]) = (self.builder.declare(bits), [(); 2].map(|()| self.builder.create_block()));
+        let float = self.builder.ty(operand);
+        let bits = float.as_int();
+        let guess = self.builder.declare(bits);
+        let [again, done] = [(); 2].map(|()| self.builder.create_block());
         let first =
             self.builder.load(bits, address, Mode::aligned(bits.bytes()) | Mode::RELAXED | mode.get(ir::Field::SCOPE));
         self.builder.set(guess, first);

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use warpsmith_ir as ir;
 use warpsmith_ir::{AsmConstraint, Linkage, Mode, SpecialRegister, Value};
 
+use super::MAX_FRAME_OBJECT;
 use super::convention::Way;
 use super::function::{Emitter, NOTHING, Scalar, single};
 use super::place::{Memory, Place};
@@ -14,7 +15,7 @@ use crate::sema::Table;
 use crate::sema::{Checked, Failed, POINTER_SIZE, fail};
 use crate::syntax::Pos;
 use crate::tree::{Asm, AsmOperand, Expr, Intrinsic, Kind, Node, Nodes};
-use crate::types::{Signature, Type};
+use crate::types::Signature;
 
 /// The values that a call is given.
 #[derive(Default)]
@@ -28,11 +29,14 @@ struct Arguments<'a> {
 impl<'a> Emitter<'_, '_, 'a> {
     fn push_arguments(&mut self, nodes: Nodes<'a>, is_reversed: bool, given: &mut Arguments<'a>) -> Checked<()> {
         // The parameters lie between `this` and the buffer for a `...`.
-        let (types, after) = given.signature.map_or((&[][..], false), |it| (it.parameters, it.is_variadic));
-        let first = nodes.len() - types.len() - usize::from(after);
+        let (types, is_variadic) = given.signature.map_or((&[][..], false), |it| (it.parameters, it.is_variadic));
+        let first = nodes.len() - types.len() - usize::from(is_variadic);
         let second = is_reversed.then(|| self.scalar(nodes[1])).transpose()?;
         for (index, &argument) in nodes.iter().enumerate() {
-            let value = second.filter(|_| index == 1).map_or_else(|| self.scalar(argument), Ok)?;
+            let value = match second {
+                Some(computed) if index == 1 => computed,
+                _ => self.scalar(argument)?,
+            };
             let declared = types.get(index.wrapping_sub(first));
             let way = declared.map_or(Ok(Way::Own), |&ty| self.unit.way(ty, argument.pos))?;
             given.grouping.params.extend(way.block().map(|block| (given.values.len(), block)));
@@ -158,17 +162,17 @@ impl<'a> Emitter<'_, '_, 'a> {
             (Intrinsic::ReceiveVariadic, _) => self.variadic_arguments,
             (Intrinsic::Printf, &[format, values]) => self.printf(format, values, pos)?,
             (Intrinsic::Memcpy, &[to, from, size]) => {
-                let (to, from, size) = (self.bytes_at(to)?, self.bytes_at(from)?, self.scalar(size)?.low);
-                self.builder.copy(
-                    to.address,
-                    from.address,
-                    size,
-                    Mode::aligned(to.align) | Mode::source_aligned(from.align),
-                );
+                let to = self.bytes_at(to)?;
+                let from = self.bytes_at(from)?;
+                let size = self.scalar(size)?.low;
+                let mode = Mode::aligned(to.align) | Mode::source_aligned(from.align);
+                self.builder.copy(to.address, from.address, size, mode);
                 self.generic(to.address)
             }
             (Intrinsic::Memset, &[to, byte, size]) => {
-                let (to, byte, size) = (self.bytes_at(to)?, self.scalar(byte)?.low, self.scalar(size)?.low);
+                let to = self.bytes_at(to)?;
+                let byte = self.scalar(byte)?.low;
+                let size = self.scalar(size)?.low;
                 let byte = self.builder.truncate(byte, ir::Type::I8);
                 self.builder.fill(to.address, byte, size, Mode::aligned(to.align));
                 self.generic(to.address)
@@ -191,7 +195,8 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     fn pass_variadic(&mut self, values: Nodes<'a>) -> Checked<Value> {
-        let (mut whole, mut offsets) = (ir::Layout { size: 0, align: 8 }, SmallVec::<[u32; 8]>::new());
+        let mut whole = ir::Layout { size: 0, align: 8 };
+        let mut offsets = SmallVec::<[u32; 8]>::new();
         for value in values {
             let mut layout = self.unit.layout(value.ty, value.pos)?;
             // OpenCL's `printf` takes the lanes as so many arguments.
@@ -201,7 +206,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             }
             let offset = whole.size.next_multiple_of(layout.align);
             whole = ir::Layout {
-                size: offset.saturating_add(layout.size).min(super::MAX_FRAME_OBJECT),
+                size: offset.saturating_add(layout.size).min(MAX_FRAME_OBJECT),
                 align: whole.align.max(layout.align),
             };
             offsets.push(offset);
@@ -222,14 +227,15 @@ impl<'a> Emitter<'_, '_, 'a> {
         self.locate_at(pos);
         let signature =
             ir::Signature { params: vec![ir::Param::scalar(ir::Type::Ptr); 2], results: vec![ir::Type::I32] };
-        let vprintf = self
-            .unit
-            .add_named(ir::Function::new("vprintf".into(), self.builder.span, Linkage::External, signature), pos)?;
+        let declaration = ir::Function::new("vprintf".into(), self.builder.span, Linkage::External, signature);
+        let vprintf = self.unit.add_named(declaration, pos)?;
         Ok(self.builder.call(vprintf, &[format, buffer], &[ir::Type::I32])[0])
     }
 
     pub fn inline_asm(&mut self, asm: &'a Asm<'a>) -> Checked<()> {
-        let (mut inputs, mut constraints, mut places) = (Values::new(), Vec::new(), SmallVec::<[Place; 4]>::new());
+        let mut inputs = Values::new();
+        let mut constraints = Vec::new();
+        let mut places = SmallVec::<[Place; 4]>::new();
         let register = |operand: &AsmOperand| AsmConstraint::Register(operand.constraint.into());
         let types: SmallVec<[ir::Type; 4]> = asm
             .outputs
@@ -265,7 +271,8 @@ impl<'a> Emitter<'_, '_, 'a> {
             inputs.push(self.builder.bitcast(value, types[index]));
         }
         self.locate_at(asm.pos);
-        let (template, outputs) = (with_strings(asm), asm.outputs.iter().map(register).collect());
+        let template = with_strings(asm);
+        let outputs = asm.outputs.iter().map(register).collect();
         let inline = ir::InlineAsm {
             template,
             outputs,
@@ -274,8 +281,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         };
         let results = self.builder.inline_asm(inline, &inputs, &types);
         for ((output, place), result) in asm.outputs.iter().zip(places).zip(results) {
-            let ty: Type = output.value.ty;
-            let value = self.builder.bitcast(result, self.unit.value_type(ty));
+            let value = self.builder.bitcast(result, self.unit.value_type(output.value.ty));
             self.write(place, single(value));
         }
         Ok(())
@@ -288,10 +294,8 @@ fn with_strings(asm: &Asm) -> String {
     while let Some(percent) = rest.find('%') {
         let after = &rest[percent + 1..];
         let length = if after.starts_with('%') { 1 } else { after.bytes().take_while(u8::is_ascii_digit).count() };
-        let input = after[..length]
-            .parse::<usize>()
-            .ok()
-            .and_then(|number| asm.inputs.get(number.checked_sub(asm.outputs.len())?));
+        let number = after[..length].parse::<usize>().ok();
+        let input = number.and_then(|number| asm.inputs.get(number.checked_sub(asm.outputs.len())?));
         match input.map(|input| input.value.kind) {
             Some(Kind::String(bytes)) => text.extend([&rest[..percent], &String::from_utf8_lossy(bytes)]),
             _ => text.push_str(&rest[..=percent + length]),

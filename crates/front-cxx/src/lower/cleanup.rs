@@ -3,7 +3,7 @@
 use warpsmith_ir as ir;
 
 use super::function::Emitter;
-use super::place::Memory;
+use super::place::{Memory, Order};
 use crate::entity::VariableId;
 use crate::sema::{Checked, Failed};
 use crate::syntax::Pos;
@@ -61,7 +61,8 @@ impl<'a> Emitter<'_, '_, 'a> {
         let guards = self.guards.len();
         if self.open_conditions == 0 && self.unit.sema.has_destructors {
             for value in self.destructible_values(whole) {
-                let (guard, is_made) = (self.builder.declare(ir::Type::I1), self.builder.boolean(false));
+                let guard = self.builder.declare(ir::Type::I1);
+                let is_made = self.builder.boolean(false);
                 self.builder.set(guard, is_made);
                 self.guards.push((value, guard));
             }
@@ -77,7 +78,9 @@ impl<'a> Emitter<'_, '_, 'a> {
     pub fn destructible_values(&self, expr: Node<'a>) -> Vec<Node<'a>> {
         let (mut found, mut pending) = (Vec::new(), vec![expr]);
         while let Some(next) = pending.pop() {
-            found.extend(Some(next).filter(|value| value.is_prvalue() && self.unit.sema.needs_destruction(value.ty)));
+            if next.is_prvalue() && self.unit.sema.needs_destruction(next.ty) {
+                found.push(next);
+            }
             next.for_each_operand(|operand| pending.push(operand));
         }
         found
@@ -127,8 +130,9 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     fn run_cleanup(&mut self, cleanup: Cleanup<'a>) -> Checked<()> {
         let Some(guard) = cleanup.guard else { return self.destroy(cleanup.object, cleanup.ty, cleanup.start) };
-        let (is_made, made, after) =
-            (self.builder.get(guard), self.builder.create_block(), self.builder.create_block());
+        let is_made = self.builder.get(guard);
+        let made = self.builder.create_block();
+        let after = self.builder.create_block();
         self.builder.branch(is_made, made, after);
         self.builder.seal_and_switch_to(made);
         self.destroy(cleanup.object, cleanup.ty, cleanup.start)?;
@@ -144,7 +148,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         let (element, count) = self.unit.sema.types.innermost_element(ty);
         let destructor = self.unit.sema.destructor(self.unit.sema.types.class(element).ok_or(Failed)?);
         let callee = self.unit.function(destructor, pos)?;
-        self.for_each_element(object, element, count, true, |emitter, one| {
+        self.for_each_element(object, element, count, Order::LastToFirst, |emitter, one| {
             let this = emitter.generic(one.address);
             emitter.builder.call(callee, &[this], &[]);
             Ok(())
@@ -163,7 +167,8 @@ fn extended_temporaries<'a>(value: Node<'a>, all: &mut Vec<Node<'a>>) {
             extended_temporaries(inner, all);
         }
         Kind::Conditional(_, then, otherwise) => {
-            [then, otherwise].into_iter().for_each(|inner| extended_temporaries(inner, all))
+            extended_temporaries(then, all);
+            extended_temporaries(otherwise, all);
         }
         Kind::Aggregate(elements) => elements.iter().for_each(|element| extended_temporaries(element.value, all)),
         _ => {}

@@ -56,7 +56,7 @@ impl<'a> Lowering<'_, 'a> {
                 (!matches!(definition, Definition::Builtin(_) | Definition::Intrinsic(_)))
                     .then(|| self.sema.signature(id))
             }
-            Kind::CallPointer(callee, _) => self.sema.types.signature(self.sema.types.pointee(callee.ty)?),
+            Kind::CallPointer(callee, _) => self.sema.types.pointee_signature(callee.ty),
             _ => None,
         }
     }

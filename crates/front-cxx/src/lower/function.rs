@@ -13,7 +13,7 @@ use crate::constant::Static;
 use crate::entity::{Flags, FunctionId, Variable, VariableId};
 use crate::sema::{Checked, with_stack};
 use crate::syntax::Pos;
-use crate::tree::{Body, Kind, Node};
+use crate::tree::{Body, Expr, Kind, Node};
 use crate::types::Type;
 
 /// A scalar's value. `high` is `Value::NONE` unless it has 128 bits. `vector` says how one stands for a vector.
@@ -32,13 +32,6 @@ pub(super) const NOTHING: Scalar = Scalar { low: Value::NONE, high: Value::NONE 
 pub(super) struct Register {
     low: ir::Variable,
     high: Option<ir::Variable>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) enum Local {
-    #[default]
-    Undeclared,
-    Is(Place),
 }
 
 /// Where `break` or `continue` goes, and how many cleanups stay.
@@ -101,7 +94,9 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
 
     pub fn emit(mut self) -> Checked<ir::Body> {
         let function = &self.unit.sema.functions[self.function];
-        let (flags, pos, result) = (function.flags, function.pos, self.unit.sema.signature(self.function).result);
+        let flags = function.flags;
+        let pos = function.pos;
+        let result = self.unit.sema.signature(self.function).result;
         self.builder.span = self.unit.sema.span_for_user(pos);
         self.result_way = self.unit.way(result, pos)?;
         let mut next = 0..;
@@ -181,7 +176,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
                 self.copy(copy, object, self.unit.sema.data_size(ty));
                 object = copy;
             }
-            self.unit.locals[id] = Local::Is(Place::Memory(object));
+            self.unit.locals[id] = Some(Place::Memory(object));
             return Ok(());
         }
         if is_kernel_data {
@@ -209,12 +204,12 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
                 if !flags.contains(Flags::REASSIGNED)
                     && (self.body.labels.is_empty() || flags.contains(Flags::PARAMETER)) =>
             {
-                self.unit.locals[id] = Local::Is(Place::Fixed(value));
+                self.unit.locals[id] = Some(Place::Fixed(value));
                 return Ok(());
             }
             _ => self.new_variable(ty),
         };
-        self.unit.locals[id] = Local::Is(place);
+        self.unit.locals[id] = Some(place);
         match (value, place) {
             (Some(value), _) => self.write(place, value),
             (None, Place::Memory(_)) => {}
@@ -240,11 +235,11 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         let mark = self.cleanups.len();
         if !self.unit.sema.types.is_composite(ty) {
             let folded = if flags.contains(Flags::CONSTEXPR) { self.unit.sema.folded_variable(id, pos) } else { None };
-            let value = folded.map_or(value, |kind| self.unit.sema.alloc(crate::tree::Expr { kind, ..*value }));
+            let value = folded.map_or(value, |kind| self.unit.sema.alloc(Expr { kind, ..*value }));
             let scalar = match value.kind {
                 Kind::Uninitialized => None,
                 // A variable is in scope in its own initialiser.
-                _ if flags.intersects(Flags::ESCAPES) => {
+                _ if flags.contains(Flags::ESCAPES) => {
                     self.bind_scalar(id, None)?;
                     let (place, scalar) = (self.variable(id, pos)?, self.scalar(value)?);
                     self.write(place, scalar);
@@ -256,14 +251,14 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
             return self.end_declaration(mark, value, pos);
         }
         if ty.is_const() && self.body.named_result != Some(id) && self.unit.is_constant_table(id) {
-            self.unit.locals[id] = Local::Is(Place::Memory(self.static_object(Static::Variable(id), pos)?));
+            self.unit.locals[id] = Some(Place::Memory(self.static_object(Static::Variable(id), pos)?));
             return Ok(());
         }
         let object = match self.result.filter(|_| self.body.named_result == Some(id)) {
             Some(result) => result,
             None => self.slot_for(id)?,
         };
-        self.unit.locals[id] = Local::Is(Place::Memory(object));
+        self.unit.locals[id] = Some(Place::Memory(object));
         self.build(value, object)?;
         self.end_declaration(mark, value, pos)?;
         self.destroy_later(object, ty, pos, Some(id));
@@ -275,9 +270,9 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         let Variable { flags, scope, ty, .. } = self.unit.sema.variables[id];
         let is_own = flags.contains(Flags::AUTOMATIC) && self.unit.sema.scopes[scope].function == Some(self.function);
         match self.unit.locals[id] {
-            Local::Is(place) if is_own => Ok(place),
+            Some(place) if is_own => Ok(place),
             // It is used in its own initialiser, where it has no value yet.
-            Local::Undeclared if is_own => Ok(self.new_variable(ty)),
+            None if is_own => Ok(self.new_variable(ty)),
             _ => self.static_object(Static::Variable(id), pos).map(Place::Memory),
         }
     }

@@ -64,7 +64,9 @@ impl<'a> Lowering<'_, 'a> {
 
     fn virtual_table(&mut self, ty: Type, index: u32, pos: Pos) -> Checked<ir::GlobalId> {
         let class = self.sema.types.class(ty).ok_or(Failed)?;
-        self.classes_with_tables.extend((index == 0).then_some(class));
+        if index == 0 {
+            self.classes_with_tables.push(class);
+        }
         let table = self.sema.virtual_tables(class).swap_remove(index as usize);
         let size = POINTER_SIZE * (Table::FIRST_FUNCTION + table.entries.len() as u64);
         let id = self.add_constant(Static::Table(ty, index), "table", size, POINTER_SIZE as u32, pos);
@@ -133,14 +135,9 @@ impl<'a> Lowering<'_, 'a> {
         let Variable { name, ty, flags, scope, align, pos: declared_at, .. } = self.sema.variables[id];
         let is_local = self.sema.scopes[scope].function.is_some() && !flags.contains(Flags::EXTERN);
         let element = self.sema.types.innermost_element(ty).0;
-        let has_mutable = self
-            .sema
-            .types
-            .class(element)
-            .is_some_and(|class| self.sema.classes[class].traits.contains(Traits::HAS_MUTABLE));
         let is_immutable = (ty.is_const() || self.sema.types.is_reference(ty))
             && !ty.is_volatile()
-            && !has_mutable
+            && !self.traits_of_elements(ty).contains(Traits::HAS_MUTABLE)
             && initializer.is_some()
             && !self.sema.is_left_to_host(id);
         let is_on_device = flags.intersects(Flags::MEMORY_SPACE)
@@ -177,10 +174,12 @@ impl<'a> Lowering<'_, 'a> {
             self.globals.insert(Static::Variable(id), earlier);
             return Ok(earlier);
         }
-        let space = match flags {
-            _ if is_shared => ir::Type::SharedPtr,
-            _ if flags.contains(Flags::CONSTANT) => ir::Type::ConstantPtr,
-            _ => ir::Type::GlobalPtr,
+        let space = if is_shared {
+            ir::Type::SharedPtr
+        } else if flags.contains(Flags::CONSTANT) {
+            ir::Type::ConstantPtr
+        } else {
+            ir::Type::GlobalPtr
         };
         if linkage != Linkage::Internal {
             self.symbols.insert(symbol.clone(), ir::Target::Global(self.module.globals.next_key()));
@@ -220,15 +219,16 @@ impl<'a> Lowering<'_, 'a> {
         else {
             return false;
         };
-        let Some(class) =
-            Some(self.sema.types.class(self.sema.types.innermost_element(ty).0)).filter(|_| ty.is_const())
-        else {
-            return false;
-        };
-        let is_changeable = class
-            .is_some_and(|id| self.sema.classes[id].traits.intersects(Traits::HAS_MUTABLE | Traits::NEEDS_DESTRUCTION));
+        let is_changeable =
+            !ty.is_const() || self.traits_of_elements(ty).intersects(Traits::HAS_MUTABLE | Traits::NEEDS_DESTRUCTION);
         let is_listed = self.sema.types.is_array(ty) && matches!(value.kind, Kind::Aggregate(_));
         let is_worthwhile = (flags.contains(Flags::CONSTEXPR) || is_listed) && self.sema.data_size(ty) > 0;
         is_worthwhile && !is_changeable && !ty.is_volatile() && self.sema.constant_of(id, pos).is_some()
+    }
+
+    /// Those of a class, or of the class that an array is made of. Other types have none.
+    fn traits_of_elements(&self, ty: Type) -> Traits {
+        let class = self.sema.types.innermost_class(ty);
+        class.map_or(Traits::empty(), |class| self.sema.classes[class].traits)
     }
 }

@@ -31,6 +31,11 @@ use crate::sema::{Checked, Sema, fail};
 use crate::syntax::{AttributeKind, Pos};
 use crate::types::{Qualifiers, Signature, Type};
 
+/// The largest object that a function may keep in its frame.
+pub const MAX_FRAME_OBJECT: u32 = 1 << 30;
+/// The functions that NVIDIA's driver links in.
+const DRIVER_FUNCTIONS: &[&str] = &["malloc", "free", "vprintf", "__assertfail", "__cuda_syscall_aligned_malloc"];
+
 pub struct Lowering<'s, 'a> {
     sema: &'s mut Sema<'a>,
     module: ir::Module,
@@ -43,7 +48,8 @@ pub struct Lowering<'s, 'a> {
     pending: Vec<(FunctionId, ir::FunctionId, usize)>,
     /// How many instantiations led to the function being lowered.
     depth: usize,
-    locals: SecondaryMap<VariableId, function::Local>,
+    /// Where each local variable is, once it has been declared.
+    locals: SecondaryMap<VariableId, Option<place::Place>>,
     classes_with_tables: Vec<ClassId>,
     /// The ordinary function that stands for each kernel that is called.
     called_kernels: FxHashMap<FunctionId, FunctionId>,
@@ -159,26 +165,32 @@ impl<'s, 'a> Lowering<'s, 'a> {
         let mut params = Vec::with_capacity(hidden + signature.parameters.len());
         params.resize(hidden, ir::Param::scalar(ir::Type::Ptr));
         for &ty in signature.parameters {
-            match flags.contains(Flags::KERNEL) {
-                true if self.sema.types.is_composite(ty) || is_wide(ty) || self.sema.types.is_vector(ty) => {
-                    params.push(ir::Param::bytes(self.layout(ty, pos)?))
-                }
-                true if self.value_type(ty) == ir::Type::I1 => params.push(ir::Param::scalar(ir::Type::I8)),
-                true if self.sema.types.pointee(ty).is_some_and(|it| it.space() == Qualifiers::SHARED_SPACE) => {
-                    let is_offset = self.sema.options.device.family == Family::Ptx;
-                    params.push(ir::Param::scalar(if is_offset { ir::Type::I32 } else { ir::Type::SharedPtr }));
-                }
-                true => params.extend(self.passed_types(ty).into_iter().map(ir::Param::scalar)),
-                false => {
-                    let way = self.way(ty, pos)?;
-                    grouping.params.extend(way.block().map(|block| (params.len(), block)));
-                    params.extend(self.carriers(ty, way).into_iter().map(ir::Param::scalar));
-                }
+            if flags.contains(Flags::KERNEL) {
+                params.push(self.kernel_param(ty, pos)?);
+            } else {
+                let way = self.way(ty, pos)?;
+                grouping.params.extend(way.block().map(|block| (params.len(), block)));
+                params.extend(self.carriers(ty, way).into_iter().map(ir::Param::scalar));
             }
         }
         params.extend(signature.is_variadic.then_some(ir::Param::scalar(ir::Type::Ptr)));
         let results = if builds_result { Vec::new() } else { self.carriers(signature.result, result_way).to_vec() };
         Ok((ir::Signature { params, results }, grouping))
+    }
+
+    /// A kernel takes each argument as one parameter.
+    fn kernel_param(&mut self, ty: Type, pos: Pos) -> Checked<ir::Param> {
+        if self.sema.types.is_composite(ty) || is_wide(ty) || self.sema.types.is_vector(ty) {
+            return self.layout(ty, pos).map(ir::Param::bytes);
+        }
+        let is_shared = self.sema.types.pointee(ty).is_some_and(|it| it.space() == Qualifiers::SHARED_SPACE);
+        Ok(ir::Param::scalar(match self.value_type(ty) {
+            ir::Type::I1 => ir::Type::I8,
+            // An offset into the dynamic shared memory.
+            _ if is_shared && self.sema.options.device.family == Family::Ptx => ir::Type::I32,
+            _ if is_shared => ir::Type::SharedPtr,
+            other => other,
+        }))
     }
 
     /// The module's function for one of the program's, which is lowered later if it is defined.
@@ -316,11 +328,6 @@ impl<'s, 'a> Lowering<'s, 'a> {
         Ok(())
     }
 }
-
-/// The largest object that a function may keep in its frame.
-const MAX_FRAME_OBJECT: u32 = 1 << 30;
-/// The functions that NVIDIA's driver links in.
-const DRIVER_FUNCTIONS: &[&str] = &["malloc", "free", "vprintf", "__assertfail", "__cuda_syscall_aligned_malloc"];
 
 #[inline]
 fn is_wide(ty: Type) -> bool {

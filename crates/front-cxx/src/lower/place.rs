@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 use warpsmith_ir as ir;
 use warpsmith_ir::{Mode, Op, Value};
 
-use super::function::{Emitter, Register, Scalar, single};
+use super::function::{Emitter, NOTHING, Register, Scalar, single};
 use super::is_wide;
+use super::vector::IS_VECTOR;
 use crate::constant::Static;
 use crate::entity::{BitRange, Flags};
-use crate::sema::{Checked, fail};
+use crate::sema::{Checked, Failed, fail};
 use crate::syntax::Pos;
 use crate::tree::{Element, Kind, Node, Nodes, Update};
 use crate::types::{Qualifiers, Type};
@@ -42,6 +43,21 @@ pub(super) enum Place {
     Lanes(u32),
     /// The fourth lane of a vector of three.
     Padding,
+}
+
+/// What an assignment has done.
+pub(super) struct Assigned {
+    pub target: Place,
+    /// The value that a scalar has been given.
+    pub value: Scalar,
+    /// The value that it had, if the assignment has read it.
+    pub previous: Scalar,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    FirstToLast,
+    LastToFirst,
 }
 
 impl<'a> Emitter<'_, '_, 'a> {
@@ -98,8 +114,8 @@ impl<'a> Emitter<'_, '_, 'a> {
                 let function = self.unit.function(id, pos)?;
                 Memory { address: self.builder.function_address(function), align: 1, is_volatile: false }
             }
-            Kind::Assign(target, value) => return Ok(self.assign(target, value)?.0),
-            Kind::Update(update) => return Ok(self.update(update)?.0),
+            Kind::Assign(target, value) => return Ok(self.assign(target, value)?.target),
+            Kind::Update(update) => return Ok(self.update(update)?.target),
             Kind::Comma(first, second) => return self.discard(first).and_then(|()| self.place(second)),
             Kind::Conditional(condition, then, otherwise) => {
                 let address = self.choose(expr, condition, [then, otherwise], Type::NULLPTR, |emitter, chosen| {
@@ -224,11 +240,8 @@ impl<'a> Emitter<'_, '_, 'a> {
                 }
                 value_type => {
                     let is_constant = ty.space() == Qualifiers::CONSTANT_SPACE && !object.is_volatile;
-                    single(self.builder.load(
-                        value_type,
-                        object.address,
-                        object.mode() | Mode::READ_ONLY.when(is_constant),
-                    ))
+                    let mode = object.mode() | Mode::READ_ONLY.when(is_constant);
+                    single(self.builder.load(value_type, object.address, mode))
                 }
             },
         }
@@ -236,7 +249,7 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     pub fn write(&mut self, place: Place, mut value: Scalar) {
         match place {
-            _ if value.high == super::vector::IS_VECTOR => self.write_lanes(place, value),
+            _ if value.high == IS_VECTOR => self.write_lanes(place, value),
             Place::Register(register) => self.set(register, value),
             Place::Padding => {}
             Place::Bits(object, bits) => self.write_bits(object, bits, value.low),
@@ -255,24 +268,20 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     /// The aligned pieces of memory that hold a bit-field and no other member: each with its first bit and its type.
-    fn units_of(&mut self, object: Memory, bits: BitRange) -> smallvec::SmallVec<[(Memory, i64, ir::Type); 2]> {
-        let (mut units, mut offset) = (smallvec::SmallVec::new(), 0);
+    fn units_of(&mut self, object: Memory, bits: BitRange) -> SmallVec<[(Memory, i64, ir::Type); 2]> {
+        let (mut units, mut offset) = (SmallVec::new(), 0);
         while offset < bits.bytes() {
             let unit = self.part_of(object, offset);
             let size = (1 << (bits.bytes() - offset).ilog2()).min(u64::from(unit.align)).min(4);
-            units.push((
-                unit,
-                8 * offset as i64 - i64::from(bits.start),
-                ir::Type::int(8 * size as u32).unwrap_or(ir::Type::I8),
-            ));
+            let first_bit = 8 * offset as i64 - i64::from(bits.start);
+            units.push((unit, first_bit, ir::Type::int(8 * size as u32).unwrap_or(ir::Type::I8)));
             offset += size;
         }
         units
     }
 
-    /// Shifts left or, by a negative amount, right.
-    fn shifted(&mut self, value: Value, amount: i64, is_signed: bool) -> Value {
-        let right = if is_signed { Op::AShr } else { Op::LShr };
+    /// Shifts left or, by a negative amount, as `right` does.
+    fn shifted(&mut self, value: Value, amount: i64, right: Op) -> Value {
         let bits = self.builder.int(ir::Type::I32, amount.abs());
         self.builder.binary(if amount >= 0 { Op::Shl } else { right }, Mode::NONE, value, bits)
     }
@@ -283,12 +292,14 @@ impl<'a> Emitter<'_, '_, 'a> {
         for (unit, first_bit, unit_type) in self.units_of(object, bits) {
             let loaded = self.builder.load(unit_type, unit.address, unit.mode());
             let loaded = self.builder.zero_extend(loaded, wide);
-            let placed = self.shifted(loaded, first_bit, false);
+            let placed = self.shifted(loaded, first_bit, Op::LShr);
             all = self.builder.binary(Op::Or, Mode::NONE, all, placed);
         }
-        let (unused, is_signed) = (i64::from(wide.bits()) - i64::from(bits.width), self.is_signed(ty));
-        let at_top = self.shifted(all, unused, false);
-        let (value, value_type) = (self.shifted(at_top, -unused, is_signed), self.unit.value_type(ty));
+        let unused = i64::from(wide.bits()) - i64::from(bits.width);
+        let is_signed = self.is_signed(ty);
+        let at_top = self.shifted(all, unused, Op::LShr);
+        let value = self.shifted(at_top, -unused, if is_signed { Op::AShr } else { Op::LShr });
+        let value_type = self.unit.value_type(ty);
         if is_signed {
             self.builder.sign_extend(value, value_type)
         } else {
@@ -300,7 +311,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         let value = self.builder.zero_extend(value, if bits.bytes() > 4 { ir::Type::I64 } else { ir::Type::I32 });
         for (unit, first_bit, unit_type) in self.units_of(object, bits) {
             let mask = ((((1u128 << bits.width) - 1) << 8) >> (first_bit + 8)) as i64;
-            let moved = self.shifted(value, -first_bit, false);
+            let moved = self.shifted(value, -first_bit, Op::LShr);
             let moved = self.builder.zero_extend(moved, unit_type);
             let own = self.builder.binary_constant(Op::And, Mode::NONE, moved, mask);
             let old = self.builder.load(unit_type, unit.address, unit.mode());
@@ -310,13 +321,12 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
     }
 
-    /// Gives the target and, for a scalar, the value stored.
-    pub fn assign(&mut self, target: Node<'a>, value: Node<'a>) -> Checked<(Place, Scalar)> {
+    pub fn assign(&mut self, target: Node<'a>, value: Node<'a>) -> Checked<Assigned> {
         if !self.unit.sema.types.is_composite(value.ty) {
             let (value, place) = (self.scalar(value)?, self.place(target)?);
             self.locate_at(target.pos);
             self.write(place, value);
-            return Ok((place, value));
+            return Ok(Assigned { target: place, value, previous: NOTHING });
         }
         let source = match value.kind {
             Kind::Load(source) => self.memory(source)?,
@@ -330,11 +340,10 @@ impl<'a> Emitter<'_, '_, 'a> {
         let object = self.memory(target)?;
         self.locate_at(target.pos);
         self.copy(object, source, self.unit.sema.data_size(value.ty));
-        Ok((Place::Memory(object), super::function::NOTHING))
+        Ok(Assigned { target: Place::Memory(object), value: NOTHING, previous: NOTHING })
     }
 
-    /// Gives the target, its old value and its new one.
-    pub fn update(&mut self, update: &'a Update<'a>) -> Checked<(Place, Scalar, Scalar)> {
+    pub fn update(&mut self, update: &'a Update<'a>) -> Checked<Assigned> {
         self.addend = Some(update.operand);
         let (operand, place) = (self.scalar(update.operand)?, self.place(update.target)?);
         self.locate_at(update.target.pos);
@@ -342,7 +351,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         self.update = [previous, operand];
         let value = self.scalar(update.value)?;
         self.write(place, value);
-        Ok((place, previous, value))
+        Ok(Assigned { target: place, value, previous })
     }
 
     pub fn copy(&mut self, to: Memory, from: Memory, size: u64) {
@@ -355,7 +364,8 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     fn clear(&mut self, object: Memory, size: u64) {
         if size > 0 {
-            let (zero, bytes) = (self.builder.int(ir::Type::I8, 0), self.builder.int(ir::Type::I64, size as i64));
+            let zero = self.builder.int(ir::Type::I8, 0);
+            let bytes = self.builder.int(ir::Type::I64, size as i64);
             self.builder.fill(object.address, zero, bytes, object.mode());
         }
     }
@@ -379,8 +389,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Aggregate(elements) => elements.iter().try_for_each(|element| self.build_element(element, target))?,
             Kind::Comma(first, second) => self.discard(first).and_then(|()| self.build(second, target))?,
             Kind::Conditional(condition, then, otherwise) => {
-                let build =
-                    |emitter: &mut Self, chosen| emitter.build(chosen, target).map(|()| super::function::NOTHING);
+                let build = |emitter: &mut Self, chosen| emitter.build(chosen, target).map(|()| NOTHING);
                 self.choose(expr, condition, [then, otherwise], Type::VOID, build)?;
             }
             Kind::Statements(statements, Some(value)) => {
@@ -405,7 +414,9 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     fn build_element(&mut self, element: &Element<'a>, object: Memory) -> Checked<()> {
-        let (value, start, this) = (element.value, self.part_of(object, element.offset), self.this);
+        let value = element.value;
+        let start = self.part_of(object, element.offset);
+        let this = self.this;
         if element.has_own_this {
             self.this = self.generic(object.address);
         }
@@ -413,7 +424,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             (Some(bits), ..) => self.scalar(value).map(|value| self.write_bits(start, bits, value.low))?,
             (None, 1, _) => self.build(value, start)?,
             (None, count, Kind::Zero) => self.clear(start, count * self.unit.sema.known_layout(value.ty).size),
-            (None, count, _) => self.for_each_element(start, value.ty, count, false, |emitter, one| {
+            (None, count, _) => self.for_each_element(start, value.ty, count, Order::FirstToLast, |emitter, one| {
                 emitter.full(|it| it.build(value, one))
             })?,
         }
@@ -427,18 +438,22 @@ impl<'a> Emitter<'_, '_, 'a> {
         start: Memory,
         ty: Type,
         count: u64,
-        goes_backwards: bool,
+        order: Order,
         mut work: impl FnMut(&mut Self, Memory) -> Checked<()>,
     ) -> Checked<()> {
         let size = self.unit.sema.known_layout(ty).size;
         if count <= UNROLLED_ELEMENTS {
             return (0..count).try_for_each(|index| {
-                let one = self.part_of(start, size * if goes_backwards { count - 1 - index } else { index });
+                let index = match order {
+                    Order::FirstToLast => index,
+                    Order::LastToFirst => count - 1 - index,
+                };
+                let one = self.part_of(start, size * index);
                 work(self, one)
             });
         }
         let count = self.builder.int(ir::Type::I32, count as i64);
-        self.loop_over_elements(start, size, count, goes_backwards, work)
+        self.loop_over_elements(start, size, count, order, work)
     }
 
     /// The same as a loop, for a count that need not be constant.
@@ -447,7 +462,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         start: Memory,
         size: u64,
         count: Value,
-        goes_backwards: bool,
+        order: Order,
         mut work: impl FnMut(&mut Self, Memory) -> Checked<()>,
     ) -> Checked<()> {
         let width = self.builder.ty(count);
@@ -461,9 +476,13 @@ impl<'a> Emitter<'_, '_, 'a> {
         self.builder.branch(has_more, body, exit);
         self.builder.seal_and_switch_to(body);
         let next = self.builder.binary_constant(Op::Add, Mode::NSW, done, 1);
-        let index = if goes_backwards { self.builder.binary(Op::Sub, Mode::NSW, count, next) } else { done };
+        let index = match order {
+            Order::FirstToLast => done,
+            Order::LastToFirst => self.builder.binary(Op::Sub, Mode::NSW, count, next),
+        };
         let bytes = self.builder.binary_constant(Op::Mul, Mode::NSW, index, size as i64);
-        let (address, align) = (self.builder.ptr_add(start.address, bytes), self.part_of(start, size).align);
+        let address = self.builder.ptr_add(start.address, bytes);
+        let align = self.part_of(start, size).align;
         work(self, Memory { address, align, ..start })?;
         self.builder.set(counter, next);
         self.builder.jump(header);
@@ -474,11 +493,13 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     /// Builds or, with no value, destroys the elements of an array from `new`. Gives the pointer.
     pub fn heap_elements(&mut self, pointer: Node<'a>, count: Node<'a>, value: Option<Node<'a>>) -> Checked<Scalar> {
-        let ty = self.unit.sema.types.pointee(pointer.ty).ok_or(crate::sema::Failed)?;
+        let ty = self.unit.sema.types.pointee(pointer.ty).ok_or(Failed)?;
         let (first, count) = (self.scalar(pointer)?, self.scalar(count)?.low);
         if !value.is_some_and(|value| matches!(value.kind, Kind::Uninitialized)) {
-            let (start, size) = (self.object_at(first.low, ty), self.unit.sema.known_layout(ty).size);
-            self.loop_over_elements(start, size, count, value.is_none(), |emitter, one| match value {
+            let start = self.object_at(first.low, ty);
+            let size = self.unit.sema.known_layout(ty).size;
+            let order = if value.is_some() { Order::FirstToLast } else { Order::LastToFirst };
+            self.loop_over_elements(start, size, count, order, |emitter, one| match value {
                 Some(value) => emitter.full(|emitter| emitter.build(value, one)),
                 None => emitter.destroy(one, ty, pointer.pos),
             })?;

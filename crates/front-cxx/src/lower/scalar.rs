@@ -3,13 +3,13 @@
 use warpsmith_ir as ir;
 use warpsmith_ir::{Block, FloatRules, Mode, Op, Value};
 
-use super::function::{Emitter, Local, NOTHING, Scalar, single};
+use super::function::{Emitter, NOTHING, Scalar, single};
 use super::is_wide;
 use super::place::Place;
 use crate::constant::{Static, float_to_bits};
 use crate::entity::Flags;
 use crate::sema::{Checked, fail};
-use crate::tree::{BinaryOp, Comparison, Intrinsic, Kind, Node, UnaryOp};
+use crate::tree::{BinaryOp, Comparison, Expr, Integer, Intrinsic, Kind, Node, UnaryOp};
 use crate::types::Type;
 
 /// The most nodes that are computed when they may not be needed, to save a branch.
@@ -25,7 +25,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     pub fn scalar(&mut self, expr: Node<'a>) -> Checked<Scalar> {
         match expr.kind {
             Kind::Int(value) => Ok(self.integer(value.0, expr.ty)),
-            Kind::Load(&crate::tree::Expr { kind: Kind::Variable(id), ty, pos, .. }) => {
+            Kind::Load(&Expr { kind: Kind::Variable(id), ty, pos, .. }) => {
                 self.variable(id, pos).map(|place| self.read(place, ty))
             }
             _ => self.descend(|emitter| emitter.compute(expr)),
@@ -74,8 +74,8 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Unary(op, operand) => self.scalar(operand).map(|value| self.unary(op, value, ty))?,
             Kind::Binary(op, left, right) => {
                 let rules = self.rules_for(expr);
-                let (one, other) =
-                    (self.operand_of(op, left, Self::scalar)?, self.operand_of(op, right, Self::scalar)?);
+                let one = self.operand_of(op, left, Self::scalar)?;
+                let other = self.operand_of(op, right, Self::scalar)?;
                 self.locate_at(expr.pos);
                 self.binary(op, one, other, ty, rules)
             }
@@ -86,7 +86,8 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Distance(left, right, size) => single(self.distance(left, right, size)?),
             Kind::Rebase(pointer, offset) => {
                 let pointer = self.scalar(pointer)?.low;
-                let (is_object, moved) = (self.builder.is_non_zero(pointer), self.builder.ptr_offset(pointer, offset));
+                let is_object = self.builder.is_non_zero(pointer);
+                let moved = self.builder.ptr_offset(pointer, offset);
                 single(self.builder.select(is_object, moved, pointer))
             }
             Kind::And(left, right) | Kind::Or(left, right) => self.logical(expr, left, right)?,
@@ -94,7 +95,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             Kind::Comma(first, second) => self.discard(first).and_then(|()| self.scalar(second))?,
             Kind::Previous => self.update[0],
             Kind::Operand => self.update[1],
-            Kind::Update(update) => self.update(update)?.1,
+            Kind::Update(update) => self.update(update)?.previous,
             Kind::Call(..) | Kind::CallPointer(..) | Kind::CallVirtual(..) => self.call(expr, None)?,
             Kind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, expr.pos)?,
             Kind::VirtualTable(class, index) => single(
@@ -137,8 +138,8 @@ impl<'a> Emitter<'_, '_, 'a> {
     fn load(&mut self, object: Node<'a>) -> Checked<Scalar> {
         // The value of an assignment is not read back, unless a bit-field may have cut it.
         let (place, stored) = match object.kind {
-            Kind::Assign(target, value) => self.assign(target, value).map(|(place, value)| (place, Some(value)))?,
-            Kind::Update(update) => self.update(update).map(|(place, _, value)| (place, Some(value)))?,
+            Kind::Assign(target, value) => self.assign(target, value).map(|it| (it.target, Some(it.value)))?,
+            Kind::Update(update) => self.update(update).map(|it| (it.target, Some(it.value)))?,
             _ => (self.place(object)?, None),
         };
         self.locate_at(object.pos);
@@ -168,56 +169,73 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     pub fn convert(&mut self, value: Scalar, from: Type, to: Type) -> Scalar {
         let (source, target) = (self.unit.value_type(from), self.unit.value_type(to));
-        let is_signed = self.is_signed(from);
-        let rules = self.unit.rules;
-        let mode = |op| rules.mode(op, if source == ir::Type::F32 { source } else { target });
         if target == ir::Type::I1 && source != ir::Type::I1 {
             let zero = self.integer(0, from);
-            return single(self.compare(Comparison::NotEqual, value, zero, from));
+            single(self.compare(Comparison::NotEqual, value, zero, from))
+        } else if source.is_float() {
+            self.convert_float(value.low, source, to)
+        } else if target.is_float() {
+            single(self.integer_to_float(value, from, target))
+        } else if source.is_pointer() && target.is_pointer() {
+            value
+        } else if source.is_pointer() {
+            let address = self.builder.bitcast(value.low, ir::Type::I64);
+            self.resize(single(address), from, to)
+        } else {
+            self.resize(value, from, to)
         }
-        if source.is_float() {
-            let op = if target.is_float() {
-                Op::FConvert
-            } else if self.is_signed(to) {
-                Op::FToS
-            } else {
-                Op::FToU
-            };
-            let rounding = Mode::TOWARD_ZERO.when(!target.is_float());
-            return match is_wide(to) {
-                true => self.builder.wide_from_float(op, value.low),
-                // As in NVRTC, what a narrow integer cannot hold wraps.
-                false if target.is_int() && target.bits() < 32 && source.bits() >= 32 => {
-                    let word = self.builder.convert(op, mode(op) | rounding, value.low, ir::Type::I32);
-                    single(self.builder.truncate(word, target))
-                }
-                false => single(self.builder.convert(op, mode(op) | rounding, value.low, target)),
-            };
+    }
+
+    fn convert_float(&mut self, value: Value, source: ir::Type, to: Type) -> Scalar {
+        let target = self.unit.value_type(to);
+        let op = if target.is_float() {
+            Op::FConvert
+        } else if self.is_signed(to) {
+            Op::FToS
+        } else {
+            Op::FToU
+        };
+        if is_wide(to) {
+            return self.builder.wide_from_float(op, value);
         }
-        let mut low = value.low;
-        if target.is_float() {
-            let op = if is_signed { Op::SToF } else { Op::UToF };
-            if is_wide(from) {
-                let float =
-                    self.builder.wide_to_float(op, value, if target == ir::Type::F64 { target } else { ir::Type::F32 });
-                return single(self.builder.convert(Op::FConvert, Mode::NONE, float, target));
-            }
-            if source == ir::Type::I1 {
-                low = self.builder.zero_extend(low, ir::Type::I32);
-            }
-            return single(self.builder.convert(op, Mode::NONE, low, target));
+        let flushed_type = if source == ir::Type::F32 { source } else { target };
+        let mode = self.unit.rules.mode(op, flushed_type) | Mode::TOWARD_ZERO.when(!target.is_float());
+        // As in NVRTC, what a narrow integer cannot hold wraps.
+        if target.is_int() && target.bits() < 32 && source.bits() >= 32 {
+            let word = self.builder.convert(op, mode, value, ir::Type::I32);
+            return single(self.builder.truncate(word, target));
         }
-        if source.is_pointer() {
-            low = if target.is_pointer() { return value } else { self.builder.bitcast(low, ir::Type::I64) };
+        single(self.builder.convert(op, mode, value, target))
+    }
+
+    fn integer_to_float(&mut self, mut value: Scalar, from: Type, target: ir::Type) -> Value {
+        let op = if self.is_signed(from) { Op::SToF } else { Op::UToF };
+        if is_wide(from) {
+            let through = if target == ir::Type::F64 { target } else { ir::Type::F32 };
+            let float = self.builder.wide_to_float(op, value, through);
+            return self.builder.convert(Op::FConvert, Mode::NONE, float, target);
         }
+        if self.unit.value_type(from) == ir::Type::I1 {
+            value.low = self.builder.zero_extend(value.low, ir::Type::I32);
+        }
+        self.builder.convert(op, Mode::NONE, value.low, target)
+    }
+
+    /// An integer as one of another width, or as a pointer.
+    fn resize(&mut self, value: Scalar, from: Type, to: Type) -> Scalar {
+        let is_signed = self.is_signed(from);
         match (is_wide(from), is_wide(to)) {
             (true, true) => value,
-            (false, true) if is_signed => self.builder.wide_from_signed(low),
-            (false, true) => self.builder.wide_from_unsigned(low),
+            (false, true) if is_signed => self.builder.wide_from_signed(value.low),
+            (false, true) => self.builder.wide_from_unsigned(value.low),
             (_, false) => {
+                let target = self.unit.value_type(to);
                 let width = if target.is_pointer() { ir::Type::I64 } else { target };
-                let resized =
-                    if is_signed { self.builder.sign_extend(low, width) } else { self.builder.zero_extend(low, width) };
+                let resized = if is_signed {
+                    self.builder.sign_extend(value.low, width)
+                } else {
+                    self.builder.zero_extend(value.low, width)
+                };
                 single(self.builder.bitcast(resized, target))
             }
         }
@@ -298,7 +316,8 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     fn distance(&mut self, left: Node<'a>, right: Node<'a>, size: u64) -> Checked<Value> {
         let (left, right) = (self.scalar(left)?.low, self.scalar(right)?.low);
-        let (left, right) = (self.builder.bitcast(left, ir::Type::I64), self.builder.bitcast(right, ir::Type::I64));
+        let left = self.builder.bitcast(left, ir::Type::I64);
+        let right = self.builder.bitcast(right, ir::Type::I64);
         let bytes = self.builder.binary(Op::Sub, Mode::NONE, left, right);
         if !size.is_power_of_two() {
             return Ok(self.builder.binary_constant(Op::SDiv, Mode::NONE, bytes, size as i64));
@@ -313,7 +332,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         let is_harmless = match expr.kind {
             Kind::Variable(id) => {
                 let is_local = self.unit.sema.variables[id].flags.contains(Flags::AUTOMATIC);
-                is_local && !expr.ty.is_volatile() && matches!(self.unit.locals[id], Local::Is(_))
+                is_local && !expr.ty.is_volatile() && self.unit.locals[id].is_some()
             }
             Kind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _, divisor) => {
                 matches!(divisor.kind, Kind::Int(_)) && !is_wide(expr.ty)
@@ -341,10 +360,7 @@ impl<'a> Emitter<'_, '_, 'a> {
             let (left, right) = (self.scalar(left)?.low, self.scalar(right)?.low);
             return Ok(single(self.builder.binary(if is_and { Op::And } else { Op::Or }, Mode::NONE, left, right)));
         }
-        let known = self
-            .unit
-            .sema
-            .alloc(crate::tree::Expr { kind: Kind::Int(crate::tree::Integer((!is_and).into())), ..*expr });
+        let known = self.unit.sema.alloc(Expr { kind: Kind::Int(Integer((!is_and).into())), ..*expr });
         self.choose(expr, left, if is_and { [right, known] } else { [known, right] }, Type::BOOL, Self::scalar)
     }
 
@@ -358,7 +374,9 @@ impl<'a> Emitter<'_, '_, 'a> {
         if expr.ty.is(Type::VOID) || !self.is_cheap(then) || !self.is_cheap(otherwise) {
             return self.choose(expr, condition, [then, otherwise], expr.ty, Self::scalar);
         }
-        let (condition, then, otherwise) = (self.scalar(condition)?.low, self.scalar(then)?, self.scalar(otherwise)?);
+        let condition = self.scalar(condition)?.low;
+        let then = self.scalar(then)?;
+        let otherwise = self.scalar(otherwise)?;
         Ok(match is_wide(expr.ty) {
             false if self.unit.sema.types.is_vector(expr.ty) => self.select_lanes(|_| condition, then, otherwise),
             true => self.builder.wide_select(condition, then, otherwise),
@@ -375,21 +393,23 @@ impl<'a> Emitter<'_, '_, 'a> {
         ty: Type,
         mut lower: impl FnMut(&mut Self, Node<'a>) -> Checked<Scalar>,
     ) -> Checked<Scalar> {
-        let blocks = [(); 3].map(|()| self.builder.create_block());
+        let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
         let result = (!ty.is(Type::VOID)).then(|| self.new_variable(ty));
         self.conditionally(whole, |emitter| {
-            emitter.branch_on(condition, blocks[0], blocks[1])?;
-            for (block, alternative) in blocks.into_iter().zip(alternatives) {
+            emitter.branch_on(condition, if_true, if_false)?;
+            for (block, alternative) in [if_true, if_false].into_iter().zip(alternatives) {
                 emitter.builder.seal_and_switch_to(block);
                 if emitter.builder.current_block().is_some() {
                     let value = lower(emitter, alternative)?;
-                    result.into_iter().for_each(|result| emitter.write(result, value));
-                    emitter.builder.jump(blocks[2]);
+                    if let Some(result) = result {
+                        emitter.write(result, value);
+                    }
+                    emitter.builder.jump(after);
                 }
             }
             Ok(())
         })?;
-        self.builder.seal_and_switch_to(blocks[2]);
+        self.builder.seal_and_switch_to(after);
         Ok(result.map_or(NOTHING, |result| self.read(result, ty)))
     }
 
@@ -398,12 +418,10 @@ impl<'a> Emitter<'_, '_, 'a> {
         match condition.kind {
             Kind::And(left, right) | Kind::Or(left, right) if !self.is_cheap(right) => self.descend(|emitter| {
                 let undecided = emitter.builder.create_block();
-                let is_and = matches!(condition.kind, Kind::And(..));
-                emitter.branch_on(
-                    left,
-                    if is_and { undecided } else { if_true },
-                    if is_and { if_false } else { undecided },
-                )?;
+                match condition.kind {
+                    Kind::And(..) => emitter.branch_on(left, undecided, if_false)?,
+                    _ => emitter.branch_on(left, if_true, undecided)?,
+                }
                 emitter.builder.seal_and_switch_to(undecided);
                 if emitter.builder.current_block().is_some() {
                     emitter.branch_on(right, if_true, if_false)

@@ -75,8 +75,8 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     pub fn seal_labels(&mut self) {
-        for index in (0..self.labels.len()).filter(|_| self.body.has_goto) {
-            self.builder.seal(self.labels[index]);
+        if self.body.has_goto {
+            self.labels.iter().for_each(|&label| self.builder.seal(label));
         }
     }
 
@@ -151,8 +151,10 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     fn switch_statement(&mut self, switch: &Switch<'a>) -> Checked<()> {
         self.locate_at(switch.value.pos);
-        let (value, after) = (self.full(|emitter| emitter.scalar(switch.value))?.low, self.builder.create_block());
-        let (mask, block) = (self.builder.ty(value).mask(), |label: Label| self.labels[label.0 as usize]);
+        let value = self.full(|emitter| emitter.scalar(switch.value))?.low;
+        let after = self.builder.create_block();
+        let mask = self.builder.ty(value).mask();
+        let block = |label: Label| self.labels[label.0 as usize];
         let cases: Vec<_> =
             switch.cases.iter().map(|&(constant, label)| (constant as u64 & mask, block(label))).collect();
         let default = switch.default.map_or(after, block);

@@ -85,7 +85,8 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     pub fn swizzled_place(&mut self, vector: Node<'a>, chosen: &[u16]) -> Checked<Place> {
-        let (whole, (element, count)) = (self.place(vector)?, self.unit.sema.types.shape(vector.ty));
+        let whole = self.place(vector)?;
+        let (element, count) = self.unit.sema.types.shape(vector.ty);
         let place = |&lane: &u16| {
             if lane < count { self.lane_place(whole, lane.into(), element.bits() / 8) } else { Place::Padding }
         };
@@ -144,7 +145,8 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     fn halves(&mut self, whole: Value, half: ir::Type) -> [Value; 2] {
         let high = if half == ir::Type::I8 {
-            let (widened, eight) = (self.builder.zero_extend(whole, ir::Type::I32), self.builder.int(ir::Type::I32, 8));
+            let widened = self.builder.zero_extend(whole, ir::Type::I32);
+            let eight = self.builder.int(ir::Type::I32, 8);
             let shifted = self.builder.binary(Op::LShr, Mode::NONE, widened, eight);
             self.builder.truncate(shifted, half)
         } else {
@@ -165,7 +167,8 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     /// The lanes of an operand as values of the type that they are computed in.
     fn lanes_as(&mut self, operand: Node<'a>, ty: Type) -> Checked<SmallVec<[Scalar; 4]>> {
-        let (lanes, element) = (self.lanes(operand)?, self.unit.sema.types.shape(operand.ty).0);
+        let lanes = self.lanes(operand)?;
+        let element = self.unit.sema.types.shape(operand.ty).0;
         Ok(lanes.iter().map(|&lane| self.converted_lane(single(lane), element, ty)).collect())
     }
 
@@ -203,8 +206,8 @@ impl<'a> Emitter<'_, '_, 'a> {
                 }
             }
             Kind::Binary(op, left, right) => {
-                let (rules, lower) =
-                    (self.rules_for(expr), |emitter: &mut Self, operand| emitter.lanes_as(operand, computed));
+                let rules = self.rules_for(expr);
+                let lower = |emitter: &mut Self, operand| emitter.lanes_as(operand, computed);
                 let (left, right) = (self.operand_of(op, left, lower)?, self.operand_of(op, right, lower)?);
                 self.locate_at(expr.pos);
                 for (one, other) in left.into_iter().zip(right) {

@@ -2,22 +2,22 @@
 
 use warpsmith_preprocess::{TokenFlags, TokenKind as T};
 
+use super::Parser;
 use super::name::NameUse;
-use super::{Header, Parser};
+use super::specifier::Context;
 use crate::entity::{ClassId, ClassKey, Flags};
 use crate::names;
-use crate::sema::{Checked, ClassHead, EnumHead, fail};
+use crate::sema::{Checked, ClassHead, EnumHead, Enumerators, fail};
 use crate::syntax::{Attributes, BaseType, Pos};
 use crate::types::Type;
 
 impl<'a> Parser<'_, 'a> {
     /// `struct ...`, as a definition, a declaration or just a way to name the class.
-    pub(super) fn class_specifier(
-        &mut self,
-        flags: Flags,
-        header: Option<Header<'a>>,
-        may_define: bool,
-    ) -> Checked<BaseType<'a>> {
+    pub(super) fn class_specifier(&mut self, flags: Flags, context: Context<'a>) -> Checked<BaseType<'a>> {
+        let (may_define, header) = match context {
+            Context::Declaration(header) => (true, header),
+            Context::Type => (false, None),
+        };
         let key = match self.token.kind {
             T::Struct => ClassKey::Struct,
             T::Class => ClassKey::Class,
@@ -33,7 +33,11 @@ impl<'a> Parser<'_, 'a> {
             attributes.flags |= Flags::FINAL;
             self.advance();
         }
-        let is_definition = self.at(T::OpenBrace) && (may_define || !has_name) || self.at(T::Colon) && may_define;
+        let is_definition = match self.token.kind {
+            T::OpenBrace => may_define || !has_name,
+            T::Colon => may_define,
+            _ => false,
+        };
         let mut head = ClassHead { key, name, pos: name.map_or(pos, |name| name.pos), attributes, definition: None };
         if !is_definition {
             let Some(name) = name else { return Err(self.expected("a class's name or body")) };
@@ -116,7 +120,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     pub(super) fn enum_specifier(&mut self) -> Checked<BaseType<'a>> {
-        let pos: Pos = self.advance();
+        let pos = self.advance();
         let is_scoped = self.eat(T::Class) || self.eat(T::Struct);
         self.skip_attributes()?;
         let has_name = matches!(self.token.kind, T::Identifier | T::ColonColon);
@@ -135,24 +139,26 @@ impl<'a> Parser<'_, 'a> {
         if self.eat(T::OpenBrace) {
             let mut enumerators = self.sema.begin_enumerators(ty);
             let read = self.in_scope(enumerators.scope, |parser| {
-                parser.bracketed(T::CloseBrace, |parser| {
-                    while !parser.at(T::CloseBrace) {
-                        let name = parser.identifier()?;
-                        parser.skip_attributes()?;
-                        let value = if parser.eat(T::Equal) { Some(parser.conditional_expression()?) } else { None };
-                        // The name is not yet visible in its own value.
-                        parser.sema.declare_enumerator(&mut enumerators, name, Pos(parser.pos.0 - 1), value)?;
-                        if !parser.eat(T::Comma) {
-                            break;
-                        }
-                    }
-                    Ok(())
-                })
+                parser.bracketed(T::CloseBrace, |parser| parser.enumerators(&mut enumerators))
             });
             self.sema.finish_enumerators(&enumerators);
             read?;
         }
         Ok(BaseType::Known(ty))
+    }
+
+    fn enumerators(&mut self, enumerators: &mut Enumerators) -> Checked<()> {
+        while !self.at(T::CloseBrace) {
+            let name = self.identifier()?;
+            self.skip_attributes()?;
+            let value = if self.eat(T::Equal) { Some(self.conditional_expression()?) } else { None };
+            // The name is not yet visible in its own value.
+            self.sema.declare_enumerator(enumerators, name, Pos(self.pos.0 - 1), value)?;
+            if !self.eat(T::Comma) {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

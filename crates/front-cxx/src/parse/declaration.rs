@@ -189,30 +189,42 @@ impl<'a> Parser<'_, 'a> {
     /// `#pragma pack`, or a loop pragma where no loop follows.
     pub(super) fn pragma(&mut self) -> Checked<()> {
         self.advance();
-        let is_pack = self.at_word(directives::PACK);
-        let mut has_value = false;
-        let mut is_reset = true;
-        while !matches!(self.token.kind, T::PragmaEnd | T::End) {
-            if is_pack && self.at_word(names::PUSH) {
-                self.sema.packings.push(self.sema.packings.last().copied().flatten());
-                is_reset = false;
-            } else if is_pack && self.at_word(names::POP) {
-                self.sema.packings.pop();
-                is_reset = false;
-            } else if is_pack && self.at(T::Number) {
-                let limit = self.sema.alignment_operand(self.expr(Kind::Literal, self.pos))?;
-                self.sema.packings.pop();
-                self.sema.packings.push(Some(limit));
-                has_value = true;
-            }
-            self.advance();
+        if self.at_word(directives::PACK) {
+            self.pack_operands()?;
         }
-        if is_pack && is_reset && !has_value {
-            self.sema.packings.pop();
-            self.sema.packings.push(None);
+        while !matches!(self.token.kind, T::PragmaEnd | T::End) {
+            self.advance();
         }
         self.advance();
         Ok(())
+    }
+
+    /// With no operands, `#pragma pack` lifts the limit.
+    fn pack_operands(&mut self) -> Checked<()> {
+        let mut has_operands = false;
+        while !matches!(self.token.kind, T::PragmaEnd | T::End) {
+            if self.at_word(names::PUSH) {
+                self.sema.packings.push(self.sema.packings.last().copied().flatten());
+                has_operands = true;
+            } else if self.at_word(names::POP) {
+                self.sema.packings.pop();
+                has_operands = true;
+            } else if self.at(T::Number) {
+                let limit = self.sema.alignment_operand(self.expr(Kind::Literal, self.pos))?;
+                self.set_packing(Some(limit));
+                has_operands = true;
+            }
+            self.advance();
+        }
+        if !has_operands {
+            self.set_packing(None);
+        }
+        Ok(())
+    }
+
+    fn set_packing(&mut self, limit: Option<u32>) {
+        self.sema.packings.pop();
+        self.sema.packings.push(limit);
     }
 
     pub(super) fn simple_declaration(&mut self, header: Option<Header<'a>>) -> Checked<()> {

@@ -198,7 +198,8 @@ impl<'a> Parser<'_, 'a> {
 
     /// The parameter list and what follows it. Attributes and specifiers there are added to `specifiers`.
     pub(super) fn function_part(&mut self, specifiers: &mut Specifiers<'a>) -> Checked<FunctionPart<'a>> {
-        let (outer_parameters, operands_before) = (self.parameters.len(), self.operands_read);
+        let outer_parameters = self.parameters.len();
+        let operands_before = self.operands_read;
         let mut function = FunctionPart::default();
         let result = self
             .parenthesized(|parser| parser.parameter_list(&mut function))

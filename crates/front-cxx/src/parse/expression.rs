@@ -155,13 +155,7 @@ impl<'a> Parser<'_, 'a> {
     fn cast_or_parenthesized(&mut self) -> Parsed<'a> {
         let pos = self.pos;
         // `(T())` is a value, since nothing can be cast to a function type.
-        let ends_in_call = |parser: &Self| {
-            let close = parser.past(pos).0 - 1;
-            parser.kind_at(Pos(close - 1)) == T::CloseParen && parser.kind_at(Pos(close - 2)) == T::OpenParen && {
-                parser.kind_at(Pos(close - 3)) != T::CloseParen
-            }
-        };
-        if self.at_parenthesized_type()? && (self.token.payload < 3 || !ends_in_call(self)) {
+        if self.at_parenthesized_type()? && !self.group_ends_in_call() {
             let ty = self.parenthesized(Self::type_id)?;
             if self.at(T::OpenBrace) {
                 let literal = Kind::BracedCast(self.expr(Kind::Type(ty), pos), self.braced_list()?);
@@ -189,15 +183,19 @@ impl<'a> Parser<'_, 'a> {
         self.postfix_expression(self.expr(kind, pos))
     }
 
+    /// Whether the group at the cursor ends in a `()` that follows no other parentheses.
+    fn group_ends_in_call(&self) -> bool {
+        let length = self.token.payload;
+        let from_end = |count: u32| self.peek(length - count);
+        length >= 3 && from_end(1) == T::CloseParen && from_end(2) == T::OpenParen && from_end(3) != T::CloseParen
+    }
+
     fn parenthesized_or_fold(&mut self) -> Checked<Kind<'a>> {
         let mark = self.packs.len();
         let first = if self.at(T::Ellipsis) { None } else { Some(self.expression()?) };
         if let Some(inner) = first
-            && self.peek(1) != T::Ellipsis
+            && (self.at(T::CloseParen) || self.peek(1) != T::Ellipsis)
         {
-            return Ok(Kind::Parenthesized(inner));
-        }
-        if let (Some(inner), T::CloseParen) = (first, self.token.kind) {
             return Ok(Kind::Parenthesized(inner));
         }
         let first_has_packs = self.packs.len() > mark;

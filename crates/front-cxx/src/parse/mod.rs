@@ -21,7 +21,7 @@ use warpsmith_base::{Symbol, limits};
 use warpsmith_preprocess::{Token, TokenFlags, TokenKind as T};
 
 use crate::entity::{Flags, ScopeId};
-use crate::sema::{Checked, Failed, Sema, fail};
+use crate::sema::{Checked, Failed, Sema, fail, with_stack};
 use crate::syntax::{Pos, TemplateParameter};
 
 pub use attribute::is_known_attribute;
@@ -246,7 +246,7 @@ impl<'s, 'a> Parser<'s, 'a> {
         if self.nesting > limits::NESTING {
             fail!(self.sema, self.pos, "this is nested more than {} deep", limits::NESTING);
         }
-        crate::sema::with_stack(|| rule(self))
+        with_stack(|| rule(self))
     }
 
     /// Runs a rule inside brackets, where `>` is an operator again, and takes the closing one.

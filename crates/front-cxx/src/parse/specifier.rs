@@ -8,7 +8,7 @@ use super::{Cursor, Header, Parser};
 use crate::entity::{Flags, ScopeId, ScopeKind};
 use crate::names;
 use crate::sema::{Checked, NameClass, fail};
-use crate::syntax::{BaseType, Kind, Name, Pos, Qualifier, Specifiers};
+use crate::syntax::{BaseType, Expr, Kind, Name, Pos, Qualifier, Specifiers, TypeId};
 use crate::types::{Qualifiers, Type};
 
 /// The keywords of a built-in type, which may come in any order.
@@ -134,6 +134,14 @@ fn starts_only_specifiers(kind: T) -> bool {
         || starts_attribute(kind)
 }
 
+/// What some specifiers are the start of.
+#[derive(Clone, Copy)]
+pub(super) enum Context<'a> {
+    /// A whole declaration, with its template header if it has one.
+    Declaration(Option<Header<'a>>),
+    Type,
+}
+
 /// What the tokens at the cursor start with.
 enum Start {
     NoType,
@@ -145,20 +153,19 @@ enum Start {
 impl<'a> Parser<'_, 'a> {
     /// The specifiers of a declaration. Those of a constructor and its like name no type.
     pub(super) fn specifiers(&mut self, header: Option<Header<'a>>) -> Checked<Specifiers<'a>> {
-        self.specifier_sequence(Some(header))
+        self.specifier_sequence(Context::Declaration(header))
     }
 
     /// Specifiers that must name a type.
     pub(super) fn type_specifiers(&mut self) -> Checked<Specifiers<'a>> {
-        let specifiers = self.specifier_sequence(None)?;
+        let specifiers = self.specifier_sequence(Context::Type)?;
         if matches!(specifiers.base, BaseType::None) {
             return Err(self.expected("a type"));
         }
         Ok(specifiers)
     }
 
-    /// `declaration` holds the template header, if any, where the specifiers start a whole declaration.
-    fn specifier_sequence(&mut self, declaration: Option<Option<Header<'a>>>) -> Checked<Specifiers<'a>> {
+    fn specifier_sequence(&mut self, context: Context<'a>) -> Checked<Specifiers<'a>> {
         let mut all = Specifiers::of(BaseType::None, self.pos);
         let mut keywords = TypeKeywords::default();
         let mut has_keywords = false;
@@ -180,7 +187,7 @@ impl<'a> Parser<'_, 'a> {
                 if has_name || has_keywords {
                     break;
                 }
-                all.base = self.named_type(&all, declaration)?;
+                all.base = self.named_type(&all, context)?;
                 if matches!(all.base, BaseType::None) {
                     break;
                 }
@@ -195,11 +202,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(all)
     }
 
-    fn named_type(
-        &mut self,
-        so_far: &Specifiers<'a>,
-        declaration: Option<Option<Header<'a>>>,
-    ) -> Checked<BaseType<'a>> {
+    fn named_type(&mut self, so_far: &Specifiers<'a>, context: Context<'a>) -> Checked<BaseType<'a>> {
         Ok(match self.token.kind {
             T::Identifier if self.at_word(names::UNDERLYING_TYPE) && self.peek(1) == T::OpenParen => {
                 self.advance();
@@ -208,7 +211,7 @@ impl<'a> Parser<'_, 'a> {
             T::Identifier | T::ColonColon => {
                 let start = self.cursor();
                 let name = self.name(NameUse::Declaration)?;
-                if declaration.is_some() && self.is_declarator_without_type(name) {
+                if matches!(context, Context::Declaration(_)) && self.is_declarator_without_type(name) {
                     self.rewind(start);
                     return Ok(BaseType::None);
                 }
@@ -235,11 +238,8 @@ impl<'a> Parser<'_, 'a> {
                 BaseType::Typeof(self.parenthesized(|parser| parser.operand(Self::type_or_expression))?)
             }
             T::Struct | T::Class | T::Union => {
-                let may_define = declaration.is_some();
                 let scope = if self.peek(1) == T::OpenBrace { self.sema.scope } else { self.scope_of_tags() };
-                self.in_scope(scope, |it| {
-                    it.class_specifier(so_far.attributes.flags, declaration.flatten(), may_define)
-                })?
+                self.in_scope(scope, |it| it.class_specifier(so_far.attributes.flags, context))?
             }
             T::Enum => self.in_scope(self.scope_of_tags(), Self::enum_specifier)?,
             _ => BaseType::None,
@@ -403,10 +403,10 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// Makes a base specifier's or member initialiser's type into a name.
-    pub(super) fn class_name(&mut self) -> Checked<&'a crate::syntax::Expr<'a>> {
+    pub(super) fn class_name(&mut self) -> Checked<&'a Expr<'a>> {
         if self.at(T::Decltype) {
             let (pos, specifiers) = (self.pos, self.type_specifiers()?);
-            return Ok(self.expr(Kind::Type(self.alloc(crate::syntax::TypeId { specifiers, parts: &[] })), pos));
+            return Ok(self.expr(Kind::Type(self.alloc(TypeId { specifiers, parts: &[] })), pos));
         }
         let name = self.name(NameUse::Declaration)?;
         Ok(self.expr(Kind::Name(name), name.pos))

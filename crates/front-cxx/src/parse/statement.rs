@@ -1,5 +1,6 @@
 //! Statements and function bodies. Each is checked as it is read, so these rules give typed trees.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::{TokenKind as T, names as directives};
@@ -8,7 +9,7 @@ use super::Parser;
 use super::declarator::Naming;
 use super::name::NameUse;
 use crate::entity::{FunctionId, ScopeKind, VariableId};
-use crate::sema::{Checked, Declared, Failed, fail};
+use crate::sema::{Checked, Declared, Failed, fail, with_stack};
 use crate::syntax::{self, Initializer, MemberInitializer, Pos};
 use crate::tree::{Body, If, Label, Loop, Node, Statement, Switch, Unroll};
 use crate::types::Type;
@@ -20,13 +21,19 @@ pub(super) struct BodyState<'a> {
     pub statements: Vec<Statement<'a>>,
     /// For each label: where it stands or, until it has been seen, where it was first used.
     labels: Vec<Pos>,
-    named_labels: rustc_hash::FxHashMap<Symbol, (Label, bool)>,
+    named_labels: FxHashMap<Symbol, NamedLabel>,
     switches: Vec<OpenSwitch>,
     loops: u32,
     /// `Some(None)` once two `return`s give different things.
     named_result: Option<Option<VariableId>>,
     has_errors: bool,
     is_open: bool,
+}
+
+#[derive(Clone, Copy)]
+struct NamedLabel {
+    label: Label,
+    is_placed: bool,
 }
 
 struct OpenSwitch {
@@ -58,9 +65,8 @@ impl<'a> Parser<'_, 'a> {
         self.expect(T::CloseBrace)?;
         self.sema.spare_statements.push(std::mem::take(&mut self.body.statements));
 
-        let mut missing: Vec<_> = self.body.named_labels.iter().filter(|(_, label)| !label.1).collect();
-        missing.sort_by_key(|(_, label)| label.0.0);
-        if let Some(&(&name, &(label, _))) = missing.first() {
+        let missing = self.body.named_labels.iter().filter(|(_, named)| !named.is_placed);
+        if let Some((&name, &NamedLabel { label, .. })) = missing.min_by_key(|(_, named)| named.label.0) {
             fail!(self.sema, self.body.labels[label.0 as usize], "there is no label `{}`", self.sema.text(name));
         }
         if self.body.has_errors {
@@ -125,7 +131,9 @@ impl<'a> Parser<'_, 'a> {
         if !self.body.is_open || !self.parameters.is_empty() {
             fail!(self.sema, self.pos, "a statement expression must be in a function's body");
         }
-        let (pos, mark, packs) = (self.advance(), self.body.statements.len(), self.packs.len());
+        let pos = self.advance();
+        let mark = self.body.statements.len();
+        let packs = self.packs.len();
         let scope = self.sema.new_scope(ScopeKind::Block, self.sema.scope);
         let value = self.in_scope(scope, |parser| {
             let mut last_start = pos;
@@ -242,12 +250,11 @@ impl<'a> Parser<'_, 'a> {
         Label(self.body.labels.len() as u32 - 1)
     }
 
-    /// The label with this name, and whether it has been placed.
-    fn label_named(&mut self, name: Symbol, pos: Pos) -> (Label, bool) {
+    fn label_named(&mut self, name: Symbol, pos: Pos) -> NamedLabel {
         if let Some(&known) = self.body.named_labels.get(&name) {
             return known;
         }
-        let label = (self.new_label(pos), false);
+        let label = NamedLabel { label: self.new_label(pos), is_placed: false };
         self.body.named_labels.insert(name, label);
         label
     }
@@ -255,12 +262,12 @@ impl<'a> Parser<'_, 'a> {
     fn named_label(&mut self) -> Checked<()> {
         let (pos, name) = (self.pos, self.identifier()?);
         self.advance();
-        let (label, is_placed) = self.label_named(name, pos);
+        let NamedLabel { label, is_placed } = self.label_named(name, pos);
         if is_placed {
             fail!(self.sema, pos, "the label `{}` is defined twice", self.sema.text(name));
         }
         self.body.labels[label.0 as usize] = pos;
-        self.body.named_labels.insert(name, (label, true));
+        self.body.named_labels.insert(name, NamedLabel { label, is_placed: true });
         self.body.statements.push(Statement::Label(label));
         Ok(())
     }
@@ -344,7 +351,7 @@ impl<'a> Parser<'_, 'a> {
         if !self.at(T::If) {
             return self.substatement();
         }
-        crate::sema::with_stack(|| self.block(Self::if_statement))
+        with_stack(|| self.block(Self::if_statement))
     }
 
     fn substatement_if(&mut self, is_taken: bool) -> Parsed<'a> {
@@ -503,8 +510,8 @@ impl<'a> Parser<'_, 'a> {
         let body = self.substatement();
         let OpenSwitch { mut cases, default, .. } = self.body.switches.pop().ok_or(Failed)?;
         cases.sort_by_key(|case| case.0);
-        if let Some(pair) = cases.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            fail!(self.sema, self.body.labels[pair[1].1.0 as usize], "this `switch` already has `case {}`", pair[1].0);
+        if let Some(&[_, (value, label)]) = cases.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            fail!(self.sema, self.body.labels[label.0 as usize], "this `switch` already has `case {value}`");
         }
         let switch = Switch { value, cases: self.list(&cases), default, body: body? };
         self.body.statements.push(Statement::Switch(self.sema.arena.alloc(switch)));
@@ -521,7 +528,7 @@ impl<'a> Parser<'_, 'a> {
             T::Continue => fail!(self.sema, pos, "`continue` is not in a loop"),
             T::Goto => {
                 let (pos, name) = (self.pos, self.identifier()?);
-                Statement::Goto(self.label_named(name, pos).0)
+                Statement::Goto(self.label_named(name, pos).label)
             }
             _ => {
                 let value = if self.at(T::Semicolon) { None } else { Some(self.expression_or_list()?) };

@@ -11,7 +11,7 @@ use super::specifier::specifier_flag;
 use crate::entity::ScopeId;
 use crate::names;
 use crate::sema::{Checked, Failed};
-use crate::syntax::{BaseType, Declarator, ParameterKind, Pos, Specifiers, TemplateParameter};
+use crate::syntax::{BaseType, Declarator, Operand, ParameterKind, Pos, Specifiers, TemplateParameter};
 
 /// The `template <...>` before a declaration.
 #[derive(Clone, Copy)]
@@ -92,7 +92,7 @@ impl<'a> Parser<'_, 'a> {
         Ok(TemplateParameter { name, kind, is_pack, default })
     }
 
-    fn template_default(&mut self, kind: ParameterKind<'a>) -> Checked<&'a crate::syntax::Operand<'a>> {
+    fn template_default(&mut self, kind: ParameterKind<'a>) -> Checked<&'a Operand<'a>> {
         match kind {
             ParameterKind::Type => self.operand(Self::type_as_expression),
             ParameterKind::Value(_) => self.operand(Self::conditional_expression),

@@ -3,18 +3,19 @@
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::call::Dispatch;
 use super::initialize::Arguments;
 use super::lookup::Want;
 use super::overload::Request;
 use super::polymorphism::Table;
+use super::type_syntax::FUNDAMENTAL_ALIGNMENT;
 use super::{Checked, Failed, Sema, fail};
+use crate::Standard;
 use crate::entity::{ClassId, Definition, Entity, Flags, Function, FunctionId, ScopeId, VariableId};
 use crate::names;
 use crate::syntax::{self, Allocator, BaseType, New, Part, Pos};
 use crate::tree::{Body, Category, Kind, Node, Nodes, Statement};
 use crate::types::{Signature, Type};
-
-const MALLOC_ALIGNMENT: u32 = 16;
 
 /// Where a `new` gets its storage.
 #[derive(Clone, Copy)]
@@ -32,7 +33,8 @@ impl<'a> Sema<'a> {
         };
         let written = syntax::TypeId { parts, ..*new.ty };
         let mut ty = if new.ty.parts.is_empty() { self.deducible_type(&written)? } else { self.type_of(&written)? };
-        let (placement, arguments) = (self.check_list(new.placement)?, self.check_initializer(new.initializer)?);
+        let placement = self.check_list(new.placement)?;
+        let arguments = self.check_initializer(new.initializer)?;
         if self.types.has_auto(ty) {
             ty = match new.ty.specifiers.base {
                 BaseType::Named(name) if ty.is(Type::AUTO) => {
@@ -135,7 +137,8 @@ impl<'a> Sema<'a> {
         }
         let given = self.types.element(listed.ty).and_then(|(_, length)| length).ok_or(Failed)?;
         let given = self.int(given.into(), Type::SIZE, pos);
-        let (rest, left) = (self.binary(T::Plus, head, given, pos)?, self.binary(T::Minus, length, given, pos)?);
+        let rest = self.binary(T::Plus, head, given, pos)?;
+        let left = self.binary(T::Minus, length, given, pos)?;
         let empty = self.node(Kind::List(&[]), list.ty, list.category, pos);
         let value = self.copy_initialize(element, empty)?;
         let tail = self.value(Kind::InitializeEach(rest, left, value), pointer, pos);
@@ -175,7 +178,7 @@ impl<'a> Sema<'a> {
     }
 
     fn class_operators(&mut self, ty: Type, name: Symbol) -> Checked<&'a [FunctionId]> {
-        match self.types.class(self.types.innermost_element(ty).0) {
+        match self.types.innermost_class(ty) {
             Some(class) => self.operators_in(self.classes[class].scope, name),
             None => Ok(&[]),
         }
@@ -190,10 +193,8 @@ impl<'a> Sema<'a> {
         fallback: Symbol,
     ) -> Checked<&'a [FunctionId]> {
         let own = if is_global { &[] } else { self.class_operators(ty, name)? };
-        match if own.is_empty() { self.operators_in(ScopeId::GLOBAL, name)? } else { own } {
-            [] => self.operators_in(ScopeId::GLOBAL, fallback),
-            functions => Ok(functions),
-        }
+        let operators = if own.is_empty() { self.operators_in(ScopeId::GLOBAL, name)? } else { own };
+        if operators.is_empty() { self.operators_in(ScopeId::GLOBAL, fallback) } else { Ok(operators) }
     }
 
     fn choose_storage(
@@ -206,7 +207,8 @@ impl<'a> Sema<'a> {
     ) -> Checked<Storage<'a>> {
         let name = if allocator.is_array { names::OPERATOR_NEW_ARRAY } else { names::OPERATOR_NEW };
         let functions = self.visible_operators(ty, allocator.is_global, name, names::MALLOC)?;
-        let (arguments, bytes) = ([&[size], placement].concat(), self.types.pointer(Type::VOID));
+        let arguments = [&[size], placement].concat();
+        let bytes = self.types.pointer(Type::VOID);
         let chosen = self.quietly(|sema| sema.select(name, functions, &Request::new(&arguments, pos)));
         let is_standard_placement =
             |id: FunctionId| self.functions[id].class.is_none() && self.signature(id).parameters.get(1) == Some(&bytes);
@@ -220,7 +222,7 @@ impl<'a> Sema<'a> {
             fail!(self, pos, "no `{}` takes {}", self.text(name), self.show_operands(&arguments))
         };
         let alignment = self.known_layout(ty).align;
-        if alignment > MALLOC_ALIGNMENT && placement.is_empty() && !self.is_unevaluated {
+        if alignment > FUNDAMENTAL_ALIGNMENT && placement.is_empty() && !self.is_unevaluated {
             let may_take_alignment = |&id: &FunctionId| {
                 self.signature(id).parameters.get(1).is_some_and(|&ty| self.integer_type(ty).is_some())
             };
@@ -240,7 +242,7 @@ impl<'a> Sema<'a> {
         };
         let rank = |&id: &FunctionId| {
             let Function { class, pos, .. } = self.functions[id];
-            let wants_size = class.is_none() && knows_size && self.options.standard >= crate::Standard::Cxx14;
+            let wants_size = class.is_none() && knows_size && self.options.standard >= Standard::Cxx14;
             let is_on_host = class.is_none() && !self.is_device_function(id);
             (is_on_host, (self.signature(id).parameters.len() == 2) != wants_size, self.is_library(pos))
         };
@@ -273,16 +275,14 @@ impl<'a> Sema<'a> {
 
     /// A member function that calls that operator, for the class's table.
     pub fn deallocator(&mut self, class: ClassId) -> Checked<Option<FunctionId>> {
-        let (destructor, operator) = (self.destructor(class), self.dynamic_deallocation(class)?);
+        let destructor = self.destructor(class);
+        let operator = self.dynamic_deallocation(class)?;
         let Function { ty, pos, owner, .. } = self.functions[destructor];
         let is_callable =
             |&id: &FunctionId| self.is_device_function(id) && !self.functions[id].flags.contains(Flags::DELETED);
-        Ok(operator.filter(is_callable).map(|operator| {
-            let flags = Flags::IMPLICIT | Flags::METHOD | Flags::INLINE | Flags::DEFINED;
-            let id = self.new_function(names::FREE, ty, flags, pos, owner);
-            (self.functions[id].definition, self.functions[id].scope) = (Definition::Deallocation(operator), owner);
-            id
-        }))
+        let operator = operator.filter(is_callable);
+        let deallocator = |operator| self.new_helper(names::FREE, ty, Definition::Deallocation(operator), pos, owner);
+        Ok(operator.map(deallocator))
     }
 
     pub(super) fn deallocation_body(&mut self, id: FunctionId, operator: FunctionId) -> Checked<Body<'a>> {
@@ -313,7 +313,7 @@ impl<'a> Sema<'a> {
             size = self.array_size(ty, length, header, pos)?;
             destroyed = self.value(Kind::DestroyEach(pointer, length), Type::VOID, pos);
         } else if self.types.is_class(ty) {
-            destroyed = self.destroy(self.deref(pointer, Category::Lvalue), true, pos)?;
+            destroyed = self.destroy(self.deref(pointer, Category::Lvalue), Dispatch::Virtual, pos)?;
         }
         // The table must be read before the destructors replace it with those of the bases.
         let is_virtual = matches!(destroyed.kind, Kind::CallVirtual(..));

@@ -59,13 +59,20 @@ impl AtomicName {
     }
 }
 
+// The numbers of C++'s memory orders.
+const RELAXED: i128 = 0;
+const CONSUME: i128 = 1;
+const ACQUIRE: i128 = 2;
+const RELEASE: i128 = 3;
+const ACQUIRE_RELEASE: i128 = 4;
+
 /// What is not known until the kernel runs counts as the strongest.
 fn ordering(number: Option<i128>) -> Mode {
     match number {
-        Some(0) => Mode::RELAXED,
-        Some(1 | 2) => Mode::ACQUIRE,
-        Some(3) => Mode::RELEASE,
-        Some(4) => Mode::ACQUIRE_RELEASE,
+        Some(RELAXED) => Mode::RELAXED,
+        Some(CONSUME | ACQUIRE) => Mode::ACQUIRE,
+        Some(RELEASE) => Mode::RELEASE,
+        Some(ACQUIRE_RELEASE) => Mode::ACQUIRE_RELEASE,
         _ => Mode::SEQUENTIAL,
     }
 }
@@ -111,9 +118,10 @@ impl<'a> Sema<'a> {
         for &argument in arguments.get(first_order..).unwrap_or_default() {
             known.push(self.known_integer(argument)?);
         }
+        // One order serves for both the success and the failure of a comparison.
         let order = match known[..known.len().min(orders)] {
-            [Some(0), failure] => failure,
-            [Some(3), failure] if failure != Some(0) => None,
+            [Some(RELAXED), failure] => failure,
+            [Some(RELEASE), failure] if failure != Some(RELAXED) => None,
             [success, ..] => success,
             [] => None,
         };
@@ -180,7 +188,8 @@ impl<'a> Sema<'a> {
 
     /// `__builtin_amdgcn_fence(order, "scope")`. Further strings only narrow it to some address spaces.
     pub(super) fn named_scope_fence(&mut self, order: Node<'a>, scope: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
-        let (order, text) = (self.integer_value(order)?, self.types.pointer(Type::CHAR.as_const()));
+        let order = self.integer_value(order)?;
+        let text = self.types.pointer(Type::CHAR.as_const());
         let name = self.copy_initialize(text, scope)?;
         let name = self.evaluate_string(name)?;
         let reach = match name.strip_suffix(b"-one-as").unwrap_or(name) {

@@ -66,13 +66,8 @@ impl<'a> Sema<'a> {
             Definition::Forwarding(target) => sema.forwarding_body(id, target),
             Definition::Deallocation(operator) => sema.deallocation_body(id, operator),
             Definition::LambdaConversion(invoker) => {
-                let address = sema.address_of(sema.node(
-                    Kind::Function(invoker),
-                    sema.functions[invoker].ty,
-                    Category::Lvalue,
-                    pos,
-                ));
-                Ok(Body::of(&[], Statement::Return(Some(address))))
+                let invoker = sema.node(Kind::Function(invoker), sema.functions[invoker].ty, Category::Lvalue, pos);
+                Ok(Body::of(&[], Statement::Return(Some(sema.address_of(invoker)))))
             }
             _ => Ok(sema.defaulted_body(id, function.class.ok_or(Failed)?)?.0),
         });
@@ -109,7 +104,8 @@ impl<'a> Sema<'a> {
 
     fn forwarding_body(&mut self, id: FunctionId, target: FunctionId) -> Checked<Body<'a>> {
         let pos = self.functions[id].pos;
-        let (mut parameters, mut arguments) = (SmallVec::<[VariableId; 4]>::new(), SmallVec::<[Node; 4]>::new());
+        let mut parameters = SmallVec::<[VariableId; 4]>::new();
+        let mut arguments = SmallVec::<[Node; 4]>::new();
         for &ty in self.signature(id).parameters {
             let parameter = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::PARAMETER, pos);
             let object = self.variable_expression(parameter, pos)?;

@@ -6,8 +6,10 @@ use warpsmith_preprocess::TokenKind as T;
 
 use super::atomic::AtomicName;
 use super::lookup::Want;
+use super::type_syntax::{FUNDAMENTAL_ALIGNMENT, is_alignment};
 use super::{Checked, Sema, fail};
 use crate::entity::{Entity, ScopeId};
+use crate::lower::MAX_FRAME_OBJECT;
 use crate::names;
 use crate::options::{Dialect, Family};
 use crate::syntax::{self, Name, Pos};
@@ -16,6 +18,7 @@ use crate::types::Type;
 
 /// In CUDA source a warp has this many lanes on every target.
 const WARP_SIZE: i128 = 32;
+const SIGNALLING_NAN: f64 = f64::from_bits(0x7ff4_0000_0000_0000);
 
 fn is_geometry(name: Symbol) -> bool {
     (names::THREAD_INDEX..=names::GRID_SIZE).contains(&name)
@@ -68,7 +71,7 @@ impl<'a> Sema<'a> {
                 };
                 self.layout(ty, pos)?;
                 let axes = [0, 1, 2].map(|axis| Element::at(4 * u64::from(axis), self.geometry(name, axis, pos)));
-                let value = self.value(Kind::Aggregate(self.list(&axes)), ty, pos);
+                let value = self.aggregate_of(&axes, ty, pos);
                 self.node(Kind::Temporary(value), ty.as_const(), Category::Lvalue, pos)
             }
             _ => fail!(self, pos, "`{}` is built in, and can only be called", self.text(name)),
@@ -83,7 +86,8 @@ impl<'a> Sema<'a> {
         if let Some(atomic) = AtomicName::parse(self.text(name)) {
             return self.atomic_call(name, atomic, arguments, pos);
         }
-        let (bytes, constant_bytes) = (self.types.pointer(Type::VOID), self.types.pointer(Type::VOID.as_const()));
+        let bytes = self.types.pointer(Type::VOID);
+        let constant_bytes = self.types.pointer(Type::VOID.as_const());
         let float = |sema: &Self, value: f64, ty| Ok(sema.value(Kind::Float(value), ty, pos));
         let (intrinsic, result, parameters): (_, _, &[Type]) = match (name, arguments) {
             (names::PRINTF, [format, values @ ..]) => return self.printf(format, values, pos),
@@ -137,12 +141,15 @@ impl<'a> Sema<'a> {
     /// `alloca`, of a constant size.
     fn frame_room(&mut self, size: Node<'a>, aligned_bits: Option<Node<'a>>, pos: Pos) -> Checked<Node<'a>> {
         let size = self.integer_value(size)?;
-        let align = aligned_bits.map_or(Ok(16), |bits| self.integer_value(bits).map(|bits| bits / 8))?;
-        if !(0..1 << 30).contains(&size) || !(1..=1 << 20).contains(&align) || align.count_ones() != 1 {
+        let align = match aligned_bits {
+            Some(bits) => self.integer_value(bits)? / 8,
+            None => FUNDAMENTAL_ALIGNMENT.into(),
+        };
+        if !(0..MAX_FRAME_OBJECT.into()).contains(&size) || !is_alignment(align) {
             fail!(self, pos, "a frame has no room of {size} bytes that is aligned to {align}");
         }
-        let (operands, pointer) =
-            ([size, align].map(|value| self.int(value, Type::INT, pos)), self.types.pointer(Type::VOID));
+        let operands = [size, align].map(|value| self.int(value, Type::INT, pos));
+        let pointer = self.types.pointer(Type::VOID);
         Ok(self.value(Kind::Intrinsic(Intrinsic::Allocate, self.list(&operands)), pointer, pos))
     }
 
@@ -207,10 +214,11 @@ impl<'a> Sema<'a> {
 
     /// The type and offset of the member in `offsetof`.
     fn designated_member(&mut self, designator: &'a syntax::Expr<'a>) -> Checked<(Type, i128)> {
-        let (offset, mut part) = match designator.kind {
+        let (mut offset, mut part) = match designator.kind {
             syntax::Kind::Type(ty) => return Ok((self.type_of(ty)?, 0)),
             syntax::Kind::Index(array, index) => {
-                let ((array, offset), index) = (self.designated_member(array)?, self.integer_constant(index)?);
+                let (array, offset) = self.designated_member(array)?;
+                let index = self.integer_constant(index)?;
                 (offset, self.array_element(self.invented_object(array, designator.pos), index as u64)?)
             }
             syntax::Kind::Member(T::Dot, object, name) => {
@@ -221,7 +229,7 @@ impl<'a> Sema<'a> {
             }
             _ => fail!(self, designator.pos, "`offsetof` needs the name of a member"),
         };
-        let (ty, mut offset) = (part.ty, offset);
+        let ty = part.ty;
         while let Kind::Member(outer, inner_offset) = part.kind {
             (part, offset) = (outer, offset + i128::from(inner_offset));
         }
@@ -252,5 +260,3 @@ impl<'a> Sema<'a> {
         Ok(self.value(Kind::Load(view), ty, pos))
     }
 }
-
-const SIGNALLING_NAN: f64 = f64::from_bits(0x7ff4_0000_0000_0000);

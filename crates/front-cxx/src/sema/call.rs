@@ -3,17 +3,26 @@
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 
+use super::access::Access;
 use super::initialize::Arguments;
 use super::lookup::{NameClass, Want};
 use super::overload::Request;
 use super::{Checked, Failed, Sema, Task, fail};
+use crate::Standard;
 use crate::entity::*;
 use crate::names;
 use crate::syntax::{self, Name, Noexcept, Pos};
-use crate::tree::{Category, Intrinsic, Kind, Node, Nodes, Overloads, Written};
-use crate::types::{RefQualifier, Signature, Type};
+use crate::tree::{Category, Expr, Intrinsic, Kind, Node, Nodes, Overloads, Statement, Written};
+use crate::types::{Qualifiers, RefQualifier, Signature, Type};
 
 type NodeList<'a> = SmallVec<[Node<'a>; 8]>;
+
+/// Whether a call of a virtual destructor goes through the object's table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dispatch {
+    Virtual,
+    Direct,
+}
 
 impl<'a> Sema<'a> {
     pub(super) fn call_expression(
@@ -30,7 +39,8 @@ impl<'a> Sema<'a> {
             }
             syntax::Kind::Member(access, object, name) if name.symbol == names::DESTRUCTOR => {
                 let object = self.accessed_object(access, object)?;
-                return self.destroy(object, !name.is_qualified(), pos);
+                let dispatch = if name.is_qualified() { Dispatch::Direct } else { Dispatch::Virtual };
+                return self.destroy(object, dispatch, pos);
             }
             _ => self.check(callee)?,
         };
@@ -104,10 +114,8 @@ impl<'a> Sema<'a> {
         let request = Request { object, template_arguments: set.template_arguments, ..Request::new(arguments, pos) };
         let function = self.select(set.name, set.functions, &request)?;
         let call = self.call_function(function, object, arguments, pos)?;
-        Ok(match set.is_qualified && self.functions[function].flags.contains(Flags::VIRTUAL) {
-            true => self.devirtualized(call),
-            false => call,
-        })
+        let is_direct = set.is_qualified && self.functions[function].flags.contains(Flags::VIRTUAL);
+        Ok(if is_direct { self.devirtualized(call) } else { call })
     }
 
     fn devirtualized(&self, call: Node<'a>) -> Node<'a> {
@@ -131,8 +139,7 @@ impl<'a> Sema<'a> {
         if let Some(class) = self.types.class(callee.ty) {
             self.complete_class(class, pos)?;
             let targets = self.conversion_targets(callee)?;
-            let surrogate =
-                targets.into_iter().find(|&ty| self.types.pointee(ty).is_some_and(|it| self.types.is_function(it)));
+            let surrogate = targets.into_iter().find(|&ty| self.types.pointee_signature(ty).is_some());
             // A conversion to a function is used only where no `operator()` can be.
             let call_operator = |sema: &mut Self| sema.call_member(callee, names::OPERATOR_CALL, arguments, pos);
             match surrogate.filter(|_| self.classes[class].captures().is_none()) {
@@ -142,12 +149,12 @@ impl<'a> Sema<'a> {
                 _ => return call_operator(self),
             }
         }
-        let Some(signature) = self.types.pointee(pointer.ty).and_then(|ty| self.types.signature(ty)) else {
+        let Some(signature) = self.types.pointee_signature(pointer.ty) else {
             fail!(self, pos, "a `{}` cannot be called", self.show(callee.ty))
         };
         let converted = self.convert_for_signature(signature, NodeList::new(), arguments, pos)?;
         let kind = match pointer.kind {
-            Kind::AddressOf(&crate::tree::Expr { kind: Kind::Function(function), ty, .. })
+            Kind::AddressOf(&Expr { kind: Kind::Function(function), ty, .. })
                 if self.types.pointee(pointer.ty) == Some(ty) =>
             {
                 Kind::Call(function, converted)
@@ -167,7 +174,7 @@ impl<'a> Sema<'a> {
         let signature =
             self.types.member_pointer(pointer.ty).and_then(|(_, ty)| self.types.signature(ty)).ok_or(Failed)?;
         let suits_category = match signature.ref_qualifier {
-            RefQualifier::Lvalue => object.is_lvalue() || signature.qualifiers == crate::types::Qualifiers::CONST,
+            RefQualifier::Lvalue => object.is_lvalue() || signature.qualifiers == Qualifiers::CONST,
             RefQualifier::Rvalue => !object.is_lvalue(),
             RefQualifier::None => true,
         };
@@ -244,16 +251,18 @@ impl<'a> Sema<'a> {
         }
         let this = match (object, class.filter(|_| flags.contains(Flags::METHOD))) {
             (Some(object), Some(class)) => {
-                let object = self.base_object(object, class, false)?;
+                let object = self.base_object(object, class, Access::Ignored)?;
                 Some(self.address_of(object))
             }
             (None, Some(_)) => fail!(self, pos, "`{}` needs an object", self.show_function(id)),
             (_, None) => None,
         };
         let converted = self.convert_arguments(id, this, arguments, pos)?;
-        if let (true, &[this, source]) = (flags.contains(Flags::TRIVIAL), converted) {
+        if flags.contains(Flags::TRIVIAL)
+            && let &[this, source] = converted
+        {
             let source = match source.kind {
-                Kind::AddressOf(&crate::tree::Expr { kind: Kind::Temporary(value), .. }) => value,
+                Kind::AddressOf(&Expr { kind: Kind::Temporary(value), .. }) => value,
                 _ => self.deref(source, Category::Lvalue),
             };
             return Ok(self.assign_bytes(self.deref(this, Category::Lvalue), source, pos));
@@ -329,9 +338,8 @@ impl<'a> Sema<'a> {
                 None if value.ty.is_float() => self.convert(value, Type::DOUBLE),
                 None if self.is_opencl() && self.types.is_vector(value.ty) => {
                     let (element, lanes) = self.types.shape(value.ty);
-                    let ty = self
-                        .types
-                        .lanes_of(if element.is_float() { Type::DOUBLE } else { self.promoted(element) }, lanes);
+                    let promoted = if element.is_float() { Type::DOUBLE } else { self.promoted(element) };
+                    let ty = self.types.lanes_of(promoted, lanes);
                     self.convert(value, ty)
                 }
                 None if value.ty.is(Type::VOID) => fail!(self, value.pos, "this argument has no value"),
@@ -412,7 +420,7 @@ impl<'a> Sema<'a> {
     }
 
     /// An explicit call of a destructor.
-    pub(super) fn destroy(&mut self, object: Node<'a>, may_dispatch: bool, pos: Pos) -> Checked<Node<'a>> {
+    pub(super) fn destroy(&mut self, object: Node<'a>, dispatch: Dispatch, pos: Pos) -> Checked<Node<'a>> {
         let object = self.materialize(object);
         let Some(class) = self.types.class(object.ty) else {
             return Ok(self.value(Kind::Convert(object), Type::VOID, pos));
@@ -420,12 +428,11 @@ impl<'a> Sema<'a> {
         self.complete_class(class, pos)?;
         let destructor = self.destructor(class);
         self.use_function(destructor, pos)?;
-        let kind = match may_dispatch && self.functions[destructor].flags.contains(Flags::VIRTUAL) {
-            true => {
-                let this = self.address_of(object);
-                Kind::CallVirtual(destructor, self.list(&[this]))
-            }
-            false => Kind::Destroy(object),
+        let kind = if dispatch == Dispatch::Virtual && self.functions[destructor].flags.contains(Flags::VIRTUAL) {
+            let this = self.address_of(object);
+            Kind::CallVirtual(destructor, self.list(&[this]))
+        } else {
+            Kind::Destroy(object)
         };
         Ok(self.value(kind, Type::VOID, pos))
     }
@@ -438,11 +445,9 @@ impl<'a> Sema<'a> {
                 Kind::Call(id, _) | Kind::CallVirtual(id, _) | Kind::Construct(id, _) => {
                     self.is_noexcept(id, next.pos)?
                 }
-                Kind::CallPointer(pointer, _) => self
-                    .types
-                    .pointee(pointer.ty)
-                    .and_then(|ty| self.types.signature(ty))
-                    .is_some_and(|it| it.is_noexcept),
+                Kind::CallPointer(pointer, _) => {
+                    self.types.pointee_signature(pointer.ty).is_some_and(|it| it.is_noexcept)
+                }
                 _ => true,
             };
             if !is_safe {
@@ -455,7 +460,7 @@ impl<'a> Sema<'a> {
 
     /// The type of a function as an expression has it, which says whether it is `noexcept`.
     pub(super) fn function_type(&mut self, id: FunctionId, pos: Pos) -> Checked<Type> {
-        let is_noexcept = self.options.standard >= crate::Standard::Cxx17
+        let is_noexcept = self.options.standard >= Standard::Cxx17
             && self.functions[id].declaration.is_some()
             && self.is_noexcept(id, pos)?;
         Ok(self.types.function(Signature { is_noexcept, ..self.signature(id) }))
@@ -483,9 +488,9 @@ impl<'a> Sema<'a> {
 
     fn defaulted_cannot_throw(&mut self, id: FunctionId) -> Checked<bool> {
         let Progress::Done(body) = self.functions[id].body else { return Ok(true) };
-        let crate::tree::Statement::Block(statements, _) = body.statement else { return Ok(true) };
+        let Statement::Block(statements, _) = body.statement else { return Ok(true) };
         for statement in statements {
-            if let crate::tree::Statement::Expr(expr) = *statement
+            if let Statement::Expr(expr) = *statement
                 && !self.cannot_throw(expr)?
             {
                 return Ok(false);

@@ -2,6 +2,7 @@
 
 use warpsmith_preprocess::TokenKind as T;
 
+use super::access::Access;
 use super::conversion::Style;
 use super::initialize::Arguments;
 use super::lookup::Want;
@@ -55,11 +56,11 @@ impl<'a> Sema<'a> {
             T::OpenParen | T::StaticCast | T::ReinterpretCast if self.is_vector_cast(ty, operand.ty) => {
                 self.vector_cast(ty, operand, pos)
             }
-            T::StaticCast => self.static_cast(ty, operand, false)?,
+            T::StaticCast => self.static_cast(ty, operand, Access::Checked)?,
             T::ConstCast => self.const_cast(ty, operand)?,
             T::ReinterpretCast => self.reinterpret_cast(ty, operand)?,
             T::DynamicCast => fail!(self, pos, "device code has no run-time type information for `dynamic_cast`"),
-            _ => match self.static_cast(ty, operand, true)? {
+            _ => match self.static_cast(ty, operand, Access::Ignored)? {
                 Some(result) => Some(result),
                 None => self.reinterpret_cast(ty, operand)?,
             },
@@ -86,9 +87,9 @@ impl<'a> Sema<'a> {
         Ok(())
     }
 
-    /// With `is_c_style`, qualifiers may be dropped and access is not checked.
-    fn static_cast(&mut self, ty: Type, operand: Node<'a>, is_c_style: bool) -> Checked<Option<Node<'a>>> {
-        let pos = operand.pos;
+    /// A C-style cast ignores access, and may drop qualifiers too.
+    fn static_cast(&mut self, ty: Type, operand: Node<'a>, access: Access) -> Checked<Option<Node<'a>>> {
+        let (pos, is_c_style) = (operand.pos, access == Access::Ignored);
         if ty.is(Type::VOID) {
             let operand = self.discarded(operand)?;
             return Ok(Some(self.value(Kind::Convert(operand), Type::VOID, pos)));
@@ -101,7 +102,7 @@ impl<'a> Sema<'a> {
             if suits && operand.ty.is(referent) {
                 return Ok(Some(self.viewed_as(operand, referent, category)));
             }
-            if suits && let Some(offset) = self.cast_offset(operand.ty, referent, is_c_style, pos)? {
+            if suits && let Some(offset) = self.cast_offset(operand.ty, referent, access, pos)? {
                 let (address, pointer) = (self.address_of(operand), self.types.pointer(referent));
                 let moved =
                     self.value(Kind::Offset(address, self.int(offset.into(), Type::LONG, pos), 1), pointer, pos);
@@ -124,7 +125,7 @@ impl<'a> Sema<'a> {
             let offset = if is_void || self.only_adds_qualifiers(have, want) {
                 Some(0)
             } else {
-                self.cast_offset(have, want, is_c_style, pos)?
+                self.cast_offset(have, want, access, pos)?
             };
             let Some(offset) =
                 offset.filter(|_| is_c_style || want.qualifiers().contains(have.seen_as(want).qualifiers()))
@@ -144,13 +145,13 @@ impl<'a> Sema<'a> {
     }
 
     /// What to add to the address of a `from` to get that of a `to`, if one class is a base of the other.
-    fn cast_offset(&mut self, from: Type, to: Type, is_c_style: bool, pos: Pos) -> Checked<Option<i64>> {
+    fn cast_offset(&mut self, from: Type, to: Type, access: Access, pos: Pos) -> Checked<Option<i64>> {
         let Some((from_class, to_class)) = self.types.class(from).zip(self.types.class(to)) else { return Ok(None) };
         if self.is_related(from, to, pos) {
-            return Ok(Some(self.base_offset(from_class, to_class, !is_c_style, pos)? as i64));
+            return Ok(Some(self.base_offset(from_class, to_class, access, pos)? as i64));
         }
         if self.is_related(to, from, pos) {
-            return Ok(Some(-(self.base_offset(to_class, from_class, !is_c_style, pos)? as i64)));
+            return Ok(Some(-(self.base_offset(to_class, from_class, access, pos)? as i64)));
         }
         Ok(None)
     }

@@ -177,12 +177,8 @@ impl<'a> Sema<'a> {
             Some(header) => match self.quietly(|sema| sema.template_named(name)) {
                 None if !name.is_qualified() => {
                     let owner = self.enclosing_namespace(self.scope);
-                    Some(Friend::Template(self.declare_class_template(
-                        head,
-                        name,
-                        Header { scope: owner, ..header },
-                        owner,
-                    )?))
+                    let header = Header { scope: owner, ..header };
+                    Some(Friend::Template(self.declare_class_template(head, name, header, owner)?))
                 }
                 known => known.map(Friend::Template),
             },
@@ -195,7 +191,10 @@ impl<'a> Sema<'a> {
     pub fn declare_nothing(&mut self, specifiers: &Specifiers<'a>) -> Checked<Option<Statement<'a>>> {
         let flags = specifiers.attributes.flags;
         let outer = self.class_being_declared();
-        if let (true, Some(outer), false) = (flags.contains(Flags::FRIEND), outer, self.is_dependent_context()) {
+        if let Some(outer) = outer
+            && flags.contains(Flags::FRIEND)
+            && !self.is_dependent_context()
+        {
             let ty = self.specified_type(specifiers)?;
             let friend = self.types.class(ty).map(Friend::Class);
             self.classes[outer].extra().friends.extend(friend);
@@ -247,7 +246,7 @@ impl<'a> Sema<'a> {
         let is_dependent = self.free_names(written).any(|(name, pos)| self.parameter_named(name, pos).is_some());
         self.for_each_element(self.list(&[written.expr]), |sema, name| {
             let ty = sema.named_type(name)?;
-            let Some(base) = sema.types.class(ty).filter(|&base| sema.classes[base].key != ClassKey::Union) else {
+            let Some(base) = sema.types.class(ty).filter(|&base| !sema.classes[base].is_union()) else {
                 fail!(sema, name.pos, "`{}` cannot be a base class", sema.show(ty))
             };
             sema.complete_class(base, name.pos)?;
@@ -277,7 +276,8 @@ impl<'a> Sema<'a> {
         initializer: Initializer<'a>,
     ) -> Checked<FieldId> {
         let class = self.class_being_declared().ok_or(Failed)?;
-        let (name, pos) = (declarator.name.map_or(names::UNNAMED, |name| name.symbol), declarator.pos);
+        let name = declarator.name.map_or(names::UNNAMED, |name| name.symbol);
+        let pos = declarator.pos;
         if self.types.has_auto(ty) {
             fail!(self, pos, "a data member cannot be `auto`");
         }
@@ -288,7 +288,8 @@ impl<'a> Sema<'a> {
                 fail!(self, pos, "a bit-field cannot have the type `{}`", self.show(ty))
             };
             let width = self.integer_constant(width)?;
-            if !(i128::from(name != names::UNNAMED)..=i128::from(integer.bits())).contains(&width) {
+            let least = if name == names::UNNAMED { 0 } else { 1 };
+            if !(least..=i128::from(integer.bits())).contains(&width) {
                 fail!(self, pos, "a bit-field of type `{}` cannot be {width} bits wide", self.show(ty));
             }
             bits = Some(BitRange { start: 0, width: width as u8 });
@@ -325,7 +326,9 @@ impl<'a> Sema<'a> {
         if field.flags.intersects(Flags::ACCESS) {
             traits |= Traits::NOT_AGGREGATE | Traits::REUSABLE_PADDING;
         }
-        traits.set(Traits::HAS_MUTABLE, traits.contains(Traits::HAS_MUTABLE) || field.flags.contains(Flags::MUTABLE));
+        if field.flags.contains(Flags::MUTABLE) {
+            traits |= Traits::HAS_MUTABLE;
+        }
         let class = &self.classes[field.class];
         let is_uniform = match class.fields.first() {
             Some(&first) => self.fields[first].flags & Flags::ACCESS == field.flags & Flags::ACCESS,
@@ -417,52 +420,5 @@ impl<'a> Sema<'a> {
     /// Makes sure that names can be looked up in a class, which they can while it is being defined.
     pub(super) fn enter_class(&mut self, class: ClassId, pos: Pos) -> Checked<()> {
         if self.classes[class].state == ClassState::Defining { Ok(()) } else { self.complete_class(class, pos) }
-    }
-
-    /// Fails if a member of `class` with these flags may not be named in the current scope.
-    #[inline]
-    pub(super) fn check_access(&mut self, flags: Flags, class: ClassId, name: Symbol, pos: Pos) -> Checked<()> {
-        if !flags.intersects(Flags::ACCESS) || self.has_access(class, flags.contains(Flags::PROTECTED)) {
-            return Ok(());
-        }
-        let access = if flags.contains(Flags::PRIVATE) { "private" } else { "protected" };
-        fail!(self, pos, "`{}` is {access} in `{}`", self.show_name(name), self.show(self.classes[class].ty))
-    }
-
-    /// Records the access of a member type.
-    pub(super) fn restrict_type(&mut self, name: Symbol, flags: Flags) {
-        if flags.intersects(Flags::ACCESS) {
-            self.restricted_types.insert((self.owner_scope(self.scope), name), flags);
-        }
-    }
-
-    /// Naming a member type without access changes the meaning of a program only by failing a substitution.
-    pub(super) fn check_type_access(&mut self, scope: ScopeId, name: &Name<'a>) -> Checked<()> {
-        match (self.restricted_types.get(&(scope, name.symbol)), self.class_of_scope(scope)) {
-            (Some(&flags), Some(class)) => self.check_access(flags, class, name.symbol, name.pos),
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn has_access(&self, class: ClassId, is_protected: bool) -> bool {
-        let is_friend_of = |of: ClassId, scope: ScopeId| {
-            let friends = self.classes[of].extra.as_ref().map_or(&[][..], |extra| &extra.friends);
-            match self.scopes[scope].kind {
-                ScopeKind::Class(inner) => {
-                    friends.contains(&Friend::Class(inner))
-                        || self.classes[inner].instance.is_some_and(|(id, _)| friends.contains(&Friend::Template(id)))
-                }
-                ScopeKind::Function(function, _) => friends.contains(&Friend::Function(self.functions[function].name)),
-                _ => false,
-            }
-        };
-        let inherits = |inner: ClassId| inner == class || (is_protected && self.base_path(inner, class).is_some());
-        let friends = self.classes[class].extra.as_ref().map_or(&[][..], |extra| &extra.friends);
-        self.substituted_function.is_some_and(|id| friends.contains(&Friend::Function(self.functions[id].name)))
-            || self.enclosing(self.scope).any(|scope| {
-                matches!(self.scopes[scope].kind, ScopeKind::Class(inner) if inherits(inner))
-                    || is_friend_of(class, scope)
-                    || (is_protected && self.classes.keys().any(|other| is_friend_of(other, scope) && inherits(other)))
-            })
     }
 }

@@ -11,7 +11,7 @@ use crate::entity::*;
 use crate::parse::{Header, Parser};
 use crate::syntax::{Initializer, Name, Pos, Qualifier, TypeId};
 use crate::tree::Written;
-use crate::types::{Argument, Arguments, Type, TypeKind};
+use crate::types::{Argument, Arguments, Qualifiers, Type, TypeKind};
 
 impl<'a> Sema<'a> {
     fn new_template(&mut self, name: Symbol, pos: Pos, header: Header<'a>, kind: TemplateKind<'a>) -> TemplateId {
@@ -330,11 +330,7 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Checked<VariableId> {
         let flags = syntax.specifiers.attributes.flags;
-        let ty = if flags.contains(Flags::CONSTEXPR) {
-            self.types.qualified(ty, crate::types::Qualifiers::CONST)
-        } else {
-            ty
-        };
+        let ty = if flags.contains(Flags::CONSTEXPR) { self.types.qualified(ty, Qualifiers::CONST) } else { ty };
         let variable = self.new_variable(self.templates[template].name, ty, flags | Flags::DEFINED, pos);
         self.variables[variable].instance = Some(self.alloc((template, flat)));
         self.variables[variable].align = self.requested_alignment(syntax.specifiers.attributes.list)?;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use warpsmith_preprocess::TokenKind as T;
 
 use super::overload::{Callee, Candidate, Candidates, Choice, Request};
-use super::{Checked, Sema};
+use super::{Checked, Sema, fail};
 use crate::entity::{ClassId, Flags, FunctionId, Traits};
 use crate::names;
 use crate::syntax::Pos;
@@ -147,7 +147,8 @@ impl<'a> Sema<'a> {
         let mut is_all_const = true;
         from = from.seen_as(to);
         loop {
-            let (have, want) = (from.qualifiers() - Qualifiers::RESTRICT, to.qualifiers() - Qualifiers::RESTRICT);
+            let have = from.qualifiers() - Qualifiers::RESTRICT;
+            let want = to.qualifiers() - Qualifiers::RESTRICT;
             if !want.contains(have) || (want != have && !is_all_const) || from.space() != to.space() {
                 return false;
             }
@@ -274,13 +275,9 @@ impl<'a> Sema<'a> {
             Kind::Overloads(set) if self.types.is_function(wanted) => {
                 match self.addressed_function(set, Some(wanted), expr.pos) {
                     Some(function) => self.function_value(set, function, expr.pos),
-                    None => super::fail!(
-                        self,
-                        expr.pos,
-                        "no `{}` has the type `{}`",
-                        self.show_name(set.name),
-                        self.show(wanted)
-                    ),
+                    None => {
+                        fail!(self, expr.pos, "no `{}` has the type `{}`", self.show_name(set.name), self.show(wanted))
+                    }
                 }
             }
             _ => self.resolved(expr),
@@ -404,8 +401,7 @@ impl<'a> Sema<'a> {
             self.add_conversion_functions(&mut candidates, expr, to, style);
             // An lvalue reference tries the functions that give lvalues first.
             let gives_lvalue = |candidate: &Candidate| {
-                let Callee::Function(id) = candidate.callee else { return false };
-                self.category_of(self.signature(id).result) == Category::Lvalue
+                candidate.function().is_some_and(|id| self.category_of(self.signature(id).result) == Category::Lvalue)
             };
             if candidates.iter().any(gives_lvalue) {
                 candidates.retain(|candidate| gives_lvalue(candidate));
@@ -431,24 +427,24 @@ impl<'a> Sema<'a> {
             }
             _ => {}
         }
-        let conversion =
-            match self.reference_binding(expr, to, (user == UserConversions::Allowed).then_some(Style::Copy))? {
-                ReferenceBinding::Direct => {
-                    Conversion::to_base(self.derivations(expr.ty, referent, expr.pos).unwrap_or(0), referent)
+        let style = (user == UserConversions::Allowed).then_some(Style::Copy);
+        let conversion = match self.reference_binding(expr, to, style)? {
+            ReferenceBinding::Direct => {
+                Conversion::to_base(self.derivations(expr.ty, referent, expr.pos).unwrap_or(0), referent)
+            }
+            ReferenceBinding::ThroughFunction(function) => Conversion::user(Some(function), referent),
+            ReferenceBinding::Temporary => {
+                let conversion = self.implicit_conversion(expr, referent.unqualified(), user)?;
+                // An rvalue reference does not bind to the lvalue that a conversion function gives.
+                let result = conversion.function.map(|function| self.types.kind(self.signature(function).result));
+                if self.types.is_rvalue_reference(to)
+                    && matches!(result, Some(TypeKind::Reference(ty)) if ty.is(referent))
+                {
+                    return None;
                 }
-                ReferenceBinding::ThroughFunction(function) => Conversion::user(Some(function), referent),
-                ReferenceBinding::Temporary => {
-                    let conversion = self.implicit_conversion(expr, referent.unqualified(), user)?;
-                    // An rvalue reference does not bind to the lvalue that a conversion function gives.
-                    let result = conversion.function.map(|function| self.types.kind(self.signature(function).result));
-                    if self.types.is_rvalue_reference(to)
-                        && matches!(result, Some(TypeKind::Reference(ty)) if ty.is(referent))
-                    {
-                        return None;
-                    }
-                    conversion
-                }
-            };
+                conversion
+            }
+        };
         let is_rvalue = self.types.is_rvalue_reference(to) != self.types.is_function(referent);
         Some(Conversion {
             binding: if is_rvalue { Binding::Rvalue } else { Binding::Lvalue },

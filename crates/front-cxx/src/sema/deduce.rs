@@ -1,14 +1,14 @@
-//! Template argument deduction, partial ordering, and the instances of function templates.
+//! Template argument deduction, and the instances of function templates.
 
 use smallvec::{SmallVec, smallvec};
 
 use super::template::{ArgumentList, Parameters, WrittenList};
-use super::{Checked, Failed, Sema, fail};
-use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, Progress, TemplateId};
+use super::{Checked, Failed, Sema, fail, with_stack};
+use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, Progress, ScopeId, TemplateId, TemplateKind};
 use crate::names;
 use crate::syntax::{self, ParameterKind, Pos, TemplateParameter};
 use crate::tree::{Kind, Node, Written};
-use crate::types::{Argument, Arguments, Placeholder, Qualifiers, Signature, Type, TypeKind, VectorStyle};
+use crate::types::{Argument, Arguments, Placeholder, Signature, Type, TypeKind, VectorStyle};
 
 const AUTO_PARAMETER: &[TemplateParameter] =
     &[TemplateParameter { name: names::UNNAMED, kind: ParameterKind::Type, is_pack: false, default: None }];
@@ -59,7 +59,7 @@ impl<'a> Sema<'a> {
         if !self.types.is_dependent(pattern) && !self.types.has_auto(pattern) {
             return leeway != Leeway::None || pattern == actual;
         }
-        super::with_stack(|| self.deduce_dependent(deduction, pattern, actual, leeway))
+        with_stack(|| self.deduce_dependent(deduction, pattern, actual, leeway))
     }
 
     fn deduce_dependent(&mut self, deduction: &mut Deduction<'a>, pattern: Type, actual: Type, leeway: Leeway) -> bool {
@@ -83,12 +83,8 @@ impl<'a> Sema<'a> {
         }
         let element = |sema: &mut Self, deduction: &mut Deduction<'a>, inner: Type, actual_inner: Type| {
             let leeway = if is_exact { leeway } else { Leeway::Qualifiers };
-            sema.deduce_type(
-                deduction,
-                inner.with(pattern.qualifiers()),
-                actual_inner.with(actual.qualifiers()),
-                leeway,
-            )
+            let inner = inner.with(pattern.qualifiers());
+            sema.deduce_type(deduction, inner, actual_inner.with(actual.qualifiers()), leeway)
         };
         match (pattern_kind, actual_kind) {
             (K::Pointer(inner), K::Pointer(actual_inner)) => self.deduce_type(deduction, inner, actual_inner, leeway),
@@ -140,7 +136,7 @@ impl<'a> Sema<'a> {
         match self.types.kind(pattern) {
             TypeKind::Member(..) | TypeKind::Decltype(_) | TypeKind::Specialization(Argument::Expression(_), _) => true,
             TypeKind::Specialization(&Argument::Template(id), _) => {
-                matches!(self.templates[id].kind, crate::entity::TemplateKind::Alias(_))
+                matches!(self.templates[id].kind, TemplateKind::Alias(_))
             }
             _ => false,
         }
@@ -154,13 +150,14 @@ impl<'a> Sema<'a> {
         is_exact: bool,
     ) -> bool {
         let shape = |it: Signature| (it.is_variadic, it.qualifiers, it.ref_qualifier, is_exact && it.is_noexcept);
-        let (patterns, actuals) = (self.as_arguments(pattern.parameters), self.as_arguments(actual.parameters));
+        let patterns = self.as_arguments(pattern.parameters);
+        let actuals = self.as_arguments(actual.parameters);
         shape(pattern) == shape(actual)
             && self.deduce_type(deduction, pattern.result, actual.result, Leeway::None)
             && self.deduce_list(deduction, &patterns, &actuals)
     }
 
-    fn as_arguments(&self, types: &[Type]) -> ArgumentList<'a> {
+    pub(super) fn as_arguments(&self, types: &[Type]) -> ArgumentList<'a> {
         let as_argument = |&ty| match self.types.kind(ty) {
             TypeKind::Expansion(pattern) => Argument::Expansion(self.alloc(Argument::Type(pattern))),
             _ => Argument::Type(ty),
@@ -335,7 +332,8 @@ impl<'a> Sema<'a> {
     fn finish_deduction(&mut self, deduction: &Deduction<'a>, parameters: Parameters<'a>) -> Checked<Arguments<'a>> {
         let (mut bound, pos) = (ArgumentList::new(), deduction.pos);
         for (index, parameter) in parameters.list.iter().enumerate() {
-            let (explicit, deduced) = (deduction.explicit.get(index).copied(), deduction.slots[index]);
+            let explicit = deduction.explicit.get(index).copied();
+            let deduced = deduction.slots[index];
             let argument = match (explicit, deduced) {
                 _ if parameter.is_pack => {
                     let elements = |pack| if let Some(Argument::Pack(elements)) = pack { elements } else { &[][..] };
@@ -367,6 +365,17 @@ impl<'a> Sema<'a> {
         } else {
             Err(Failed)
         }
+    }
+
+    /// Whether the parameters of a function template can be deduced from `patterns` so as to give `actuals`.
+    pub(super) fn can_deduce(
+        &mut self,
+        template: FunctionId,
+        patterns: &[Argument<'a>],
+        actuals: &[Argument<'a>],
+    ) -> bool {
+        let Function { template_parameters, pos, .. } = self.functions[template];
+        self.deduce_list(&mut Deduction::new(template_parameters.unwrap_or_default(), pos), patterns, actuals)
     }
 
     /// Whether everything that matches the partial specialisation `special` also matches `general`.
@@ -401,7 +410,7 @@ impl<'a> Sema<'a> {
             }
             _ => self.deduce_from_value(&mut deduction, ty, value),
         };
-        let (true, Some(Argument::Type(mut deduced))) = (is_deduced, deduction.slots[0]) else {
+        let Some(Argument::Type(mut deduced)) = deduction.slots[0].filter(|_| is_deduced) else {
             fail!(self, value.pos, "`{}` cannot be deduced from `{}`", self.show(ty), self.show(value.ty))
         };
         if let Kind::List(_) = value.kind {
@@ -495,7 +504,7 @@ impl<'a> Sema<'a> {
         template: FunctionId,
         arguments: Arguments<'a>,
         pos: Pos,
-    ) -> Checked<(Type, crate::entity::ScopeId)> {
+    ) -> Checked<(Type, ScopeId)> {
         let function = self.functions[template];
         let (parameters, declaration) = function.template_parameters.zip(function.declaration).ok_or(Failed)?;
         let scope = self.template_scope(function.scope, parameters, arguments);
@@ -592,90 +601,15 @@ impl<'a> Sema<'a> {
     /// The instance of a conversion function template that gives `target`.
     pub(super) fn deduce_conversion(&mut self, template: FunctionId, target: Type, pos: Pos) -> Option<FunctionId> {
         self.quietly(|sema| {
-            let (mut deduction, result) = (sema.begin_deduction(template, None, pos)?, sema.signature(template).result);
-            let (mut pattern, mut actual) =
-                (sema.types.without_reference(result), sema.types.without_reference(target));
+            let mut deduction = sema.begin_deduction(template, None, pos)?;
+            let result = sema.signature(template).result;
+            let mut pattern = sema.types.without_reference(result);
+            let mut actual = sema.types.without_reference(target);
             if !sema.types.is_reference(target) || !sema.types.is_reference(result) {
                 (pattern, actual) = (pattern.unqualified(), actual.unqualified());
             }
             let is_deduced = sema.deduce_type(&mut deduction, pattern, actual, Leeway::Qualifiers);
             if is_deduced { sema.finish_function(template, &deduction) } else { Err(Failed) }
         })
-    }
-
-    /// Whether one function template is more specialised than another, for a call with this many arguments or,
-    /// with `None`, by their whole types.
-    pub(super) fn is_more_specialized(&mut self, one: FunctionId, other: FunctionId, arguments: Option<usize>) -> bool {
-        let (mine, theirs) = (self.ordering_types(one, other, arguments), self.ordering_types(other, one, arguments));
-        match (self.covers_function(other, &theirs, &mine), self.covers_function(one, &mine, &theirs)) {
-            (true, true) => {}
-            (is_covered, _) => return is_covered,
-        }
-        let has_pack = |sema: &Self, id: FunctionId| {
-            sema.signature(id)
-                .parameters
-                .last()
-                .is_some_and(|&last| matches!(sema.types.kind(last), TypeKind::Expansion(_)))
-        };
-        let (mut is_better, mut is_worse) = (false, false);
-        for (&left, &right) in mine.iter().zip(&theirs) {
-            let (left, right) = (self.without_expansion(left), self.without_expansion(right));
-            let (Some(left_referent), Some(right_referent)) = (self.types.referent(left), self.types.referent(right))
-            else {
-                continue;
-            };
-            let (left_rvalue, right_rvalue) =
-                (self.types.is_rvalue_reference(left), self.types.is_rvalue_reference(right));
-            let exceeds = |a: Qualifiers, b: Qualifiers| a != b && a.contains(b);
-            if left_rvalue != right_rvalue {
-                (is_better, is_worse) = (is_better || right_rvalue, is_worse || left_rvalue);
-            } else {
-                is_better |= exceeds(left_referent.qualifiers(), right_referent.qualifiers());
-                is_worse |= exceeds(right_referent.qualifiers(), left_referent.qualifiers());
-            }
-        }
-        if is_better || is_worse { is_better && !is_worse } else { has_pack(self, other) && !has_pack(self, one) }
-    }
-
-    fn without_expansion(&self, ty: Type) -> Type {
-        if let TypeKind::Expansion(pattern) = self.types.kind(ty) { pattern } else { ty }
-    }
-
-    fn ordering_types(
-        &mut self,
-        function: FunctionId,
-        rival: FunctionId,
-        arguments: Option<usize>,
-    ) -> SmallVec<[Type; 8]> {
-        let signature = self.signature(function);
-        let mut types = SmallVec::from_slice(signature.parameters);
-        match arguments {
-            Some(_) if self.functions[function].name == names::CONVERSION => types.push(signature.result),
-            Some(mut count) => {
-                // A member operator meets a free one with its object as a first parameter.
-                if let (Some(class), None) = (self.functions[function].class, self.functions[rival].class) {
-                    types.insert(0, self.types.reference(self.classes[class].ty.with(signature.qualifiers)));
-                }
-                count += usize::from(self.functions[function].class.is_some() != self.functions[rival].class.is_some());
-                types.truncate(count);
-            }
-            None => types.insert(0, signature.result),
-        }
-        types
-    }
-
-    fn covers_function(&mut self, general: FunctionId, patterns: &[Type], actuals: &[Type]) -> bool {
-        let stripped = |sema: &mut Self, types: &[Type]| {
-            let strip = |&ty: &Type| {
-                let inner = sema.types.without_reference(sema.without_expansion(ty)).unqualified();
-                if sema.without_expansion(ty) == ty { inner } else { sema.types.intern(TypeKind::Expansion(inner)) }
-            };
-            let types: SmallVec<[Type; 8]> = types.iter().map(strip).collect();
-            sema.as_arguments(&types)
-        };
-        let (patterns, actuals) = (stripped(self, patterns), stripped(self, actuals));
-        let function = &self.functions[general];
-        let mut deduction = Deduction::new(function.template_parameters.unwrap_or_default(), function.pos);
-        self.deduce_list(&mut deduction, &patterns, &actuals)
     }
 }

@@ -1,8 +1,10 @@
 //! C's designated initialisers, which may come in any order, reach into parts, and name elements of arrays.
 
+use warpsmith_base::Symbol;
+
 use super::list::Elements;
 use super::{Checked, Failed, Sema, fail};
-use crate::entity::{BitRange, ClassKey};
+use crate::entity::BitRange;
 use crate::names;
 use crate::syntax::Pos;
 use crate::tree::{Element, Kind, Node, Nodes};
@@ -37,7 +39,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The number of the field that has this name, or is an anonymous member that holds it.
-    fn field_number(&self, ty: Type, name: warpsmith_base::Symbol) -> Option<(usize, bool)> {
+    fn field_number(&self, ty: Type, name: Symbol) -> Option<(usize, bool)> {
         let fields = self.initialized_fields(self.types.class(ty)?);
         fields.iter().map(|&id| self.fields[id]).enumerate().find_map(|(number, field)| match field.name {
             names::UNNAMED => self.field_number(field.ty, name).map(|_| (number, false)),
@@ -67,7 +69,7 @@ impl<'a> Sema<'a> {
     }
 
     fn step_past_part(&self, cursor: &mut Cursor) {
-        let is_union = self.types.class(cursor.whole.ty).is_some_and(|id| self.classes[id].key == ClassKey::Union);
+        let is_union = self.types.class(cursor.whole.ty).is_some_and(|id| self.classes[id].is_union());
         cursor.next = if is_union { u64::from(u32::MAX) } else { cursor.next.saturating_add(1) };
     }
 
@@ -104,6 +106,6 @@ impl<'a> Sema<'a> {
         };
         self.layout(ty, pos)?;
         elements.insert(0, Element::at(0, self.null_of(ty, pos)));
-        Ok(self.value(Kind::Aggregate(self.list(&elements)), ty.unqualified(), pos))
+        Ok(self.aggregate_of(&elements, ty.unqualified(), pos))
     }
 }

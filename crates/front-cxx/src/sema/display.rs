@@ -13,27 +13,27 @@ const SHOWN_DEPTH: usize = 6;
 
 /// Writes types, calling template parameters what one template calls them.
 #[derive(Clone, Copy)]
-struct Shower<'s, 'a> {
+struct Printer<'s, 'a> {
     sema: &'s Sema<'a>,
     parameters: &'s [crate::syntax::TemplateParameter<'a>],
     depth: usize,
 }
 
 impl<'a> Sema<'a> {
-    fn shower(&self) -> Shower<'_, 'a> {
-        Shower { sema: self, parameters: &[], depth: 0 }
+    fn printer(&self) -> Printer<'_, 'a> {
+        Printer { sema: self, parameters: &[], depth: 0 }
     }
 
     pub fn show(&self, ty: Type) -> String {
-        self.shower().declaration(ty, String::new())
+        self.printer().declaration(ty, String::new())
     }
 
     pub(super) fn show_arguments(&self, arguments: &[Argument<'a>]) -> String {
-        format!("<{}>", self.shower().list(arguments))
+        format!("<{}>", self.printer().list(arguments))
     }
 
     pub(super) fn show_scope(&self, scope: ScopeId) -> String {
-        self.shower().scope(scope).trim_end_matches("::").to_string()
+        self.printer().scope(scope).trim_end_matches("::").to_string()
     }
 
     pub(super) fn show_name(&self, name: Symbol) -> &str {
@@ -65,20 +65,20 @@ impl<'a> Sema<'a> {
 
     pub fn show_function(&self, id: FunctionId) -> String {
         let function = &self.functions[id];
-        let shower = Shower { parameters: function.template_parameters.unwrap_or_default(), ..self.shower() };
+        let printer = Printer { parameters: function.template_parameters.unwrap_or_default(), ..self.printer() };
         let arguments = function.instance.map_or(String::new(), |(_, arguments)| self.show_arguments(arguments));
         format!(
             "{}{}{arguments}{}",
-            shower.scope(function.owner),
+            printer.scope(function.owner),
             self.show_function_name(id),
-            shower.parameter_list(self.signature(id))
+            printer.parameter_list(self.signature(id))
         )
     }
 }
 
-impl<'a> Shower<'_, 'a> {
+impl<'a> Printer<'_, 'a> {
     fn deeper(self) -> Self {
-        Shower { depth: self.depth + 1, ..self }
+        Printer { depth: self.depth + 1, ..self }
     }
 
     /// The qualifier that leads into a scope, with its `::`.

@@ -38,15 +38,10 @@ impl<'a> Sema<'a> {
             if let Some(Qualified::Scope(scope)) = self.qualified_scope(name)? {
                 owner = scope;
             }
-            match self.earlier_type(owner, name, head.is_definition) {
-                Some(Entity::Tag(ty))
-                    if self
-                        .types
-                        .enumeration(ty)
-                        .is_some_and(|id| !(head.is_definition && self.enums[id].is_defined)) =>
-                {
-                    return Ok(ty);
-                }
+            let earlier = self.earlier_type(owner, name, head.is_definition);
+            let may_declare_again = |id: EnumId| !(head.is_definition && self.enums[id].is_defined);
+            match earlier {
+                Some(Entity::Tag(ty)) if self.types.enumeration(ty).is_some_and(may_declare_again) => return Ok(ty),
                 Some(_) => fail!(self, name.pos, "`{}` is already defined", self.text(name.symbol)),
                 None => {}
             }

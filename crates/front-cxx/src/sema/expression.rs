@@ -144,7 +144,9 @@ impl<'a> Sema<'a> {
         match entity {
             Entity::Variable(variable) => {
                 let Variable { flags, scope, .. } = self.variables[variable];
-                if let (true, Some(class)) = (flags.intersects(Flags::ACCESS), self.class_of_scope(scope)) {
+                if flags.intersects(Flags::ACCESS)
+                    && let Some(class) = self.class_of_scope(scope)
+                {
                     self.check_access(flags, class, name.symbol, pos)?;
                 }
                 self.variable_expression(variable, pos)

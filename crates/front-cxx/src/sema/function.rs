@@ -11,6 +11,7 @@ use crate::names;
 use crate::options::ExecutionSpace;
 use crate::parse::Header;
 use crate::syntax::{BaseType, Declarator, FunctionPart, Name, ParameterKind, Pos};
+use crate::tree::Kind;
 use crate::types::{Signature, Type, TypeKind};
 
 /// A declarator with what stands before it.
@@ -77,6 +78,28 @@ impl<'a> Sema<'a> {
         })
     }
 
+    /// Adds a member function that the compiler writes for its own use, and that no name finds.
+    pub(super) fn new_helper(
+        &mut self,
+        name: Symbol,
+        ty: Type,
+        definition: Definition<'a>,
+        pos: Pos,
+        owner: ScopeId,
+    ) -> FunctionId {
+        let flags = Flags::IMPLICIT | Flags::METHOD | Flags::INLINE | Flags::DEFINED;
+        let id = self.new_function(name, ty, flags, pos, owner);
+        (self.functions[id].definition, self.functions[id].scope) = (definition, owner);
+        id
+    }
+
+    /// Keeps the syntax that declares a function, and the scope in which it is read again for each instance.
+    pub(super) fn set_declaration(&mut self, id: FunctionId, declaration: Declaration<'a>, scope: ScopeId) {
+        self.functions[id].required = self.required_arguments(self.functions[id].ty, declaration.ty.function());
+        self.functions[id].declaration = Some(self.alloc(declaration));
+        self.functions[id].scope = scope;
+    }
+
     pub(super) fn bind_function(&mut self, scope: ScopeId, function: FunctionId, pos: Pos) {
         self.bind(scope, self.functions[function].name, pos, Entity::Functions(self.list(&[function])));
     }
@@ -107,7 +130,7 @@ impl<'a> Sema<'a> {
         let header = declared.header.filter(|header| !header.is_specialization());
         let is_friend = declarator.flags().contains(Flags::FRIEND);
         let mut owner = self.owner_scope(self.scope);
-        if let (true, Some(class)) = (is_friend, self.class_being_declared()) {
+        if is_friend && let Some(class) = self.class_being_declared() {
             self.classes[class].extra().friends.push(Friend::Function(name.symbol));
             if name.is_qualified() || name.arguments.is_some() {
                 return Ok(());
@@ -161,50 +184,19 @@ impl<'a> Sema<'a> {
         tail: FunctionTail,
     ) -> Checked<FunctionId> {
         let name = declarator.name.ok_or(Failed)?;
-        let mut flags = declarator.flags() - Flags::FRIEND;
+        let class = self.class_of_scope(owner);
+        let mut flags = self.first_flags(declarator.flags(), name.symbol, class, tail);
         if !self.is_library(name.pos) {
             flags -= Flags::AGGREGATES;
         }
-        let class = self.class_of_scope(owner);
-        if class.is_none() {
-            flags -= Flags::ACCESS;
-        }
-        if self.class_being_declared().is_some() && tail != FunctionTail::None {
-            flags |= Flags::INLINE;
-        }
-        // The members of a class inside a device function are device functions too.
-        if self.enclosing(self.scope).any(|scope| self.scopes[scope].function.is_some()) {
-            flags |= Flags::DEVICE;
-        }
-        if class.is_some() || parameters.is_some() {
+        if parameters.is_some() {
             flags -= Flags::C_LINKAGE;
         }
-        let is_allocation = (names::OPERATOR_NEW..=names::OPERATOR_DELETE_ARRAY).contains(&name.symbol);
-        flags.set(Flags::METHOD, class.is_some() && !flags.contains(Flags::STATIC) && !is_allocation);
-        flags.set(Flags::DEFAULTED, tail == FunctionTail::Defaulted);
-        flags.set(Flags::DELETED, tail == FunctionTail::Deleted);
-        flags.set(Flags::PURE, tail == FunctionTail::Pure);
         let signature = self.types.signature(ty).ok_or(Failed)?;
-        if flags.contains(Flags::KERNEL)
-            && !signature.result.is(Type::VOID)
-            && !self.types.is_dependent(signature.result)
-        {
-            fail!(self, name.pos, "a kernel must return `void`");
-        }
-        if flags.contains(Flags::KERNEL) && signature.is_variadic {
-            fail!(self, name.pos, "a `__global__` function cannot take `...`");
-        }
-        if flags.contains(Flags::KERNEL | Flags::METHOD) {
-            fail!(self, name.pos, "a `__global__` function cannot be a non-static member");
-        }
+        self.check_entry_point(flags, signature, name.pos)?;
         if flags.contains(Flags::KERNEL) && self.is_opencl() {
             self.check_opencl_kernel(signature, declarator)?;
             flags |= Flags::C_LINKAGE;
-        }
-        let is_word =
-            |&ty: &Type| matches!(self.types.shape(ty).0, Type::FLOAT | Type::INT | Type::UNSIGNED | Type::VOID);
-        if flags.intersects(Flags::SHADER) && !signature.parameters.iter().chain([&signature.result]).all(is_word) {
-            fail!(self, name.pos, "a shader takes and gives only 32-bit numbers, and vectors of them");
         }
         let clashes =
             |earlier| !matches!(earlier, Entity::Functions(_) | Entity::Hidden(_) | Entity::Tag(_) | Entity::Poisoned);
@@ -213,12 +205,8 @@ impl<'a> Sema<'a> {
         }
 
         let id = self.new_function(name.symbol, ty, flags, name.pos, owner);
-        let (required, declaration) = (
-            self.required_arguments(ty, declarator.ty.function()),
-            self.alloc(Declaration { ty: declarator.ty, conversion: name.conversion }),
-        );
+        self.set_declaration(id, Declaration { ty: declarator.ty, conversion: name.conversion }, scope);
         let function = &mut self.functions[id];
-        (function.scope, function.required, function.declaration) = (scope, required, Some(declaration));
         function.attributes = declarator.ty.specifiers.attributes.list;
         function.template_parameters = parameters.map(|parameters| parameters.list);
         match class {
@@ -234,6 +222,46 @@ impl<'a> Sema<'a> {
         Ok(id)
     }
 
+    /// The flags that are written, with those that the place and the tail of a first declaration imply.
+    fn first_flags(&self, written: Flags, name: Symbol, class: Option<ClassId>, tail: FunctionTail) -> Flags {
+        let mut flags = written - Flags::FRIEND;
+        flags -= if class.is_some() { Flags::C_LINKAGE } else { Flags::ACCESS };
+        if self.class_being_declared().is_some() && tail != FunctionTail::None {
+            flags |= Flags::INLINE;
+        }
+        // The members of a class inside a device function are device functions too.
+        if self.enclosing(self.scope).any(|scope| self.scopes[scope].function.is_some()) {
+            flags |= Flags::DEVICE;
+        }
+        let is_allocation = (names::OPERATOR_NEW..=names::OPERATOR_DELETE_ARRAY).contains(&name);
+        flags.set(Flags::METHOD, class.is_some() && !flags.contains(Flags::STATIC) && !is_allocation);
+        flags.set(Flags::DEFAULTED, tail == FunctionTail::Defaulted);
+        flags.set(Flags::DELETED, tail == FunctionTail::Deleted);
+        flags.set(Flags::PURE, tail == FunctionTail::Pure);
+        flags
+    }
+
+    /// Fails if a kernel or a shader cannot have this signature.
+    fn check_entry_point(&mut self, flags: Flags, signature: Signature<'a>, pos: Pos) -> Checked<()> {
+        if flags.contains(Flags::KERNEL) {
+            if !signature.result.is(Type::VOID) && !self.types.is_dependent(signature.result) {
+                fail!(self, pos, "a kernel must return `void`");
+            }
+            if signature.is_variadic {
+                fail!(self, pos, "a `__global__` function cannot take `...`");
+            }
+            if flags.contains(Flags::METHOD) {
+                fail!(self, pos, "a `__global__` function cannot be a non-static member");
+            }
+        }
+        let is_word =
+            |&ty: &Type| matches!(self.types.shape(ty).0, Type::FLOAT | Type::INT | Type::UNSIGNED | Type::VOID);
+        if flags.intersects(Flags::SHADER) && !signature.parameters.iter().chain([&signature.result]).all(is_word) {
+            fail!(self, pos, "a shader takes and gives only 32-bit numbers, and vectors of them");
+        }
+        Ok(())
+    }
+
     /// A user may declare a library function for themselves, and then means the library's unless they define it.
     fn link_to_library(&mut self, function: FunctionId) {
         let Function { name, pos, owner, .. } = self.functions[function];
@@ -241,12 +269,8 @@ impl<'a> Sema<'a> {
             return;
         }
         self.load_library(name);
-        let parameters = self.signature(function).parameters;
-        let library = self.functions_in(owner, name).into_iter().find(|&other| {
-            self.is_library(self.functions[other].pos)
-                && self.functions[other].ty == self.functions[function].ty
-                && self.signature(other).parameters == parameters
-        });
+        let is_same = |other: &Function| self.is_library(other.pos) && other.ty == self.functions[function].ty;
+        let library = self.functions_in(owner, name).into_iter().find(|&other| is_same(&self.functions[other]));
         if let Some(library) = library {
             self.functions[function].definition = Definition::Library(library);
             self.functions[function].flags |= Flags::DEVICE;
@@ -268,7 +292,7 @@ impl<'a> Sema<'a> {
     fn make_visible(&mut self, function: FunctionId, name: &Name<'a>, from: Pos, is_friend: bool, tail: FunctionTail) {
         let Function { owner, pos, instance, .. } = self.functions[function];
         let (is_new, here) = (pos == name.pos, self.owner_scope(self.scope));
-        if let (true, Some(class)) = (is_friend, self.class_being_declared()) {
+        if is_friend && let Some(class) = self.class_being_declared() {
             self.classes[class].extra().hidden_friends.push(function);
         }
         if instance.is_some() || name.is_qualified() {
@@ -409,10 +433,8 @@ impl<'a> Sema<'a> {
         let function = &mut self.functions[id];
         function.definition = definition;
         function.flags |= Flags::DEFINED;
-        function.flags.set(
-            Flags::ROOT,
-            is_plain && (flags.intersects(Flags::KERNEL | Flags::SHADER) || (is_exported && is_device)),
-        );
+        let is_root = is_plain && (flags.intersects(Flags::KERNEL | Flags::SHADER) || (is_exported && is_device));
+        function.flags.set(Flags::ROOT, is_root);
         if is_plain && is_device && self.is_in_main_file(declarator.pos) && matches!(tail, FunctionTail::Body(_)) {
             self.pending_bodies.push(id);
         }
@@ -492,8 +514,7 @@ impl<'a> Sema<'a> {
                 || (self.options.relocatable && self.is_device_function(id));
             self.functions[id].flags.set(Flags::ROOT, is_root);
             self.functions[id].first_use.get_or_insert((name.pos, None));
-        } else if let crate::tree::Kind::Variable(id) = self.in_scope(lexical, |sema| sema.name_expression(name))?.kind
-        {
+        } else if let Kind::Variable(id) = self.in_scope(lexical, |sema| sema.name_expression(name))?.kind {
             let is_root = self.variables[id].flags.intersects(Flags::MEMORY_SPACE);
             self.variables[id].flags.set(Flags::ROOT, is_root);
         }

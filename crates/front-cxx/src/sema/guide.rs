@@ -6,6 +6,7 @@ use super::initialize::Arguments;
 use super::overload::Request;
 use super::{Checked, Declared, Failed, Sema, fail};
 use crate::entity::*;
+use crate::names::UNNAMED;
 use crate::parse::Parser;
 use crate::syntax::{Declarator, Name, Pos, TemplateParameter, TypeId};
 use crate::tree::{Kind, Written};
@@ -32,20 +33,10 @@ impl<'a> Sema<'a> {
         scope: ScopeId,
         flags: Flags,
     ) {
-        let id = self.new_function(
-            self.templates[template].name,
-            ty,
-            flags | Flags::DEVICE,
-            declarator.pos,
-            ScopeId::GLOBAL,
-        );
-        let (required, declaration) = (
-            self.required_arguments(ty, declarator.ty.function()),
-            self.alloc(Declaration { ty: declarator.ty, conversion: None }),
-        );
-        let guide = &mut self.functions[id];
-        (guide.scope, guide.required, guide.declaration) = (scope, required, Some(declaration));
-        guide.template_parameters = Some(parameters).filter(|all| !all.is_empty());
+        let name = self.templates[template].name;
+        let id = self.new_function(name, ty, flags | Flags::DEVICE, declarator.pos, ScopeId::GLOBAL);
+        self.set_declaration(id, Declaration { ty: declarator.ty, conversion: None }, scope);
+        self.functions[id].template_parameters = Some(parameters).filter(|all| !all.is_empty());
         self.templates[template].guides.push(id);
     }
 
@@ -59,7 +50,7 @@ impl<'a> Sema<'a> {
         for others in &self.templates[template].other_parameters {
             for (own, other) in all.iter_mut().zip(*others) {
                 own.default = own.default.or(other.default);
-                if own.name != other.name && other.name != crate::names::UNNAMED {
+                if own.name != other.name && other.name != UNNAMED {
                     break;
                 }
             }

@@ -3,13 +3,14 @@
 use smallvec::SmallVec;
 use warpsmith_base::Diagnostic;
 
+use super::access::Access;
 use super::conversion::{ReferenceBinding, Style, UserConversions};
 use super::overload::{Callee, Choice, Request};
-use super::{Checked, Failed, Sema, fail};
-use crate::entity::{ClassId, ClassKey, Flags, FunctionId, Traits};
+use super::{Checked, Failed, Sema, fail, with_stack};
+use crate::entity::{ClassId, Flags, FunctionId, Traits};
 use crate::names;
 use crate::syntax::{Initializer, Pos};
-use crate::tree::{Element, Kind, Node, Nodes};
+use crate::tree::{Category, Comparison, Element, Kind, Node, Nodes};
 use crate::types::Type;
 
 /// An initialiser whose expressions have been checked.
@@ -132,7 +133,7 @@ impl<'a> Sema<'a> {
             return self.convert_member_pointer(value, class, ty);
         }
         match (self.types.pointee(value.ty), self.types.pointee(ty)) {
-            (Some(have), Some(want)) => self.convert_pointer(value, have, want, ty, true),
+            (Some(have), Some(want)) => self.convert_pointer(value, have, want, ty),
             _ => Ok(self.convert(value, ty)),
         }
     }
@@ -172,7 +173,7 @@ impl<'a> Sema<'a> {
     pub fn null_of(&self, ty: Type, pos: Pos) -> Node<'a> {
         let ty = ty.unqualified();
         let zero = self.value(Kind::Zero, ty, pos);
-        if !self.holds_member_offset(ty) || matches!(self.types.element(ty), Some((_, None))) {
+        if !self.holds_member_offset(ty) || self.types.is_unbounded_array(ty) {
             return zero;
         }
         let (element, count) = self.types.innermost_element(ty);
@@ -180,30 +181,23 @@ impl<'a> Sema<'a> {
             return self.repeated(self.int(-1, element.unqualified(), pos), count, ty);
         };
         let (class, mut fields) = (&self.classes[id], self.initialized_fields(id));
-        if class.key == ClassKey::Union {
+        if class.is_union() {
             fields.truncate(1);
         }
         let bases = class.bases.iter().map(|base| (base.offset, self.classes[base.class].ty));
         let fields = fields.iter().map(|&field| (self.fields[field].offset, self.fields[field].ty));
         let mut parts = vec![Element::at(0, self.retyped(zero, class.ty))];
         for (offset, part) in bases.chain(fields).filter(|&(_, part)| self.holds_member_offset(part)) {
-            parts.push(Element::at(offset, super::with_stack(|| self.null_of(part, pos))));
+            parts.push(Element::at(offset, with_stack(|| self.null_of(part, pos))));
         }
-        self.repeated(self.value(Kind::Aggregate(self.list(&parts)), class.ty, pos), count, ty)
+        self.repeated(self.aggregate_of(&parts, class.ty, pos), count, ty)
     }
 
     /// Converts a pointer, moving it if it goes from a class to a base.
-    pub(super) fn convert_pointer(
-        &mut self,
-        value: Node<'a>,
-        have: Type,
-        want: Type,
-        ty: Type,
-        checks_access: bool,
-    ) -> Checked<Node<'a>> {
+    fn convert_pointer(&mut self, value: Node<'a>, have: Type, want: Type, ty: Type) -> Checked<Node<'a>> {
         let offset = match (self.types.class(have), self.types.class(want)) {
             (Some(derived), Some(base)) if derived != base => {
-                self.base_offset(derived, base, checks_access, value.pos)?
+                self.base_offset(derived, base, Access::Checked, value.pos)?
             }
             _ => 0,
         };
@@ -224,11 +218,11 @@ impl<'a> Sema<'a> {
     fn convert_member_pointer(&mut self, value: Node<'a>, class: Type, ty: Type) -> Checked<Node<'a>> {
         let Some((derived, _)) = self.types.member_pointer(ty) else {
             let (value, null) = (self.comparable(value), self.null_of(value.ty, value.pos));
-            let kind = Kind::Compare(crate::tree::Comparison::NotEqual, value, self.retyped(null, value.ty));
+            let kind = Kind::Compare(Comparison::NotEqual, value, self.retyped(null, value.ty));
             return Ok(self.value(kind, Type::BOOL, value.pos));
         };
         let (derived, base) = self.types.class(derived).zip(self.types.class(class)).ok_or(Failed)?;
-        let offset = self.base_offset(derived, base, true, value.pos)?;
+        let offset = self.base_offset(derived, base, Access::Checked, value.pos)?;
         match value.kind {
             _ if offset == 0 => Ok(self.retyped(value, ty)),
             Kind::Int(own) if own.0 >= 0 => Ok(self.int(own.0 + i128::from(offset), ty, value.pos)),
@@ -256,7 +250,7 @@ impl<'a> Sema<'a> {
             }
         };
         let object = match self.types.class(referent) {
-            Some(class) => self.base_object(object, class, true)?,
+            Some(class) => self.base_object(object, class, Access::Checked)?,
             None => object,
         };
         let pointer = self.types.pointer(referent);
@@ -281,11 +275,7 @@ impl<'a> Sema<'a> {
         match one.kind {
             _ if !self.types.is_array(ty) => one,
             Kind::Uninitialized | Kind::Zero => self.retyped(one, ty.unqualified()),
-            _ => self.value(
-                Kind::Aggregate(self.list(&[Element { count, ..Element::at(0, one) }])),
-                ty.unqualified(),
-                one.pos,
-            ),
+            _ => self.aggregate_of(&[Element { count, ..Element::at(0, one) }], ty.unqualified(), one.pos),
         }
     }
 
@@ -299,7 +289,7 @@ impl<'a> Sema<'a> {
         let one = match plain.kind {
             Kind::Uninitialized => zero,
             Kind::Construct(constructor, _) if !self.functions[constructor].flags.contains(Flags::DEFAULTED) => plain,
-            _ => self.value(Kind::Aggregate(self.list(&[Element::at(0, zero), Element::at(0, plain)])), plain.ty, pos),
+            _ => self.aggregate_of(&[Element::at(0, zero), Element::at(0, plain)], plain.ty, pos),
         };
         self.layout(ty, pos)?;
         Ok(self.repeated(one, count, ty))
@@ -360,7 +350,7 @@ impl<'a> Sema<'a> {
         let converted = self.convert_arguments(constructor, None, arguments, pos)?;
         let kind = match *converted {
             _ if !self.functions[constructor].flags.contains(Flags::TRIVIAL) => Kind::Construct(constructor, converted),
-            [source] => Kind::Load(self.deref(source, crate::tree::Category::Lvalue)),
+            [source] => Kind::Load(self.deref(source, Category::Lvalue)),
             _ => Kind::Uninitialized,
         };
         Ok(self.value(kind, self.classes[class].ty, pos))
@@ -370,9 +360,8 @@ impl<'a> Sema<'a> {
     pub(super) fn constructors(&mut self, class: ClassId) -> SmallVec<[FunctionId; 16]> {
         self.add_implicit_constructors(class);
         let mut all = self.functions_in(self.classes[class].scope, names::CONSTRUCTOR);
-        for base in
-            self.classes[class].extra.as_ref().map(|extra| extra.inherits_constructors_of.clone()).unwrap_or_default()
-        {
+        let bases = self.classes[class].extra.as_ref().map(|extra| extra.inherits_constructors_of.clone());
+        for base in bases.unwrap_or_default() {
             let inherited = self.constructors(base);
             all.extend(inherited.into_iter().filter(|&id| self.special_kind(id).is_none()));
         }
@@ -381,7 +370,7 @@ impl<'a> Sema<'a> {
 
     /// Fails if objects of a type cannot be made and destroyed here.
     pub(super) fn check_destructible(&mut self, ty: Type, pos: Pos) -> Checked<()> {
-        let Some(class) = self.types.class(self.types.innermost_element(ty).0) else { return Ok(()) };
+        let Some(class) = self.types.innermost_class(ty) else { return Ok(()) };
         self.complete_class(class, pos)?;
         if self.classes[class].traits.contains(Traits::ABSTRACT) {
             fail!(

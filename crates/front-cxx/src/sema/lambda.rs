@@ -12,7 +12,7 @@ use super::{Checked, Failed, Sema, fail};
 use crate::entity::*;
 use crate::names;
 use crate::syntax::{Capture, CaptureMode, Initializer, Lambda, Pos};
-use crate::tree::{Category, Element, Kind, Node};
+use crate::tree::{Category, Element, Node};
 use crate::types::{Qualifiers, Signature, Type};
 
 /// A closure class that is being built.
@@ -59,25 +59,24 @@ impl<'a> Sema<'a> {
             .zip(closure.values)
             .map(|(&(_, field), value)| self.field_element(field, value))
             .collect();
-        Ok(self.value(Kind::Aggregate(self.list(&elements)), self.classes[class].ty, pos))
+        Ok(self.aggregate_of(&elements, self.classes[class].ty, pos))
     }
 
     fn call_operator(&mut self, lambda: &'a Lambda<'a>, pos: Pos) -> Checked<FunctionId> {
         let (scope, template_parameters) = (self.scope, lambda.template_parameters);
-        let declaration = self.alloc(Declaration { ty: *lambda.signature, conversion: None });
+        let declaration = Declaration { ty: *lambda.signature, conversion: None };
         let syntax = lambda.signature.function().ok_or(Failed)?;
         let inner =
             if template_parameters.is_empty() { scope } else { self.dependent_scope(scope, template_parameters) };
-        let ty = self.in_scope(inner, |sema| sema.declaration_type(declaration))?;
+        let ty = self.in_scope(inner, |sema| sema.declaration_type(&declaration))?;
         let written = lambda.signature.specifiers.attributes.flags & Flags::NO_INLINE;
         let flags = Flags::METHOD | Flags::INLINE | Flags::DEVICE | Flags::CONSTEXPR | Flags::DEFINED | written;
         let id = self.new_function(names::OPERATOR_CALL, ty, flags, pos, scope);
         let source =
             self.alloc(Source { scope, template_parameters, parameters: syntax.parameters, start: lambda.body });
-        let required = self.required_arguments(ty, Some(syntax));
+        self.set_declaration(id, declaration, scope);
         let function = &mut self.functions[id];
-        (function.declaration, function.definition, function.required) =
-            (Some(declaration), Definition::Source(source), required);
+        function.definition = Definition::Source(source);
         function.template_parameters = Some(template_parameters).filter(|all| !all.is_empty());
         self.bind_function(scope, id, pos);
         Ok(id)
@@ -131,7 +130,8 @@ impl<'a> Sema<'a> {
             let (ty, address) = (self.types.reference(object.ty), self.address_of(object));
             return self.add_capture(closure, Captured::Variable(variable), ty, address);
         }
-        let (ty, copy) = (self.types.without_reference(self.variables[variable].ty), self.copy_of_member(object)?);
+        let ty = self.types.without_reference(self.variables[variable].ty);
+        let copy = self.copy_of_member(object)?;
         self.add_capture(closure, Captured::Variable(variable), ty, copy)
     }
 
@@ -263,8 +263,8 @@ impl<'a> Sema<'a> {
 
     fn is_foldable(&mut self, variable: VariableId, pos: Pos) -> bool {
         let Variable { ty, flags, .. } = self.variables[variable];
-        flags.contains(Flags::CONSTEXPR) && self.constant_of(variable, pos).is_some()
-            || ty.is_const() && self.integer_type(ty).is_some() && self.constant_of(variable, pos).is_some()
+        let may_be_constant = flags.contains(Flags::CONSTEXPR) || (ty.is_const() && self.integer_type(ty).is_some());
+        may_be_constant && self.constant_of(variable, pos).is_some()
     }
 
     /// What the lambda whose body is being checked captures.

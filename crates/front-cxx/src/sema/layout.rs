@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 use warpsmith_base::limits;
 
-use super::{Checked, Sema, fail};
-use crate::entity::{Base, BitRange, ClassId, ClassKey, FieldId, Flags, Traits};
+use super::{Checked, Sema, fail, with_stack};
+use crate::entity::{Base, BitRange, ClassId, FieldId, Flags, Traits};
 use crate::names;
 use crate::syntax::Pos;
 use crate::types::{Type, TypeKind};
@@ -48,7 +48,7 @@ impl<'a> Sema<'a> {
         match self.types.kind(ty) {
             TypeKind::Class(class) => self.complete_class(class, pos)?,
             TypeKind::Array(element, Some(length)) => {
-                let element = super::with_stack(|| self.layout(element, pos))?;
+                let element = with_stack(|| self.layout(element, pos))?;
                 let Some(size) = element.size.checked_mul(length).filter(|&size| size <= MAX_SIZE) else {
                     fail!(self, pos, "`{}` is larger than {MAX_SIZE} bytes", self.show(ty));
                 };
@@ -109,7 +109,7 @@ impl<'a> Sema<'a> {
     /// A few lines can double a class many times over, and much that is done with a class visits each of its parts.
     pub(super) fn count_subobjects(&mut self, id: ClassId) -> Checked<()> {
         let class = &self.classes[id];
-        let class_of = |&field: &FieldId| self.types.class(self.types.innermost_element(self.fields[field].ty).0);
+        let class_of = |&field: &FieldId| self.types.innermost_class(self.fields[field].ty);
         let parts = class.bases.iter().map(|base| Some(base.class)).chain(class.fields.iter().map(class_of));
         let counts = parts.map(|part| 1 + part.map_or(0, |part| self.classes[part].subobjects));
         let (count, pos) = (counts.fold(0, u32::saturating_add), class.pos);
@@ -128,7 +128,7 @@ impl<'a> Sema<'a> {
     pub(super) fn lay_out(&mut self, id: ClassId) -> Checked<()> {
         let class = &self.classes[id];
         let limit = if class.flags.contains(Flags::PACKED) { 1 } else { class.packing.unwrap_or(u32::MAX) };
-        let (is_union, attributes, pos) = (class.key == ClassKey::Union, class.attributes, class.pos);
+        let (is_union, attributes, pos) = (class.is_union(), class.attributes, class.pos);
         let mut placement = Placement { end: 0, size: 0, align: 1, limit, empties: SmallVec::new() };
         self.place_bases(id, &mut placement);
         for index in 0..self.classes[id].fields.len() {
@@ -198,7 +198,7 @@ impl<'a> Sema<'a> {
 
     /// Only the first element of an array can meet an empty base.
     fn collect_empties(&self, ty: Type, offset: u64, all: &mut SmallVec<[(ClassId, u64); 4]>) {
-        let Some(id) = self.types.class(self.types.innermost_element(ty).0) else { return };
+        let Some(id) = self.types.innermost_class(ty) else { return };
         let class = &self.classes[id];
         if !class.traits.contains(Traits::NOT_EMPTY) {
             all.push((id, offset));

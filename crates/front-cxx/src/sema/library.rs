@@ -50,6 +50,11 @@ impl Library {
     }
 }
 
+/// What the pointer parameters of the IR's operations point to, so that any pointer converts to them.
+fn any_object() -> Type {
+    Type::VOID.with(Qualifiers::CONST | Qualifiers::VOLATILE)
+}
+
 impl<'a> Sema<'a> {
     /// Says that the user's tokens are all there, and that any more are the library's.
     pub fn begin_library(&mut self) {
@@ -129,7 +134,9 @@ impl<'a> Sema<'a> {
         let text = self.text(name.symbol);
         let can_wait = !self.bindings.marks(name.symbol).is_loaded
             && (warpsmith_devlib::declarations(text).iter().any(is_global) || builtins::lookup(text).is_some());
-        self.library.deferred_uses.extend(can_wait.then_some((name.symbol, scope, name.pos)));
+        if can_wait {
+            self.library.deferred_uses.push((name.symbol, scope, name.pos));
+        }
         can_wait
     }
 
@@ -169,9 +176,8 @@ impl<'a> Sema<'a> {
     }
 
     fn declare_ir_builtin(&mut self, name: Symbol, builtin: IrBuiltin) {
-        let any_object = Type::VOID.with(Qualifiers::CONST | Qualifiers::VOLATILE);
         let parameters: SmallVec<[Type; 4]> =
-            builtin.params.iter().map(|passed| self.c_type(passed.c_type, any_object)).collect();
+            builtin.params.iter().map(|passed| self.c_type(passed.c_type, any_object())).collect();
         let result = self.c_type(builtin.result.c_type, Type::VOID);
         self.declare_operation(name, result, &parameters, Definition::Builtin(builtin));
     }
@@ -180,8 +186,8 @@ impl<'a> Sema<'a> {
         if let Some(intrinsic) = Intrinsic::by_c_name(self.text(name)) {
             let info = intrinsic.info();
             let parameters: SmallVec<[Type; 6]> =
-                info.params.iter().map(|&shape| self.shaped_type(shape, true)).collect();
-            let result = info.results.first().map_or(Type::VOID, |&shape| self.shaped_type(shape, false));
+                info.params.iter().map(|&shape| self.shaped_type(shape, any_object())).collect();
+            let result = info.results.first().map_or(Type::VOID, |&shape| self.shaped_type(shape, Type::VOID));
             self.declare_operation(name, result, &parameters, Definition::Intrinsic(intrinsic));
         } else if self.options.dialect != Dialect::Cuda && AtomicName::parse(self.text(name)).is_some() {
             self.bind(ScopeId::GLOBAL, name, self.library_start, Entity::Builtin(name));
@@ -189,7 +195,7 @@ impl<'a> Sema<'a> {
     }
 
     /// An intrinsic's vectors are of GNU's style, so that any others of their size convert to them.
-    fn shaped_type(&mut self, shape: Shape, is_parameter: bool) -> Type {
+    fn shaped_type(&mut self, shape: Shape, pointee: Type) -> Type {
         let element = match shape.element {
             ir::Type::I1 => Type::BOOL,
             ir::Type::I8 => Type::SIGNED_CHAR,
@@ -200,8 +206,7 @@ impl<'a> Sema<'a> {
             ir::Type::BF16 => Type::BFLOAT16,
             ir::Type::F32 => Type::FLOAT,
             ir::Type::F64 => Type::DOUBLE,
-            _ if is_parameter => self.types.pointer(Type::VOID.with(Qualifiers::CONST | Qualifiers::VOLATILE)),
-            _ => self.types.pointer(Type::VOID),
+            _ => self.types.pointer(pointee),
         };
         let element = if shape.is_unsigned { element.to_unsigned() } else { element };
         let vector = Vector { element, lanes: shape.lanes.into(), style: VectorStyle::Gnu, align: None };
@@ -264,7 +269,9 @@ mod tests {
         for name in warpsmith_devlib::names() {
             let is_hip = |it: &Declaration| it.header.is_some_and(|header| header.to_lowercase().starts_with("hip"));
             let options = if warpsmith_devlib::declarations(name).iter().any(is_hip) { &hip } else { &cuda };
-            let (mut sources, mut diagnostics, arena) = (SourceMap::default(), Diagnostics::default(), Bump::new());
+            let mut sources = SourceMap::default();
+            let mut diagnostics = Diagnostics::default();
+            let arena = Bump::new();
             let interner = names::starting_interner();
             let mut sema = Sema::new(&arena, options, Output::default(), interner, &mut sources, &mut diagnostics);
             sema.begin_library();

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 use super::conversion::{Conversion, Form, Rank, Style, UserConversions};
 use super::designator::is_designated;
 use super::overload::{Callee, Candidates, Choice, Request};
-use super::{Checked, Failed, Sema, fail};
-use crate::entity::{ClassId, ClassKey, FieldId, Flags, FunctionId, ScopeKind, TemplateId, Traits};
+use super::{Checked, Failed, Sema, fail, with_stack};
+use crate::entity::{ClassId, FieldId, Flags, FunctionId, ScopeKind, TemplateId, Traits};
 use crate::names;
 use crate::syntax::Pos;
 use crate::tree::{Element, Integer, Kind, Node, Nodes, Written};
-use crate::types::{Argument, Type};
+use crate::types::{Argument, Type, TypeKind};
 
 pub(super) type Elements<'a> = SmallVec<[Element<'a>; 4]>;
 
@@ -79,10 +79,10 @@ impl<'a> Sema<'a> {
     }
 
     fn scalar_from_list(&mut self, ty: Type, value: Node<'a>, style: Style) -> Checked<Node<'a>> {
-        if let Some(id) = self
-            .types
-            .enumeration(ty)
-            .filter(|&id| self.enums[id].is_fixed && value.ty.is_integer() && style == Style::Direct)
+        if let Some(id) = self.types.enumeration(ty)
+            && self.enums[id].is_fixed
+            && value.ty.is_integer()
+            && style == Style::Direct
         {
             let integer = self.element_from(self.enums[id].underlying, value)?;
             return Ok(self.convert(integer, ty));
@@ -145,11 +145,12 @@ impl<'a> Sema<'a> {
                 "this string needs {needed} elements with its terminator, and the array has {length}"
             );
         }
-        let (array, text) =
-            (self.types.array(element.unqualified(), Some(length)), self.types.array(unit.unqualified(), Some(needed)));
+        let array = self.types.array(element.unqualified(), Some(length));
+        let text = self.types.array(unit.unqualified(), Some(needed));
         let text = self.value(Kind::Load(expr), text, expr.pos);
-        let parts = [Element::at(0, self.value(Kind::Zero, array, expr.pos)), Element::at(0, text)];
-        Ok(Some(self.value(Kind::Aggregate(self.list(&parts[usize::from(length == needed)..])), array, expr.pos)))
+        let (zeros, text) = (Element::at(0, self.value(Kind::Zero, array, expr.pos)), Element::at(0, text));
+        let parts: &[Element] = if length == needed { &[text] } else { &[zeros, text] };
+        Ok(Some(self.aggregate_of(parts, array, expr.pos)))
     }
 
     fn aggregate_from_list(&mut self, ty: Type, values: Nodes<'a>, pos: Pos) -> Checked<Node<'a>> {
@@ -162,7 +163,7 @@ impl<'a> Sema<'a> {
             return self.designated_aggregate(ty, values, pos);
         }
         let mut supply = Supply { values, pos };
-        let aggregate = super::with_stack(|| self.aggregate(ty, &mut supply))?;
+        let aggregate = with_stack(|| self.aggregate(ty, &mut supply))?;
         match supply.values.first().map(|extra| (extra.kind, extra.pos)) {
             None => Ok(aggregate),
             Some((Kind::Designated(name, _), pos)) => {
@@ -212,17 +213,15 @@ impl<'a> Sema<'a> {
             }
         }
         if let Some(length) = length.filter(|&length| count < length) {
-            all.push(Element {
-                count: length - count,
-                ..Element::at(count * size, self.missing_part(element, supply.pos)?)
-            });
+            let missing = self.missing_part(element, supply.pos)?;
+            all.push(Element { count: length - count, ..Element::at(count * size, missing) });
         }
         let ty = self.types.array(element, Some(length.unwrap_or(count)));
         self.layout(ty, supply.pos).map(|_| ty)
     }
 
     fn class_elements(&mut self, class: ClassId, supply: &mut Supply<'a>, all: &mut Elements<'a>) -> Checked<()> {
-        let (is_union, pos) = (self.classes[class].key == ClassKey::Union, supply.pos);
+        let (is_union, pos) = (self.classes[class].is_union(), supply.pos);
         let designated = |supply: &Supply<'a>| match supply.values.first()?.kind {
             Kind::Designated(name, value) => Some((name, value)),
             _ => None,
@@ -233,12 +232,10 @@ impl<'a> Sema<'a> {
             all.push(Element::at(0, self.null_of(self.classes[class].ty, pos)));
         }
         for base in self.classes[class].bases {
-            let (ty, is_given) =
-                (self.classes[base.class].ty, !supply.values.is_empty() && designated(supply).is_none());
-            all.push(Element::at(
-                base.offset,
-                if is_given { self.next_part(ty, supply)? } else { self.missing_part(ty, pos)? },
-            ));
+            let ty = self.classes[base.class].ty;
+            let is_given = !supply.values.is_empty() && designated(supply).is_none();
+            let value = if is_given { self.next_part(ty, supply)? } else { self.missing_part(ty, pos)? };
+            all.push(Element::at(base.offset, value));
         }
         for id in self.initialized_fields(class) {
             let field = self.fields[id];
@@ -253,7 +250,7 @@ impl<'a> Sema<'a> {
                     all.push(self.default_member(id, pos)?);
                     continue;
                 }
-                _ if is_union || matches!(self.types.element(field.ty), Some((_, None))) => continue,
+                _ if is_union || self.types.is_unbounded_array(field.ty) => continue,
                 _ => self.missing_part(field.ty, pos)?,
             };
             all.push(self.field_element(id, value));
@@ -281,7 +278,7 @@ impl<'a> Sema<'a> {
             fail!(self, value.pos, "there is no member `{}` to initialise here", self.text(name));
         }
         if self.has_elided_braces(ty, value)? {
-            return super::with_stack(|| self.aggregate(ty, supply));
+            return with_stack(|| self.aggregate(ty, supply));
         }
         supply.values = &supply.values[1..];
         self.element_from(ty, value)
@@ -310,18 +307,19 @@ impl<'a> Sema<'a> {
     fn initializer_list(&mut self, ty: Type, element: Type, list: Node<'a>, length: usize) -> Checked<Node<'a>> {
         let class = self.types.class(ty).ok_or(Failed)?;
         let fields = self.initialized_fields(class);
-        let (&[first, second], pos) = (&fields[..], list.pos) else {
-            fail!(self, list.pos, "`std::initializer_list` must hold a pointer and a length")
+        let pos = list.pos;
+        let (first, second) = match fields[..] {
+            [first, second] if self.types.is_pointer(self.fields[first].ty) && self.fields[second].ty.is_integer() => {
+                (first, second)
+            }
+            _ => fail!(self, pos, "`std::initializer_list` must hold a pointer and a length"),
         };
-        if !self.types.is_pointer(self.fields[first].ty) || !self.fields[second].ty.is_integer() {
-            fail!(self, pos, "`std::initializer_list` must hold a pointer and a length");
-        }
         let array = self.types.array(element, Some(length as u64));
         let array = self.list_initialize(array, list, Style::Copy)?;
         let start = self.address_as(array, self.fields[first].ty.unqualified());
         let length = self.int(length as i128, self.fields[second].ty.unqualified(), pos);
         let parts = [self.field_element(first, start), self.field_element(second, length)];
-        Ok(self.value(Kind::Aggregate(self.list(&parts)), ty.unqualified(), pos))
+        Ok(self.aggregate_of(&parts, ty.unqualified(), pos))
     }
 
     /// The viable constructors for a list, and whether they take it whole, as an `initializer_list`.
@@ -333,32 +331,31 @@ impl<'a> Sema<'a> {
         class: Type,
     ) -> (Candidates, bool) {
         let mut candidates = Candidates::new();
-        let has_default = constructors.iter().any(|&id| self.functions[id].required == 0);
-        for &id in constructors.iter().filter(|_| !values.is_empty() || !has_default) {
-            if self.signature(id).parameters.first().is_some_and(|&first| self.is_list_parameter(first)) {
+        let takes_default = values.is_empty() && constructors.iter().any(|&id| self.functions[id].required == 0);
+        let first_parameter = |sema: &Self, id| sema.signature(id).parameters.first().copied();
+        for &id in constructors {
+            if !takes_default && first_parameter(self, id).is_some_and(|first| self.is_list_parameter(first)) {
                 self.add_candidate(&mut candidates, id, &Request::new(&[list], list.pos));
             }
         }
-        let takes_list = !candidates.is_empty();
-        for &id in constructors.iter().filter(|_| !takes_list) {
-            // `X{{...}}` does not go through a second conversion to `X`.
-            let is_copy = self
-                .signature(id)
-                .parameters
-                .first()
-                .is_some_and(|&first| self.types.without_reference(first).is(class));
-            let is_nested = matches!(values, [only] if matches!(only.kind, Kind::List(_)));
+        if !candidates.is_empty() {
+            return (candidates, true);
+        }
+        let is_nested = matches!(values, [only] if matches!(only.kind, Kind::List(_)));
+        for &id in constructors {
+            // A list of one list does not go through a second conversion to the class.
+            let is_copy = first_parameter(self, id).is_some_and(|first| self.types.without_reference(first).is(class));
             let first_argument =
                 if is_copy && is_nested { UserConversions::Forbidden } else { UserConversions::Allowed };
             self.add_candidate(&mut candidates, id, &Request { first_argument, ..Request::new(values, list.pos) });
         }
-        (candidates, takes_list)
+        (candidates, false)
     }
 
     pub(super) fn is_list_parameter(&self, parameter: Type) -> bool {
         let ty = self.types.without_reference(parameter);
         match self.types.kind(ty) {
-            crate::types::TypeKind::Specialization(&Argument::Template(id), _) => self.is_initializer_list(id),
+            TypeKind::Specialization(&Argument::Template(id), _) => self.is_initializer_list(id),
             _ => self.listed_type(ty).is_some(),
         }
     }
@@ -370,7 +367,9 @@ impl<'a> Sema<'a> {
         values: Nodes<'a>,
         style: Style,
     ) -> Checked<Node<'a>> {
-        let (ty, pos, constructors) = (self.classes[class].ty, list.pos, self.constructors(class));
+        let ty = self.classes[class].ty;
+        let pos = list.pos;
+        let constructors = self.constructors(class);
         let (candidates, takes_list) = self.list_candidates(&constructors, list, values, ty);
         let arguments = if takes_list { self.list(&[list]) } else { values };
         match self.choose(&candidates, arguments.len()) {

@@ -59,11 +59,8 @@ impl<'a> Sema<'a> {
         match token.kind {
             T::Number => self.number(pos),
             T::Character => match literal::parse_character(self.text(token.symbol())) {
-                Ok(it) => Ok(self.int(
-                    it.value.into(),
-                    if it.is_multiple || self.is_c(pos) { Type::INT } else { character_type(it.encoding) },
-                    pos,
-                )),
+                Ok(it) if it.is_multiple || self.is_c(pos) => Ok(self.int(it.value.into(), Type::INT, pos)),
+                Ok(it) => Ok(self.int(it.value.into(), character_type(it.encoding), pos)),
                 Err(cause) => fail!(self, pos, "{cause}"),
             },
             T::Nullptr => Ok(self.value(Kind::Zero, Type::NULLPTR, pos)),

@@ -1,4 +1,4 @@
-//! Name lookup: unqualified, qualified, in classes, and by arguments.
+//! Name lookup: unqualified, qualified, and in classes.
 //!
 //! A name sees the declarations whose tokens come before its own, so a body that is read late sees what it would have
 //! seen in its place. Only from inside a body or block is the whole of a class visible. Library code sees only the
@@ -8,11 +8,10 @@ use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 
 use super::scope::{Binding, filter_bit};
-use super::{Checked, Failed, Sema, fail};
+use super::{Checked, Failed, Sema, fail, with_stack};
 use crate::entity::{ClassId, Entity, FunctionId, PackKind, ScopeId, ScopeKind, TemplateKind, VariableId};
 use crate::names;
 use crate::syntax::{Name, ParameterKind, Pos, Qualifier, TemplateParameter};
-use crate::tree::{Kind, Node};
 use crate::types::{Argument, Arguments, Type, TypeKind};
 
 /// Which declarations a lookup heeds.
@@ -44,11 +43,11 @@ pub(super) enum Qualified {
 }
 
 type Found<'a> = Checked<Option<Entity<'a>>>;
-type Namespaces = SmallVec<[ScopeId; 8]>;
+pub(super) type Namespaces = SmallVec<[ScopeId; 8]>;
 
 impl<'a> Sema<'a> {
     #[inline]
-    fn is_visible(&self, binding: &Binding, from: Pos) -> bool {
+    pub(super) fn is_visible(&self, binding: &Binding, from: Pos) -> bool {
         if self.is_library(binding.pos) {
             return true;
         }
@@ -80,11 +79,8 @@ impl<'a> Sema<'a> {
                             functions.push(*function);
                         }
                     }
-                    if is_library {
-                        library = library.or(Some(binding.entity))
-                    } else {
-                        user = user.or(Some(binding.entity))
-                    }
+                    let latest = if is_library { &mut library } else { &mut user };
+                    latest.get_or_insert(binding.entity);
                 }
                 Entity::Tag(_) if is_library => library = library.or(Some(binding.entity)),
                 entity if is_library => library = Some(entity),
@@ -294,7 +290,7 @@ impl<'a> Sema<'a> {
                     && self.is_visible(&directive, pos)
                     && !seen.contains(&other)
                 {
-                    let more = super::with_stack(|| self.lookup_in_namespace(other, name, pos, want, seen))?;
+                    let more = with_stack(|| self.lookup_in_namespace(other, name, pos, want, seen))?;
                     found = self.merge(name, pos, found, more)?;
                 }
             }
@@ -326,7 +322,7 @@ impl<'a> Sema<'a> {
         }
         let mut found = None;
         for base in bases.iter().filter(|base| !(unqualified.is_some() && base.is_dependent)) {
-            let more = super::with_stack(|| self.lookup_in_class(base.class, name, pos, want, None))?;
+            let more = with_stack(|| self.lookup_in_class(base.class, name, pos, want, None))?;
             if found.is_some() && found != more && matches!(more, Some(Entity::Functions(_))) {
                 fail!(self, pos, "`{}` is found in more than one base class", self.text(name));
             }
@@ -341,7 +337,7 @@ impl<'a> Sema<'a> {
             Qualifier::None => return Ok(None),
             Qualifier::Global => return Ok(Some(Qualified::Scope(ScopeId::GLOBAL))),
             Qualifier::Decltype(operand) => self.decltype(operand)?,
-            Qualifier::Name(outer) => match super::with_stack(|| self.resolve(outer, Want::TypeOrNamespace))? {
+            Qualifier::Name(outer) => match with_stack(|| self.resolve(outer, Want::TypeOrNamespace))? {
                 Entity::Namespace(scope) => return Ok(Some(Qualified::Scope(scope))),
                 entity => self.entity_type(entity, outer)?,
             },
@@ -419,109 +415,6 @@ impl<'a> Sema<'a> {
         let declares_it = |scope| self.bindings(scope, name.symbol).any(|it| matches!(it.entity, Entity::Namespace(_)));
         !name.is_qualified() && self.enclosing(self.scope).any(declares_it)
     }
-
-    /// Adds the functions that argument-dependent lookup finds.
-    pub(super) fn add_associated_functions(
-        &mut self,
-        name: Symbol,
-        pos: Pos,
-        arguments: &[Node<'a>],
-        functions: &mut SmallVec<[FunctionId; 16]>,
-    ) {
-        let mut associated = Associated::default();
-        for argument in arguments {
-            match argument.kind {
-                Kind::Overloads(set) => {
-                    set.functions.iter().for_each(|&id| self.associate(self.functions[id].ty, pos, &mut associated))
-                }
-                _ => self.associate(argument.ty, pos, &mut associated),
-            }
-        }
-        // A template's calls see what is declared anywhere, since its point of instantiation may be the very end.
-        let from = if self.scopes[self.scope].is_templated { Pos::ANYWHERE } else { pos };
-        let mut add = |function: FunctionId| {
-            if !functions.contains(&function) {
-                functions.push(function);
-            }
-        };
-        if !associated.namespaces.is_empty() {
-            self.load_library(name);
-        }
-        associated.classes.iter().for_each(|&class| self.load_friends(class, name));
-        for &namespace in &associated.namespaces {
-            for binding in self.bindings(namespace, name).filter(|binding| self.is_visible(binding, from)) {
-                if let Entity::Functions(some) = binding.entity {
-                    some.iter().copied().for_each(&mut add);
-                }
-            }
-        }
-        for extra in associated.classes.iter().filter_map(|&class| self.classes[class].extra.as_ref()) {
-            extra.hidden_friends.iter().copied().filter(|&id| self.functions[id].name == name).for_each(&mut add);
-        }
-    }
-
-    fn associate(&mut self, ty: Type, pos: Pos, all: &mut Associated) {
-        match self.types.kind(ty) {
-            TypeKind::Pointer(inner)
-            | TypeKind::Reference(inner)
-            | TypeKind::RvalueReference(inner)
-            | TypeKind::Array(inner, _) => {
-                self.associate(inner, pos, all);
-            }
-            TypeKind::Function(signature) => {
-                signature.parameters.iter().chain([&signature.result]).for_each(|&part| self.associate(part, pos, all));
-            }
-            TypeKind::MemberPointer { class, member } => {
-                [class, member].iter().for_each(|&part| self.associate(part, pos, all))
-            }
-            TypeKind::Enum(id) => self.associate_surroundings(self.enums[id].scope, all),
-            TypeKind::Class(class) if !all.expanded.contains(&class) => {
-                all.expanded.push(class);
-                // A failure to instantiate the class has been reported, and leaves it with no bases or friends.
-                let _ = self.try_to_complete(class, pos);
-                self.associate_class(class, all);
-                for argument in self.classes[class].instance.map_or(&[][..], |(_, arguments)| arguments) {
-                    match *argument {
-                        Argument::Type(ty) => super::with_stack(|| self.associate(ty, pos, all)),
-                        Argument::Template(id) => self.associate_namespace(self.templates[id].scope, all),
-                        _ => {}
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn associate_class(&self, class: ClassId, all: &mut Associated) {
-        if !all.classes.contains(&class) {
-            all.classes.push(class);
-        }
-        self.associate_surroundings(self.classes[class].scope, all);
-        self.known_bases(class).iter().for_each(|base| self.associate_class(base.class, all));
-    }
-
-    fn associate_surroundings(&self, scope: ScopeId, all: &mut Associated) {
-        all.classes.extend(self.class_of_scope(self.scopes[scope].parent));
-        self.associate_namespace(scope, all);
-    }
-
-    fn associate_namespace(&self, scope: ScopeId, all: &mut Associated) {
-        let mut namespace = self.enclosing_namespace(scope);
-        while matches!(self.scopes[namespace].kind, ScopeKind::Namespace { is_inline: true, .. }) {
-            namespace = self.scopes[namespace].parent;
-        }
-        if !all.namespaces.contains(&namespace) {
-            all.namespaces.extend(self.inline_set(namespace));
-        }
-    }
-}
-
-#[derive(Default)]
-struct Associated {
-    namespaces: Namespaces,
-    classes: SmallVec<[ClassId; 8]>,
-    /// The classes whose template arguments have been followed.
-    expanded: SmallVec<[ClassId; 8]>,
 }
 
 fn can_qualify(entity: Entity) -> bool {

@@ -2,6 +2,7 @@
 
 use warpsmith_preprocess::TokenKind as T;
 
+use super::access::Access;
 use super::layout::POINTER_SIZE;
 use super::lookup::{NameClass, Want};
 use super::{Checked, Failed, Sema, fail};
@@ -122,7 +123,7 @@ impl<'a> Sema<'a> {
             Some(Entity::Field(holder)) if !object.ty.is(self.classes[class].ty) => {
                 self.field_of(object, holder, pos)?
             }
-            _ => self.base_object(object, class, false)?,
+            _ => self.base_object(object, class, Access::Ignored)?,
         };
         Ok(self.own_field(object, id, pos))
     }
@@ -250,12 +251,13 @@ impl<'a> Sema<'a> {
 
     /// A pointer to a member function is the function's address, then what to add to the object's.
     pub(super) fn method_pointer(&mut self, function: FunctionId, pos: Pos) -> Checked<Node<'a>> {
-        let (member, Function { class, flags, .. }) = (self.function_type(function, pos)?, self.functions[function]);
+        let member = self.function_type(function, pos)?;
+        let Function { class, flags, .. } = self.functions[function];
         let function = if flags.contains(Flags::VIRTUAL) { self.dispatcher(function) } else { function };
         let ty = self.types.intern(TypeKind::MemberPointer { class: self.classes[class.ok_or(Failed)?].ty, member });
         let code = self.address_of(self.node(Kind::Function(function), member, Category::Lvalue, pos));
         let parts = [Element::at(0, code), Element::at(POINTER_SIZE, self.int(0, Type::LONG, pos))];
-        Ok(self.value(Kind::Aggregate(self.list(&parts)), ty, pos))
+        Ok(self.aggregate_of(&parts, ty, pos))
     }
 
     /// `object.*pointer`.
@@ -270,7 +272,7 @@ impl<'a> Sema<'a> {
         let Some((Some(class), member)) = parts.map(|(class, member)| (self.types.class(class), member)) else {
             fail!(self, pos, "`{}` does not point to a member of `{}`", self.show(pointer.ty), self.show(object.ty))
         };
-        let object = self.base_object(object, class, true)?;
+        let object = self.base_object(object, class, Access::Checked)?;
         if self.types.is_function(member) {
             return Ok(self.value(Kind::BoundPointer(object, pointer), Type::UNRESOLVED, pos));
         }

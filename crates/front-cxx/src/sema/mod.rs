@@ -3,7 +3,9 @@
 //! Nothing here works on a dependent expression. A template's signature is turned into patterns for deduction, and
 //! everything else waits until the arguments are known, when the same syntax is checked in a scope that binds them.
 
+mod access;
 mod allocation;
+mod associated;
 pub(crate) mod atomic;
 mod body;
 mod builtin;
@@ -11,6 +13,7 @@ mod call;
 mod cast;
 mod class;
 mod class_template;
+mod conditional;
 mod conversion;
 mod deduce;
 mod designator;
@@ -31,12 +34,14 @@ mod namespace;
 mod node;
 mod opencl;
 mod operator;
+mod ordering;
 mod overload;
 mod overloaded_operator;
 mod polymorphism;
 mod scope;
 mod special;
 mod statement;
+mod structured_binding;
 mod template;
 mod traits;
 mod type_syntax;
@@ -49,20 +54,22 @@ use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use warpsmith_base::{Diagnostic, Diagnostics, Interner, SourceMap, Span, Symbol, limits};
-use warpsmith_preprocess::{Output, Token};
+use warpsmith_preprocess::{Output, Token, TokenFlags};
 
+use crate::Dialect;
 use crate::constant::Statics;
 use crate::entity::*;
+use crate::names::UNNAMED;
 use crate::options::Options;
 use crate::syntax::Pos;
 use crate::tree::Statement;
-use crate::types::{Arguments, Types};
+use crate::types::{Arguments, Type, Types};
 
 /// More tokens than this are seldom declarations.
 const MOST_TOKENS_FORESEEN: usize = 1 << 18;
 
 pub use class::ClassHead;
-pub use enumeration::EnumHead;
+pub use enumeration::{EnumHead, Enumerators};
 pub use function::{Declared, FunctionTail};
 pub use layout::POINTER_SIZE;
 pub use library::IrBuiltin;
@@ -155,7 +162,7 @@ pub struct Sema<'a> {
     pending_bodies: Vec<FunctionId>,
     pub spare_statements: Vec<Vec<Statement<'a>>>,
     /// The result types of functions as they were declared, where an `auto` in them has since been replaced.
-    deduced_results: FxHashMap<FunctionId, crate::types::Type>,
+    deduced_results: FxHashMap<FunctionId, Type>,
     /// Whether any class so far needs its objects destroyed.
     pub has_destructors: bool,
     pub forbids_contraction: bool,
@@ -180,7 +187,7 @@ impl<'a> Sema<'a> {
         let one_in = |ratio: usize, fewest: usize| (tokens.len().min(MOST_TOKENS_FORESEEN) / ratio).max(fewest);
         let mut scopes = PrimaryMap::with_capacity(one_in(28, 128));
         scopes.push(Scope {
-            kind: ScopeKind::Namespace { name: crate::names::UNNAMED, is_inline: false },
+            kind: ScopeKind::Namespace { name: UNNAMED, is_inline: false },
             parent: ScopeId::GLOBAL,
             filter: 0,
             function: None,
@@ -254,7 +261,7 @@ impl<'a> Sema<'a> {
 
     #[inline]
     pub fn is_opencl(&self) -> bool {
-        self.options.dialect == crate::Dialect::OpenCl
+        self.options.dialect == Dialect::OpenCl
     }
 
     /// Whether the code here follows OpenCL C's rules. The library is C++ in every dialect.
@@ -273,7 +280,7 @@ impl<'a> Sema<'a> {
     }
 
     fn is_in_main_file(&self, pos: Pos) -> bool {
-        !self.is_library(pos) && self.tokens[pos.index()].flags.has(warpsmith_preprocess::TokenFlags::MAIN_FILE)
+        !self.is_library(pos) && self.tokens[pos.index()].flags.has(TokenFlags::MAIN_FILE)
     }
 
     #[cold]
@@ -392,7 +399,7 @@ impl<'a> Sema<'a> {
 
     /// Refuses a type with so many others inside one another that walking it could exhaust the stack.
     #[inline]
-    fn limit_depth(&mut self, ty: crate::types::Type, pos: Pos) -> Checked<()> {
+    fn limit_depth(&mut self, ty: Type, pos: Pos) -> Checked<()> {
         if self.types.depth(ty) > limits::NESTING {
             fail!(self, pos, "this type is nested more than {} deep", limits::NESTING);
         }

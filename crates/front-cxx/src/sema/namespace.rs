@@ -7,7 +7,7 @@ use super::{Checked, Sema, fail};
 use crate::entity::{Entity, Flags, ScopeId, ScopeKind};
 use crate::names;
 use crate::syntax::{Attributes, Expr, Kind, Name, Pos, Qualifier};
-use crate::types::{Type, TypeKind};
+use crate::types::{Type, TypeKind, Vector};
 
 impl<'a> Sema<'a> {
     /// Opens a namespace, for the first time or again.
@@ -117,7 +117,7 @@ impl<'a> Sema<'a> {
             TypeKind::Enum(id) if self.enums[id].name == names::UNNAMED => self.enums[id].name = name,
             TypeKind::Vector(vector) if alignment != 0 => {
                 let align = Some(alignment).filter(|&align| u64::from(align) != vector.size());
-                ty = self.types.vector_of(crate::types::Vector { align, ..vector }).with(ty.qualifiers());
+                ty = self.types.vector_of(Vector { align, ..vector }).with(ty.qualifiers());
             }
             _ => {}
         }

@@ -1,9 +1,10 @@
 //! Building typed nodes, with the conversions that need no choice.
 
-use super::{Checked, Sema, fail};
+use super::access::Access;
+use super::{Checked, Sema, fail, with_stack};
 use crate::entity::{ClassId, Flags};
 use crate::syntax::Pos;
-use crate::tree::{Category, Expr, Integer, Kind, Node};
+use crate::tree::{Category, Element, Expr, Integer, Kind, Node};
 use crate::types::{Type, TypeKind};
 
 impl<'a> Sema<'a> {
@@ -24,6 +25,10 @@ impl<'a> Sema<'a> {
 
     pub(super) fn boolean(&self, value: bool, pos: Pos) -> Node<'a> {
         self.int(i128::from(value), Type::BOOL, pos)
+    }
+
+    pub(super) fn aggregate_of(&self, elements: &[Element<'a>], ty: Type, pos: Pos) -> Node<'a> {
+        self.value(Kind::Aggregate(self.list(elements)), ty, pos)
     }
 
     /// What a pointer points to.
@@ -121,7 +126,7 @@ impl<'a> Sema<'a> {
             }
             Kind::Temporary(value) => return self.retyped(value, ty),
             Kind::Swizzle(vector, lanes) => Kind::Swizzle(self.load_scalar(vector), lanes),
-            Kind::Conditional(..) | Kind::Comma(..) => super::with_stack(|| self.load_branches(expr)),
+            Kind::Conditional(..) | Kind::Comma(..) => with_stack(|| self.load_branches(expr)),
             _ => Kind::Load(expr),
         };
         self.value(kind, ty, expr.pos)
@@ -160,11 +165,10 @@ impl<'a> Sema<'a> {
             Type::STORED_HALF => Type::FLOAT,
             ty if ty.is_integer() && ty.bits() < 32 => Type::INT,
             ty if ty.is_arithmetic() => ty,
-            ty => self
-                .types
-                .enumeration(ty)
-                .filter(|&id| !self.enums[id].is_scoped)
-                .map_or(ty, |id| self.enums[id].promoted),
+            ty => match self.types.enumeration(ty) {
+                Some(id) if !self.enums[id].is_scoped => self.enums[id].promoted,
+                _ => ty,
+            },
         }
     }
 
@@ -189,19 +193,12 @@ impl<'a> Sema<'a> {
     }
 
     /// The offset of a base that is to be converted to, if it is unambiguous and accessible.
-    pub(super) fn base_offset(
-        &mut self,
-        derived: ClassId,
-        base: ClassId,
-        checks_access: bool,
-        pos: Pos,
-    ) -> Checked<u64> {
+    pub(super) fn base_offset(&mut self, derived: ClassId, base: ClassId, access: Access, pos: Pos) -> Checked<u64> {
+        let is_hidden = |class| !self.has_access(class, Flags::PROTECTED);
         let problem = match self.base_path(derived, base) {
             None => "not a base",
             Some(path) if path.is_ambiguous => "an ambiguous base",
-            Some(path) if checks_access && path.hidden_by.is_some_and(|class| !self.has_access(class, true)) => {
-                "an inaccessible base"
-            }
+            Some(path) if access == Access::Checked && path.hidden_by.is_some_and(is_hidden) => "an inaccessible base",
             Some(path) => return Ok(path.offset),
         };
         fail!(
@@ -214,10 +211,10 @@ impl<'a> Sema<'a> {
     }
 
     /// The part of an object that is of the class `base`, as a glvalue.
-    pub(super) fn base_object(&mut self, object: Node<'a>, base: ClassId, checks_access: bool) -> Checked<Node<'a>> {
+    pub(super) fn base_object(&mut self, object: Node<'a>, base: ClassId, access: Access) -> Checked<Node<'a>> {
         let object = self.materialize(object);
         let Some(derived) = self.types.class(object.ty).filter(|&derived| derived != base) else { return Ok(object) };
-        let offset = self.base_offset(derived, base, checks_access, object.pos)?;
+        let offset = self.base_offset(derived, base, access, object.pos)?;
         let ty = self.classes[base].ty.with(object.ty.qualifiers());
         Ok(self.node(Kind::Member(object, offset), ty, object.category, object.pos))
     }

@@ -216,11 +216,8 @@ impl<'a> Sema<'a> {
         }
         let size = self.stride(pointee, pos)? as i64;
         let index = self.convert(index, if index_type.bits() > 64 { Type::LONG } else { index_type });
-        Ok(Some(self.value(
-            Kind::Offset(pointer, index, if op == BinaryOp::Add { size } else { -size }),
-            pointer.ty,
-            pos,
-        )))
+        let scale = if op == BinaryOp::Add { size } else { -size };
+        Ok(Some(self.value(Kind::Offset(pointer, index, scale), pointer.ty, pos)))
     }
 
     /// As in GNU C, a `void` pointer counts bytes.
@@ -269,7 +266,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The type to which two values that are not both arithmetic convert, to be compared or chosen between.
-    fn common_scalar_type(&mut self, left: Node<'a>, right: Node<'a>) -> Option<Type> {
+    pub(super) fn common_scalar_type(&mut self, left: Node<'a>, right: Node<'a>) -> Option<Type> {
         let takes_null = |sema: &Self, ty: Type| {
             sema.types.is_pointer(ty) || sema.types.member_pointer(ty).is_some() || ty == Type::NULLPTR
         };
@@ -341,12 +338,8 @@ impl<'a> Sema<'a> {
             return Ok(None);
         };
         let update = self.alloc(Update { target, operand, value: self.convert(value, ty) });
-        Ok(Some(self.node(
-            Kind::Update(update),
-            if category == Category::Lvalue { target.ty } else { ty },
-            category,
-            pos,
-        )))
+        let ty = if category == Category::Lvalue { target.ty } else { ty };
+        Ok(Some(self.node(Kind::Update(update), ty, category, pos)))
     }
 
     pub(super) fn prefix(&mut self, operator: T, operand: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
@@ -407,13 +400,8 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn invalid_operand(&mut self, operator: T, operand: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
-        fail!(
-            self,
-            pos,
-            "`{}` cannot be applied to `{}`",
-            operator.spelling().unwrap_or_default(),
-            self.show(operand.ty)
-        )
+        let spelling = operator.spelling().unwrap_or_default();
+        fail!(self, pos, "`{spelling}` cannot be applied to `{}`", self.show(operand.ty))
     }
 
     /// The contextual conversion to `bool`.
@@ -427,85 +415,5 @@ impl<'a> Sema<'a> {
             return Ok(self.convert(value, Type::BOOL));
         }
         self.direct_initialize(Type::BOOL, &[expr], expr.pos)
-    }
-
-    pub(super) fn conditional(
-        &mut self,
-        condition: Node<'a>,
-        then: Node<'a>,
-        otherwise: Node<'a>,
-        pos: Pos,
-    ) -> Checked<Node<'a>> {
-        let (mut then, mut otherwise) = (self.resolved(then)?, self.resolved(otherwise)?);
-        let has_class = self.types.is_class(then.ty) || self.types.is_class(otherwise.ty);
-        if then.ty != otherwise.ty && (has_class || (then.category == otherwise.category && then.ty.is(otherwise.ty))) {
-            match (self.matched_operand(then, otherwise), self.matched_operand(otherwise, then)) {
-                (Some(converted), None) => then = converted,
-                (None, Some(converted)) => otherwise = converted,
-                (None, None) if has_class => (then, otherwise) = self.converted_alternatives(then, otherwise, pos)?,
-                (Some(_), Some(_)) if has_class && !then.ty.is(otherwise.ty) => {
-                    fail!(
-                        self,
-                        pos,
-                        "`{}` and `{}` each convert to the other",
-                        self.show(then.ty),
-                        self.show(otherwise.ty)
-                    )
-                }
-                _ => {}
-            }
-        }
-        let is_bit_field = |operand: Node| {
-            bit_field_width(operand).is_some() || (operand.is_lvalue() && matches!(operand.kind, Kind::Swizzle(..)))
-        };
-        if then.ty == otherwise.ty
-            && then.category == otherwise.category
-            && !is_bit_field(then)
-            && !is_bit_field(otherwise)
-        {
-            let chosen = self.node(Kind::Conditional(condition, then, otherwise), then.ty, then.category, pos);
-            if self.types.is_composite(chosen.ty) {
-                self.mark_variables(chosen, Flags::ESCAPES);
-            }
-            return Ok(chosen);
-        }
-        let (then, otherwise) = (self.load(then)?, self.load(otherwise)?);
-        let (left, right) = (self.promoted(then.ty), self.promoted(otherwise.ty));
-        let ty = if then.ty.is(otherwise.ty) {
-            Some(then.ty.with(otherwise.ty.qualifiers()))
-        } else if left.is_arithmetic() && right.is_arithmetic() {
-            Some(common_arithmetic_type(left, right))
-        } else if self.has_vector(then, otherwise) {
-            Some(if self.types.is_vector(left) { left } else { right })
-        } else {
-            self.common_scalar_type(then, otherwise)
-        };
-        let Some(ty) = ty else {
-            fail!(self, pos, "`{}` and `{}` have no common type", self.show(then.ty), self.show(otherwise.ty))
-        };
-        let kind = Kind::Conditional(condition, self.copy_initialize(ty, then)?, self.copy_initialize(ty, otherwise)?);
-        Ok(self.value(kind, ty, pos))
-    }
-
-    /// One operand of `?:`, converted to be like the other, if it can be.
-    fn matched_operand(&mut self, operand: Node<'a>, other: Node<'a>) -> Option<Node<'a>> {
-        let is_related = self.is_related(operand.ty, other.ty, operand.pos);
-        let keeps_qualifiers = other.ty.qualifiers().contains(operand.ty.qualifiers());
-        if is_related && keeps_qualifiers && !other.is_prvalue() && operand.category == other.category {
-            let object = match self.types.class(other.ty) {
-                Some(base) => self.quietly(|sema| sema.base_object(operand, base, true))?,
-                None => operand,
-            };
-            return Some(self.viewed_as(object, other.ty, other.category));
-        }
-        let has_class = self.types.is_class(operand.ty) || self.types.is_class(other.ty);
-        if !has_class
-            || (is_related && !keeps_qualifiers)
-            || (!is_related && self.is_related(other.ty, operand.ty, operand.pos))
-        {
-            return None;
-        }
-        let ty = if self.types.is_class(other.ty) { other.ty } else { self.types.decayed(other.ty) };
-        self.quietly(|sema| sema.copy_initialize(ty, operand)).map(|value| self.retyped(value, ty))
     }
 }

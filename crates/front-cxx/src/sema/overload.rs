@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
-use warpsmith_base::{Diagnostic, Symbol};
+use warpsmith_base::{Diagnostic, Span, Symbol};
 
 use super::conversion::{Conversion, UserConversions};
 use super::{Checked, Failed, Sema, fail};
@@ -46,6 +46,15 @@ pub(super) struct Candidate {
     pub conversions: SmallVec<[Conversion; 3]>,
     /// For a conversion function: from its result to the type that is wanted.
     pub result: Option<Conversion>,
+}
+
+impl Candidate {
+    pub fn function(&self) -> Option<FunctionId> {
+        match self.callee {
+            Callee::Function(id) => Some(id),
+            Callee::Builtin(_) => None,
+        }
+    }
 }
 
 pub(super) type Candidates = SmallVec<[Candidate; 4]>;
@@ -121,16 +130,14 @@ impl<'a> Sema<'a> {
         let mut known = SmallVec::<[(usize, Type, Option<Conversion>); 16]>::new();
         for &form in forms {
             // A function with the same parameters takes the built-in operator's place.
-            let replaces = |candidate: &Candidate| {
-                let is_plain = |id: FunctionId| self.functions[id].instance.is_none();
-                matches!(candidate.callee, Callee::Function(id) if is_plain(id) && self.signature(id).parameters == form)
-            };
-            if candidates[..functions].iter().any(replaces) {
+            let replaces =
+                |id: FunctionId| self.functions[id].instance.is_none() && self.signature(id).parameters == form;
+            if candidates[..functions].iter().filter_map(Candidate::function).any(replaces) {
                 continue;
             }
             let convert = |(index, &operand): (usize, &Node<'a>)| {
-                if let Some(entry) = known.iter().find(|entry| (entry.0, entry.1) == (index, form[index])) {
-                    return entry.2;
+                if let Some(&(.., conversion)) = known.iter().find(|&&(at, to, _)| at == index && to == form[index]) {
+                    return conversion;
                 }
                 let conversion = self.implicit_conversion(operand, form[index], UserConversions::Allowed);
                 known.push((index, form[index], conversion));
@@ -254,10 +261,9 @@ impl<'a> Sema<'a> {
         });
         let only = exact.next().filter(|_| exact.next().is_none())?;
         let parameters = self.signature(only).parameters;
-        (is_plain(only)
-            && parameters.len() == request.arguments.len()
-            && parameters.iter().all(|ty| ty.is_arithmetic()))
-        .then_some(only)
+        let takes_values =
+            parameters.len() == request.arguments.len() && parameters.iter().all(|ty| ty.is_arithmetic());
+        (is_plain(only) && takes_values).then_some(only)
     }
 
     #[cold]
@@ -291,9 +297,7 @@ impl<'a> Sema<'a> {
         if self.is_quiet {
             return Failed;
         }
-        let function =
-            |candidate: &Candidate| if let Callee::Function(id) = candidate.callee { Some(id) } else { None };
-        let functions: Vec<_> = candidates.iter().filter_map(function).collect();
+        let functions: Vec<_> = candidates.iter().filter_map(Candidate::function).collect();
         let message = format!(
             "more than one {} suits {}",
             self.show_callee(name, functions.first()),
@@ -316,11 +320,8 @@ impl<'a> Sema<'a> {
         let mut diagnostic = Diagnostic::error(self.span(pos), message);
         for &id in functions.iter().take(CANDIDATE_NOTES) {
             let Function { pos, flags, .. } = self.functions[id];
-            let span = if self.is_library(pos) || flags.contains(Flags::IMPLICIT) {
-                warpsmith_base::Span::NONE
-            } else {
-                self.span(pos)
-            };
+            let span =
+                if self.is_library(pos) || flags.contains(Flags::IMPLICIT) { Span::NONE } else { self.span(pos) };
             diagnostic = diagnostic.with_note(span, format!("a candidate is `{}`", self.show_function(id)));
         }
         self.report(diagnostic)
@@ -369,7 +370,8 @@ impl<'a> Sema<'a> {
     /// A function as an lvalue or, after `&`, its address.
     pub(super) fn function_value(&mut self, set: &Overloads<'a>, function: FunctionId, pos: Pos) -> Checked<Node<'a>> {
         self.use_function(function, pos)?;
-        let (ty, flags) = (self.function_type(function, pos)?, self.functions[function].flags);
+        let ty = self.function_type(function, pos)?;
+        let flags = self.functions[function].flags;
         if flags.contains(Flags::METHOD) {
             if !set.is_address || set.object.is_some() {
                 fail!(self, pos, "the member function `{}` must be called", self.show_name(set.name));

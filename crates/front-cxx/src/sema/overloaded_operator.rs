@@ -218,8 +218,8 @@ impl<'a> Sema<'a> {
     }
 
     fn binary_forms(&mut self, operator: T, left: Node<'a>, right: Node<'a>) -> Checked<Forms> {
-        let ((mut lefts, left_others), (mut rights, right_others)) =
-            (self.value_types(left)?, self.value_types(right)?);
+        let (mut lefts, left_others) = self.value_types(left)?;
+        let (mut rights, right_others) = self.value_types(right)?;
         let pointers =
             |all: &TypeList| all.iter().copied().filter(|&ty| self.types.is_pointer(ty)).collect::<TypeList>();
         let (left_pointers, right_pointers) = (pointers(&left_others), pointers(&right_others));

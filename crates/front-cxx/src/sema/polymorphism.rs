@@ -7,8 +7,9 @@
 use smallvec::SmallVec;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::access::Access;
 use super::list::Elements;
-use super::{Checked, Failed, Sema, fail};
+use super::{Checked, Failed, Sema, fail, with_stack};
 use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, Traits};
 use crate::syntax::Pos;
 use crate::tree::{Category, Element, Kind, Node};
@@ -46,13 +47,11 @@ impl<'a> Sema<'a> {
 
     /// A class's own table starts as that of its first base that has one.
     fn inherit_table(&mut self, class: ClassId) {
-        let inherited = self.classes[class]
-            .bases
-            .iter()
-            .map(|base| self.classes[base.class].virtuals())
-            .find(|all| !all.is_empty());
-        if let (true, Some(inherited)) = (self.classes[class].virtuals().is_empty(), inherited.map(<[_]>::to_vec)) {
-            self.classes[class].extra().virtuals = inherited;
+        let mut tables = self.classes[class].bases.iter().map(|base| self.classes[base.class].virtuals());
+        if self.classes[class].virtuals().is_empty()
+            && let Some(first) = tables.find(|table| !table.is_empty())
+        {
+            self.classes[class].extra().virtuals = first.to_vec();
         }
     }
 
@@ -100,7 +99,8 @@ impl<'a> Sema<'a> {
             let theirs = self.signature(other).result;
             let offset = match target(self, own).zip(target(self, theirs)) {
                 Some((derived, base)) => {
-                    self.complete_class(derived, pos).and_then(|()| self.base_offset(derived, base, false, pos))?
+                    self.complete_class(derived, pos)?;
+                    self.base_offset(derived, base, Access::Ignored, pos)?
                 }
                 None => u64::from(own != theirs),
             };
@@ -118,25 +118,20 @@ impl<'a> Sema<'a> {
 
     /// The tables of an object of this class, its own first.
     pub fn virtual_tables(&self, class: ClassId) -> Vec<Table> {
-        let own: Vec<_> = self.classes[class]
-            .virtuals()
-            .iter()
-            .copied()
-            .filter(|&id| self.functions[id].class == Some(class))
-            .collect();
+        let mut own = self.classes[class].virtuals().to_vec();
+        own.retain(|&id| self.functions[id].class == Some(class));
         let mut tables = Vec::new();
         for base in self.classes[class].bases.iter().filter(|base| !self.classes[base.class].virtuals().is_empty()) {
-            tables.extend(super::with_stack(|| self.virtual_tables(base.class)).into_iter().map(|table| {
-                let final_overrider = |(function, offset): (FunctionId, u64)| {
-                    own.iter()
-                        .find(|&&id| self.overrides(id, function))
-                        .map_or((function, base.offset + offset), |&id| (id, 0))
-                };
-                Table {
-                    offset: base.offset + table.offset,
-                    entries: table.entries.into_iter().map(final_overrider).collect(),
+            for mut table in with_stack(|| self.virtual_tables(base.class)) {
+                table.offset += base.offset;
+                for (function, offset) in &mut table.entries {
+                    match own.iter().find(|&&id| self.overrides(id, *function)) {
+                        Some(&overrider) => (*function, *offset) = (overrider, 0),
+                        None => *offset += base.offset,
+                    }
                 }
-            }));
+                tables.push(table);
+            }
         }
         if tables.is_empty() && !own.is_empty() {
             tables.push(Table { offset: 0, entries: Vec::new() });
@@ -170,9 +165,7 @@ impl<'a> Sema<'a> {
             return known;
         }
         let Function { name, ty, pos, owner, .. } = self.functions[function];
-        let id =
-            self.new_function(name, ty, Flags::IMPLICIT | Flags::METHOD | Flags::INLINE | Flags::DEFINED, pos, owner);
-        (self.functions[id].definition, self.functions[id].scope) = (Definition::Forwarding(function), owner);
+        let id = self.new_helper(name, ty, Definition::Forwarding(function), pos, owner);
         self.function_instances.insert((function, &[]), id);
         id
     }

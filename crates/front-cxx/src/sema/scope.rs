@@ -6,6 +6,7 @@ use warpsmith_base::Symbol;
 
 use super::{Checked, Sema, fail};
 use crate::entity::{ClassId, Entity, FunctionId, Scope, ScopeId, ScopeKind};
+use crate::names::UNNAMED;
 use crate::syntax::{Declarator, ParameterKind, Pos, TemplateParameter};
 use crate::types::{Argument, Arguments, Placeholder, TypeKind};
 
@@ -200,7 +201,7 @@ impl<'a> Sema<'a> {
     /// Declares a name that nothing but a class or enumeration in the scope may already have.
     pub(super) fn bind_once(&mut self, scope: ScopeId, name: Symbol, pos: Pos, entity: Entity<'a>) -> Checked<()> {
         let clashes = |earlier: Entity| !matches!(earlier, Entity::Tag(_) | Entity::Poisoned);
-        if name != crate::names::UNNAMED && self.earlier_declarations(scope, name, pos).any(clashes) {
+        if name != UNNAMED && self.earlier_declarations(scope, name, pos).any(clashes) {
             fail!(self, pos, "`{}` is already declared in this scope", self.text(name));
         }
         self.bind(scope, name, pos, entity);

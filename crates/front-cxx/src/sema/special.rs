@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::access::Access;
 use super::conversion::Style;
 use super::list::Elements;
 use super::{Checked, Failed, Sema, Task, fail};
@@ -113,13 +114,13 @@ impl<'a> Sema<'a> {
             }
         }
         if traits.intersects(Traits::DECLARES_MOVE | Traits::DECLARES_MOVE_ASSIGNMENT) {
-            self.classes[id].traits.set(
-                Traits::COMPLEX_COPY,
-                traits.contains(Traits::COMPLEX_COPY) || !traits.contains(Traits::DECLARES_COPY),
-            );
-            let is_complex =
-                traits.contains(Traits::COMPLEX_ASSIGNMENT) || !traits.contains(Traits::DECLARES_COPY_ASSIGNMENT);
-            self.classes[id].traits.set(Traits::COMPLEX_ASSIGNMENT, is_complex);
+            // The copies that are not declared are then deleted.
+            if !traits.contains(Traits::DECLARES_COPY) {
+                self.classes[id].traits |= Traits::COMPLEX_COPY;
+            }
+            if !traits.contains(Traits::DECLARES_COPY_ASSIGNMENT) {
+                self.classes[id].traits |= Traits::COMPLEX_ASSIGNMENT;
+            }
         }
         if traits.contains(Traits::POLYMORPHIC) { self.finish_virtual_functions(id) } else { Ok(()) }
     }
@@ -129,19 +130,11 @@ impl<'a> Sema<'a> {
         self.classes[class].traits |= Traits::NOT_AGGREGATE;
     }
 
-    fn add_implicit(
-        &mut self,
-        class: ClassId,
-        name: Symbol,
-        result: Type,
-        parameters: &[Type],
-        is_deleted: bool,
-    ) -> FunctionId {
+    fn add_implicit(&mut self, class: ClassId, name: Symbol, result: Type, parameters: &[Type]) -> FunctionId {
         let (scope, pos) = (self.classes[class].scope, self.classes[class].pos);
         let ty = self.types.function(Signature::new(result, self.list(parameters)));
-        let mut flags =
+        let flags =
             Flags::IMPLICIT | Flags::DEFAULTED | Flags::METHOD | Flags::INLINE | Flags::CONSTEXPR | Flags::DEFINED;
-        flags.set(Flags::DELETED | Flags::SETTLED, is_deleted);
         let id = self.in_scope(scope, |sema| sema.new_function(name, ty, flags, pos, scope));
         self.functions[id].definition = Definition::Defaulted;
         self.bind_function(scope, id, pos);
@@ -154,13 +147,13 @@ impl<'a> Sema<'a> {
         let moves = Traits::DECLARES_MOVE | Traits::DECLARES_MOVE_ASSIGNMENT;
         if !traits.contains(declared_copy) {
             let source = self.types.reference(ty.as_const());
-            self.add_implicit(class, name, result, &[source], traits.intersects(moves));
+            let copy = self.add_implicit(class, name, result, &[source]);
+            self.functions[copy].flags.set(Flags::DELETED | Flags::SETTLED, traits.intersects(moves));
         }
-        if !traits
-            .intersects(moves | Traits::DECLARES_COPY | Traits::DECLARES_COPY_ASSIGNMENT | Traits::DECLARES_DESTRUCTOR)
-        {
+        let copies = Traits::DECLARES_COPY | Traits::DECLARES_COPY_ASSIGNMENT;
+        if !traits.intersects(moves | copies | Traits::DECLARES_DESTRUCTOR) {
             let source = self.types.rvalue_reference(ty);
-            self.add_implicit(class, name, result, &[source], false);
+            self.add_implicit(class, name, result, &[source]);
         }
     }
 
@@ -169,7 +162,7 @@ impl<'a> Sema<'a> {
         if state == ClassState::Complete && !traits.contains(Traits::CONSTRUCTORS_ADDED) {
             self.classes[class].traits |= Traits::CONSTRUCTORS_ADDED;
             if !traits.contains(Traits::DECLARES_CONSTRUCTOR) {
-                self.add_implicit(class, names::CONSTRUCTOR, Type::VOID, &[], false);
+                self.add_implicit(class, names::CONSTRUCTOR, Type::VOID, &[]);
             }
             self.add_implicit_transfers(class, names::CONSTRUCTOR, Type::VOID, Traits::DECLARES_COPY);
         }
@@ -186,13 +179,13 @@ impl<'a> Sema<'a> {
 
     pub fn destructor(&mut self, class: ClassId) -> FunctionId {
         let declared = self.functions_in(self.classes[class].scope, names::DESTRUCTOR).first().copied();
-        declared.unwrap_or_else(|| self.add_implicit(class, names::DESTRUCTOR, Type::VOID, &[], false))
+        declared.unwrap_or_else(|| self.add_implicit(class, names::DESTRUCTOR, Type::VOID, &[]))
     }
 
     /// Whether the end of an object's life has any effect.
     #[inline]
     pub fn needs_destruction(&self, ty: Type) -> bool {
-        let class = self.types.class(self.types.innermost_element(ty).0);
+        let class = self.types.innermost_class(ty);
         class.is_some_and(|class| self.classes[class].traits.contains(Traits::NEEDS_DESTRUCTION))
     }
 
@@ -232,9 +225,13 @@ impl<'a> Sema<'a> {
         bases.chain(self.initialized_fields(class).into_iter().map(Subobject::Field)).collect()
     }
 
+    fn is_reference_member(&self, part: Subobject) -> bool {
+        matches!(part, Subobject::Field(field) if self.types.is_reference(self.fields[field].ty))
+    }
+
     pub(super) fn subobject_of(&mut self, object: Node<'a>, part: Subobject) -> Checked<Node<'a>> {
         match part {
-            Subobject::Base(base) => self.base_object(object, base, false),
+            Subobject::Base(base) => self.base_object(object, base, Access::Ignored),
             Subobject::Field(field) => Ok(self.own_field(object, field, object.pos)),
         }
     }
@@ -246,13 +243,15 @@ impl<'a> Sema<'a> {
             fail!(self, pos, "only a special member function can be defaulted")
         };
         let this = self.this_of_type(ty, pos);
-        let (mut statements, mut parameters, mut source) = (Vec::new(), SmallVec::<[VariableId; 1]>::new(), this);
+        let mut statements = Vec::new();
+        let mut parameters = SmallVec::<[VariableId; 1]>::new();
+        let mut source = this;
         if let Some(&parameter) = self.signature(id).parameters.first() {
             parameters.push(self.new_variable(names::UNNAMED, parameter, Flags::AUTOMATIC | Flags::PARAMETER, pos));
             source = self.variable_expression(parameters[0], pos)?;
             source = self.viewed_as(source, source.ty, self.category_of(parameter));
         }
-        let is_union = self.classes[class].key == ClassKey::Union;
+        let is_union = self.classes[class].is_union();
         let mut is_trivial = !self.classes[class].traits.contains(Traits::POLYMORPHIC);
         match kind {
             Special::Destructor => {
@@ -275,13 +274,11 @@ impl<'a> Sema<'a> {
             }
             Special::CopyAssignment | Special::MoveAssignment => {
                 for part in self.subobjects(class) {
-                    if matches!(part, Subobject::Field(field) if self.types.is_reference(self.fields[field].ty)) {
+                    if self.is_reference_member(part) {
                         return Err(Failed);
                     }
-                    let (target, value) = (
-                        self.subobject_of(self.deref(this, Category::Lvalue), part)?,
-                        self.subobject_of(source, part)?,
-                    );
+                    let target = self.subobject_of(self.deref(this, Category::Lvalue), part)?;
+                    let value = self.subobject_of(source, part)?;
                     is_trivial &= self.assign_member(target, value, &mut statements)?;
                 }
                 statements.push(Statement::Return(Some(this)));
@@ -357,17 +354,15 @@ impl<'a> Sema<'a> {
     ) -> Checked<()> {
         let this = self.this_of_type(self.classes[class].ty, pos);
         self.push_initializations(this, &self.table_elements(class, pos), statements);
-        for part in self
-            .subobjects(class)
-            .into_iter()
-            .filter(|_| self.classes[class].key != ClassKey::Union)
-            .collect::<Vec<_>>()
-        {
-            if matches!(part, Subobject::Field(field) if self.types.is_reference(self.fields[field].ty)) {
+        if self.classes[class].is_union() {
+            return Ok(());
+        }
+        for part in self.subobjects(class) {
+            if self.is_reference_member(part) {
                 continue;
             }
             let object = self.subobject_of(self.deref(this, Category::Lvalue), part)?;
-            if let Some(inner) = self.types.class(self.types.innermost_element(object.ty).0)
+            if let Some(inner) = self.types.innermost_class(object.ty)
                 && self.classes[inner].traits.contains(Traits::RESTRICTED_DESTRUCTOR)
             {
                 let destructor = self.destructor(inner);
@@ -389,7 +384,7 @@ impl<'a> Sema<'a> {
     ) {
         let ty = self.types.pointee(this.ty).unwrap_or(Type::VOID);
         for element in elements {
-            let part = self.value(Kind::Aggregate(self.list(&[*element])), ty, element.value.pos);
+            let part = self.aggregate_of(&[*element], ty, element.value.pos);
             statements.push(Statement::Expr(self.value(Kind::Initialize(this, part), this.ty, element.value.pos)));
         }
     }
@@ -404,12 +399,15 @@ impl<'a> Sema<'a> {
         let given = |part: Subobject| overrides.iter().find(|(other, _)| *other == part).map(|&(_, value)| value);
         let mut elements = Elements::new();
         for base in self.classes[class].bases {
-            let value = given(Subobject::Base(base.class))
-                .map_or_else(|| self.construct(base.class, &[], Style::Direct, pos), Ok)?;
+            let value = match given(Subobject::Base(base.class)) {
+                Some(value) => value,
+                None => self.construct(base.class, &[], Style::Direct, pos)?,
+            };
             elements.push(Element::at(base.offset, value));
         }
         elements.extend(self.table_elements(class, pos));
-        let (fields, is_union) = (self.initialized_fields(class), self.classes[class].key == ClassKey::Union);
+        let fields = self.initialized_fields(class);
+        let is_union = self.classes[class].is_union();
         let is_chosen = is_union && fields.iter().any(|&id| given(Subobject::Field(id)).is_some());
         for id in fields {
             let field = self.fields[id];
@@ -422,9 +420,9 @@ impl<'a> Sema<'a> {
                 }
                 (None, Some(inner)) => match self.member_elements(inner, overrides, pos)? {
                     parts if parts.is_empty() => continue,
-                    parts => self.value(Kind::Aggregate(self.list(&parts)), field.ty.unqualified(), pos),
+                    parts => self.aggregate_of(&parts, field.ty.unqualified(), pos),
                 },
-                (None, None) if is_union || matches!(self.types.element(field.ty), Some((_, None))) => continue,
+                (None, None) if is_union || self.types.is_unbounded_array(field.ty) => continue,
                 (None, None) if self.types.is_reference(field.ty) => {
                     fail!(self, pos, "the reference `{}` is not initialised", self.text(field.name))
                 }
@@ -458,15 +456,11 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Checked<Node<'a>> {
         let owner = self.functions[constructor].class.ok_or(Failed)?;
-        let base = self.classes[class]
-            .bases
-            .iter()
-            .find(|base| self.base_path(base.class, owner).is_some())
-            .ok_or(Failed)?
-            .class;
-        let overrides =
-            Overrides::from_slice(&[(Subobject::Base(base), self.construct_with(base, constructor, arguments, pos)?)]);
+        let mut bases = self.classes[class].bases.iter().map(|base| base.class);
+        let base = bases.find(|&base| self.base_path(base, owner).is_some()).ok_or(Failed)?;
+        let value = self.construct_with(base, constructor, arguments, pos)?;
+        let overrides = Overrides::from_slice(&[(Subobject::Base(base), value)]);
         let elements = self.in_scope(self.classes[class].scope, |sema| sema.member_elements(class, &overrides, pos))?;
-        Ok(self.value(Kind::Aggregate(self.list(&elements)), self.classes[class].ty, pos))
+        Ok(self.aggregate_of(&elements, self.classes[class].ty, pos))
     }
 }

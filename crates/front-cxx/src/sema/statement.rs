@@ -4,6 +4,7 @@ use warpsmith_base::Diagnostic;
 use warpsmith_preprocess::TokenKind as T;
 
 use super::{Checked, Failed, Sema, fail};
+use crate::Dialect;
 use crate::entity::{Flags, VariableId};
 use crate::names;
 use crate::syntax::{self, Pos};
@@ -157,8 +158,8 @@ impl<'a> Sema<'a> {
                 self.call_member_or_associated(range, names::END_OF_RANGE, None, pos)?,
             ),
         };
-        let (cursor, end) =
-            (self.hidden_variable(Type::AUTO, begin, statements)?, self.hidden_variable(Type::AUTO, end, statements)?);
+        let cursor = self.hidden_variable(Type::AUTO, begin, statements)?;
+        let end = self.hidden_variable(Type::AUTO, end, statements)?;
         let (current, end) = (self.variable_expression(cursor, pos)?, self.variable_expression(end, pos)?);
         let differs = self.binary(T::BangEqual, current, end, pos)?;
         let cursor = self.alloc(syntax::Expr { kind: syntax::Kind::Variable(cursor), pos });
@@ -209,7 +210,7 @@ impl<'a> Sema<'a> {
                 None
             }
             b'0'..=b'9' if !is_output => None,
-            b'v' | b's' | b'a' if self.options.dialect != crate::Dialect::Cuda && value.ty.bits() <= 64 => None,
+            b'v' | b's' | b'a' if self.options.dialect != Dialect::Cuda && value.ty.bits() <= 64 => None,
             b'h' => Some(2),
             b'r' | b'f' => Some(4),
             b'l' | b'd' => Some(8),

@@ -5,7 +5,7 @@ use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
 use super::lookup::{NameClass, Want, template_parameter};
-use super::{Checked, Failed, Sema, fail};
+use super::{Checked, Failed, Sema, fail, with_stack};
 use crate::entity::{Entity, ScopeId, ScopeKind, TemplateId};
 use crate::names;
 use crate::syntax::{self, BaseType, Operand, ParameterKind, Pos, TemplateParameter};
@@ -197,7 +197,7 @@ impl<'a> Sema<'a> {
                     all.extend((0..count as i64).map(|value| Written::Argument(Argument::Value(Type::INT, value))));
                 }
                 syntax::Kind::Builtin(names::INTEGER_PACK, _) => all.push(self.opaque_expansion(operand)),
-                _ => all.push(super::with_stack(|| self.written_argument(operand))?),
+                _ => all.push(with_stack(|| self.written_argument(operand))?),
             }
         }
         Ok(all)
@@ -291,8 +291,7 @@ impl<'a> Sema<'a> {
         written: &[Written<'a>],
         pos: Pos,
     ) -> Checked<Option<Arguments<'a>>> {
-        let parameters =
-            Parameters { list: self.templates[template].parameters, scope: self.templates[template].scope };
+        let parameters = self.parameters_of(template);
         let mut bound = ArgumentList::new();
         let mut rest = written;
         for (index, parameter) in parameters.list.iter().enumerate() {

@@ -3,8 +3,9 @@
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
-use super::{Checked, Sema, fail};
-use crate::entity::{ClassKey, Flags, Traits};
+use super::call::Dispatch;
+use super::{Checked, Failed, Sema, fail};
+use crate::entity::{ClassKey, Flags, ScopeId, Traits};
 use crate::names;
 use crate::syntax::Pos;
 use crate::tree::{Kind, Node};
@@ -15,7 +16,7 @@ impl<'a> Sema<'a> {
         let operation = match (name, types) {
             (names::IS_SAME, &[one, other]) => return Ok(one == other),
             (names::IS_BASE_OF, &[base, derived]) => {
-                let is_class = self.types.class(base).is_some_and(|id| self.classes[id].key != ClassKey::Union);
+                let is_class = self.types.class(base).is_some_and(|id| !self.classes[id].is_union());
                 return Ok(is_class && self.is_related(derived, base, pos));
             }
             (names::IS_CONVERTIBLE_TO, &[from, to]) if from.is(Type::VOID) || to.is(Type::VOID) => {
@@ -51,12 +52,12 @@ impl<'a> Sema<'a> {
 
     /// Tries an operation as if from outside every class.
     fn attempt(&mut self, operation: impl FnOnce(&mut Self) -> Checked<Node<'a>>) -> Option<Node<'a>> {
-        self.in_scope(crate::entity::ScopeId::GLOBAL, |sema| sema.quietly(|sema| sema.unevaluated(operation)))
+        self.in_scope(ScopeId::GLOBAL, |sema| sema.quietly(|sema| sema.unevaluated(operation)))
     }
 
     fn declval(&mut self, ty: Type, pos: Pos) -> Checked<Node<'a>> {
         if ty.is(Type::VOID) {
-            return Err(super::Failed);
+            return Err(Failed);
         }
         let reference = self.types.rvalue_reference(ty);
         Ok(self.invented(reference, pos))
@@ -100,7 +101,7 @@ impl<'a> Sema<'a> {
             let has_size = sema.quietly(|sema| sema.layout(ty, pos)).is_some();
             has_size
                 && (class.is_none()
-                    || sema.attempt(|sema| sema.destroy(sema.invented(element, pos), false, pos)).is_some())
+                    || sema.attempt(|sema| sema.destroy(sema.invented(element, pos), Dispatch::Direct, pos)).is_some())
         };
         let is_made_trivially = |sema: &mut Self| sema.construction(element, &[], pos).is_some_and(is_trivial);
         Ok(match name {
@@ -143,14 +144,8 @@ impl<'a> Sema<'a> {
             .map(|&id| self.value_bytes(self.fields[id].ty).filter(|_| self.fields[id].bits.is_none()));
         let parts = class.bases.iter().map(|base| self.value_bytes(self.classes[base.class].ty)).chain(fields);
         let sizes: Vec<u64> = parts.collect::<Option<_>>()?;
-        Some(
-            count
-                * if class.key == ClassKey::Union {
-                    sizes.into_iter().min().unwrap_or(0)
-                } else {
-                    sizes.into_iter().sum()
-                },
-        )
+        let one = if class.is_union() { sizes.into_iter().min().unwrap_or(0) } else { sizes.into_iter().sum() };
+        Some(count * one)
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::lookup::Want;
-use super::{Checked, Declared, Failed, Sema, fail};
+use super::{Checked, Declared, Failed, Sema, fail, with_stack};
 use crate::entity::{Declaration, Entity, Flags, ScopeKind, TemplateKind, VariableId};
 use crate::names;
 use crate::options::Standard;
@@ -11,10 +11,16 @@ use crate::syntax::{
     self, AttributeKind, BaseType, FunctionPart, Name, Noexcept, Operand, Parameter, Part, Pos, Specifiers, TypeId,
 };
 use crate::tree::{Category, Node};
-use crate::types::{Argument, Qualifiers, Signature, Type, TypeKind};
+use crate::types::{Argument, Qualifiers, RefQualifier, Signature, Type, TypeKind};
 
 /// The most that an alignment may be.
 const MAX_ALIGNMENT: i128 = 1 << 20;
+/// What suits every built-in type: the alignment that `malloc`, `alloca` and a bare `aligned` give.
+pub(super) const FUNDAMENTAL_ALIGNMENT: u32 = 16;
+
+pub(super) fn is_alignment(bytes: i128) -> bool {
+    (1..=MAX_ALIGNMENT).contains(&bytes) && bytes.count_ones() == 1
+}
 
 impl<'a> Sema<'a> {
     pub fn type_of(&mut self, ty: &TypeId<'a>) -> Checked<Type> {
@@ -225,11 +231,11 @@ impl<'a> Sema<'a> {
     }
 
     fn is_qualified_function(&self, ty: Type) -> bool {
-        self.types.signature(ty).is_some_and(|it| !it.qualifiers.is_empty() || it.ref_qualifier != Default::default())
+        self.types.signature(ty).is_some_and(|it| !it.qualifiers.is_empty() || it.ref_qualifier != RefQualifier::None)
     }
 
     fn array_of(&mut self, element: Type, length: Option<&'a Operand<'a>>, pos: Pos) -> Checked<Type> {
-        let is_unbounded = matches!(self.types.element(element), Some((_, None)));
+        let is_unbounded = self.types.is_unbounded_array(element);
         if self.types.is_reference(element) || self.types.is_function(element) || element.is(Type::VOID) || is_unbounded
         {
             fail!(self, pos, "there are no arrays of `{}`", self.show(element));
@@ -241,7 +247,8 @@ impl<'a> Sema<'a> {
         }
         let length = self.integer_constant(operand.expr)?;
         // An array of no elements is an extension that substitution does not allow.
-        if length < i128::from(self.is_quiet) || length > i128::from(i64::MAX) {
+        let least = if self.is_quiet { 1 } else { 0 };
+        if length < least || length > i128::from(i64::MAX) {
             fail!(self, operand.start, "an array cannot have {length} elements");
         }
         Ok(self.types.array(element, Some(length as u64)))
@@ -301,7 +308,7 @@ impl<'a> Sema<'a> {
         types: &mut SmallVec<[Type; 8]>,
     ) -> Checked<()> {
         if parameter.packs.is_empty() {
-            types.push(super::with_stack(|| self.parameter_type(parameter))?);
+            types.push(with_stack(|| self.parameter_type(parameter))?);
             return Ok(());
         }
         let is_regular = self.expand_patterns(parameter.packs, parameter.pos, |sema, is_open| {
@@ -416,7 +423,7 @@ impl<'a> Sema<'a> {
         let mut greatest = 0;
         for attribute in attributes.iter().filter(|attribute| attribute.kind == AttributeKind::Aligned) {
             if attribute.operands.is_empty() {
-                greatest = greatest.max(16);
+                greatest = greatest.max(FUNDAMENTAL_ALIGNMENT);
             }
             self.for_each_element(attribute.operands, |sema, operand| {
                 greatest = greatest.max(sema.alignment_operand(operand)?);
@@ -432,7 +439,7 @@ impl<'a> Sema<'a> {
             return Ok(self.layout(self.types.without_reference(ty), operand.pos)?.align);
         }
         let value = self.integer_constant(operand)?;
-        if value != 0 && !((1..=MAX_ALIGNMENT).contains(&value) && value.count_ones() == 1) {
+        if value != 0 && !is_alignment(value) {
             fail!(self, operand.pos, "an alignment must be a power of two up to {MAX_ALIGNMENT}, not {value}");
         }
         Ok(value as u32)

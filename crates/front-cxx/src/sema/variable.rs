@@ -1,17 +1,15 @@
-//! Declaring and initialising variables, and structured bindings.
+//! Declaring and initialising variables.
 
-use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 
 use super::initialize::Arguments;
-use super::lookup::Want;
 use super::{Checked, Failed, Sema, Task, fail};
 use crate::constant::Constant;
 use crate::entity::*;
 use crate::names;
 use crate::syntax::{BaseType, Declarator, Initializer, Pos};
-use crate::tree::{Category, Kind, Node, Statement, Written};
-use crate::types::{Argument, Qualifiers, Type};
+use crate::tree::{Expr, Kind, Node, Statement};
+use crate::types::{Qualifiers, Type};
 
 impl<'a> Sema<'a> {
     pub(super) fn new_variable(&mut self, name: Symbol, ty: Type, flags: Flags, pos: Pos) -> VariableId {
@@ -34,7 +32,8 @@ impl<'a> Sema<'a> {
         mut ty: Type,
         has_initializer: bool,
     ) -> Checked<VariableId> {
-        let (name, pos) = (declarator.name.map_or(names::UNNAMED, |name| name.symbol), declarator.pos);
+        let name = declarator.name.map_or(names::UNNAMED, |name| name.symbol);
+        let pos = declarator.pos;
         let (scope, mut flags) = (self.owner_scope(self.scope), declarator.flags());
         if flags.contains(Flags::CONSTEXPR) {
             ty = self.types.qualified(ty, Qualifiers::CONST);
@@ -55,10 +54,8 @@ impl<'a> Sema<'a> {
         let is_qualified = declarator.name.is_some_and(|name| name.is_qualified());
         let is_in_class = !is_local && !is_qualified && self.class_of_scope(scope).is_some();
         flags.set(Flags::AUTOMATIC, is_local && !flags.intersects(Flags::STATIC | Flags::EXTERN | Flags::MEMORY_SPACE));
-        flags.set(
-            Flags::DEFINED,
-            has_initializer || flags.contains(Flags::INLINE) || !(flags.contains(Flags::EXTERN) || is_in_class),
-        );
+        let is_only_declared = flags.contains(Flags::EXTERN) || is_in_class;
+        flags.set(Flags::DEFINED, has_initializer || flags.contains(Flags::INLINE) || !is_only_declared);
 
         let is_linked = !is_local || (flags.contains(Flags::EXTERN) && !flags.contains(Flags::SHARED));
         let home = if is_local { self.enclosing_namespace(scope) } else { scope };
@@ -96,7 +93,7 @@ impl<'a> Sema<'a> {
 
     /// Whether a variable is a namespace's, with internal linkage.
     pub fn is_unit_local_variable(&self, id: VariableId) -> bool {
-        let crate::entity::Variable { flags, ty, scope, .. } = self.variables[id];
+        let Variable { flags, ty, scope, .. } = self.variables[id];
         let (owner, element) = (self.owner_scope(scope), self.types.innermost_element(ty).0);
         let is_constant = (ty.is_const() || element.is_const()) && !ty.is_volatile() && !element.is_volatile();
         let is_own_constant = is_constant && !flags.intersects(Flags::EXTERN | Flags::INLINE | Flags::C_LINKAGE);
@@ -125,7 +122,7 @@ impl<'a> Sema<'a> {
         {
             fail!(self, pos, "`{}` is already defined", self.text(earlier.name));
         }
-        if matches!(self.types.element(earlier.ty), Some((_, None))) {
+        if self.types.is_unbounded_array(earlier.ty) {
             self.variables[id].ty = ty;
         }
         self.variables[id].flags |= flags - Flags::EXTERN;
@@ -180,7 +177,7 @@ impl<'a> Sema<'a> {
         self.variables[id].initializer = VariableInitializer::Unchecked(self.alloc((initializer, self.scope)));
         self.variables[id].value = Progress::Unchecked;
         let ty = self.variables[id].ty;
-        if self.types.has_auto(ty) || matches!(self.types.element(ty), Some((_, None))) {
+        if self.types.has_auto(ty) || self.types.is_unbounded_array(ty) {
             self.variable_initializer(id, pos)?;
         }
         Ok(())
@@ -239,7 +236,7 @@ impl<'a> Sema<'a> {
             fail!(self, pos, "`{}` needs an initialiser", self.text(name));
         }
         let value = self.initialize(ty, &arguments, pos)?;
-        if let Some((_, None)) = self.types.element(ty) {
+        if self.types.is_unbounded_array(ty) {
             self.variables[id].ty = value.ty.with(ty.qualifiers());
         }
         self.check_destructible(ty, pos)?;
@@ -256,10 +253,7 @@ impl<'a> Sema<'a> {
         let (value, syntax) = match (arguments, syntax) {
             (&Arguments::Copy(value), Initializer::Copy(syntax)) => (value, Some(syntax)),
             (&Arguments::Direct(&[value]), _) => (value, None),
-            (Arguments::Braces(list), _) if matches!(list.kind, Kind::List([_])) => match list.kind {
-                Kind::List(&[value]) => (value, None),
-                _ => return Err(Failed),
-            },
+            (Arguments::Braces(Expr { kind: Kind::List([value]), .. }), _) => (*value, None),
             _ => fail!(self, pos, "`auto` needs one value to take its type from"),
         };
         let ty = self.deduce_auto(ty, value, syntax)?;
@@ -282,121 +276,6 @@ impl<'a> Sema<'a> {
         let value = self.copy_initialize(ty, value)?;
         let id = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::DEFINED, value.pos);
         statements.push(Statement::Declare(id, value));
-        Ok(id)
-    }
-
-    pub fn declare_bindings(
-        &mut self,
-        declarator: &Declarator<'a>,
-        names: &[(Pos, Symbol)],
-        initializer: Initializer<'a>,
-        statements: &mut Vec<Statement<'a>>,
-    ) -> Checked<()> {
-        let pos = declarator.pos;
-        if self.current_function().is_none() {
-            fail!(self, pos, "structured bindings are supported only inside functions");
-        }
-        let declared = self.type_of(&declarator.ty)?;
-        let arguments = self.check_initializer(initializer)?;
-        let holder = match arguments {
-            Arguments::Copy(array) if declared.is(Type::AUTO) && self.types.is_array(array.ty) => {
-                let id = self.new_variable(names::UNNAMED, array.ty.with(declared.qualifiers()), Flags::AUTOMATIC, pos);
-                statements.push(Statement::Declare(id, self.copy_of_member(array)?));
-                id
-            }
-            _ => {
-                let ty = self.deduce_from_initializer(declared, initializer, &arguments, pos)?;
-                let id = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC, pos);
-                statements.push(Statement::Declare(id, self.initialize(ty, &arguments, pos)?));
-                id
-            }
-        };
-        let ty = self.types.without_reference(self.variables[holder].ty);
-        let mut parts = SmallVec::<[Entity; 4]>::new();
-        if let Some((_, length)) = self.types.element(ty) {
-            parts.extend(
-                (0..length.unwrap_or(0).min(names.len() as u64 + 1) as u32)
-                    .map(|it| Entity::Alias(holder, AliasPart::Element(it))),
-            );
-        } else if let Some(size) = self.tuple_size(ty, pos) {
-            for index in 0..size.min(names.len() as i128 + 1) {
-                parts.push(Entity::Variable(self.tuple_binding(holder, index as i64, pos, statements)?));
-            }
-        } else if let Some(mut class) = self.types.class(ty) {
-            self.complete_class(class, pos)?;
-            while let ([], Some(base)) = (&self.classes[class].fields[..], self.classes[class].bases.first()) {
-                class = base.class;
-            }
-            parts
-                .extend(self.classes[class].fields.iter().map(|&field| Entity::Alias(holder, AliasPart::Field(field))));
-        }
-        if parts.len() != names.len() {
-            fail!(self, pos, "`{}` does not have {} parts to bind", self.show(ty), names.len());
-        }
-        names.iter().zip(parts).try_for_each(|(&(pos, name), part)| self.bind_once(self.scope, name, pos, part))
-    }
-
-    /// A member of `std::Template<arguments...>`.
-    fn standard_trait(
-        &mut self,
-        template: Symbol,
-        arguments: &[Written<'a>],
-        member: Symbol,
-        pos: Pos,
-    ) -> Checked<Entity<'a>> {
-        let template = self.standard_template(template).ok_or(Failed)?;
-        let ty = self.specialize_type(template, arguments, pos)?;
-        let class = self.types.class(ty).ok_or(Failed)?;
-        self.complete_class(class, pos)?;
-        self.lookup_member(class, member, pos)?.ok_or(Failed)
-    }
-
-    pub(super) fn standard_template(&mut self, name: Symbol) -> Option<TemplateId> {
-        let find = |sema: &mut Self, scope, name| {
-            sema.quietly(|sema| sema.lookup_in(scope, name, Pos::ANYWHERE, Want::TypeOrNamespace))?
-        };
-        let Entity::Namespace(standard) = find(self, ScopeId::GLOBAL, names::STD)? else { return None };
-        if let Entity::Template(id) = find(self, standard, name)? { Some(id) } else { None }
-    }
-
-    fn tuple_size(&mut self, ty: Type, pos: Pos) -> Option<i128> {
-        self.quietly(|sema| {
-            // The library's `tuple_size<const T>` would see a specialisation for `T` that comes after this body.
-            let template = sema.standard_template(names::TUPLE_SIZE).ok_or(Failed)?;
-            let plain = sema.specialize_type(template, &[Written::Argument(Argument::Type(ty.unqualified()))], pos)?;
-            let plain = sema.types.class(plain).ok_or(Failed)?;
-            if !sema.try_to_complete(plain, pos)? && sema.is_defined_later(plain) {
-                return Err(Failed);
-            }
-            let size =
-                sema.standard_trait(names::TUPLE_SIZE, &[Written::Argument(Argument::Type(ty))], names::VALUE, pos)?;
-            let size = sema.entity_expression(size, &crate::syntax::Name::plain(names::VALUE, pos))?;
-            sema.integer_value(size)
-        })
-    }
-
-    fn tuple_binding(
-        &mut self,
-        holder: VariableId,
-        index: i64,
-        pos: Pos,
-        statements: &mut Vec<Statement<'a>>,
-    ) -> Checked<VariableId> {
-        let mut object = self.variable_expression(holder, pos)?;
-        let arguments =
-            [Written::Argument(Argument::Value(Type::SIZE, index)), Written::Argument(Argument::Type(object.ty))];
-        let Some(Entity::Type(element)) =
-            self.quietly(|sema| sema.standard_trait(names::TUPLE_ELEMENT, &arguments, names::TYPE, pos))
-        else {
-            fail!(self, pos, "`std::tuple_element<{index}, {}>` has no `type`", self.show(object.ty))
-        };
-        if !matches!(self.types.kind(self.variables[holder].ty), crate::types::TypeKind::Reference(_)) {
-            object = self.viewed_as(object, object.ty, Category::Xvalue);
-        }
-        let value = self.call_member_or_associated(object, names::GET, Some(self.list(&arguments[..1])), pos)?;
-        let ty = if value.is_lvalue() { self.types.reference(element) } else { self.types.rvalue_reference(element) };
-        let id = self.hidden_variable(ty, value, statements)?;
-        self.variables[id].flags |= Flags::IMPLICIT;
         Ok(id)
     }
 }

@@ -45,11 +45,12 @@ impl<'a> Sema<'a> {
             Some(length) => length,
             None => Argument::Value(Type::INT, self.integer_constant(expr)?.clamp(-1, i64::MAX.into()) as i64),
         };
-        let (Argument::Value(_, length), false) = (length, self.types.is_dependent(element)) else {
-            return Ok(self
-                .types
-                .intern(TypeKind::DependentVector(element, self.alloc(length), style))
-                .with(qualifiers));
+        let length = match length {
+            Argument::Value(_, known) if !self.types.is_dependent(element) => known,
+            _ => {
+                let pattern = TypeKind::DependentVector(element, self.alloc(length), style);
+                return Ok(self.types.intern(pattern).with(qualifiers));
+            }
         };
         if !element.is_arithmetic() || element.bits() > 64 || matches!(element, Type::BOOL | Type::LONG_DOUBLE) {
             fail!(self, pos, "there are no vectors of `{}`", self.show(element));
@@ -113,7 +114,8 @@ impl<'a> Sema<'a> {
         {
             return self.copy_initialize(ty, only);
         }
-        let ((element, lanes), (mut parts, given)) = (self.types.shape(ty), self.vector_parts(ty, values, pos)?);
+        let (element, lanes) = self.types.shape(ty);
+        let (mut parts, given) = self.vector_parts(ty, values, pos)?;
         parts.extend((given..lanes).map(|_| self.value(Kind::Zero, element, pos)));
         Ok(self.value(Kind::Vector(self.list(&parts)), ty.unqualified(), pos))
     }
@@ -123,7 +125,8 @@ impl<'a> Sema<'a> {
         if let &[only] = values {
             return self.cast(T::OpenParen, ty, only, pos);
         }
-        let (lanes, (parts, given)) = (self.types.shape(ty).1, self.vector_parts(ty, values, pos)?);
+        let lanes = self.types.shape(ty).1;
+        let (parts, given) = self.vector_parts(ty, values, pos)?;
         if given < lanes {
             fail!(self, pos, "`{}` needs {lanes} values, and this has {given}", self.show(ty));
         }
@@ -132,7 +135,9 @@ impl<'a> Sema<'a> {
 
     /// The values as elements and vectors of elements, and how many lanes they fill.
     fn vector_parts(&mut self, ty: Type, values: &[Node<'a>], pos: Pos) -> Checked<(SmallVec<[Node<'a>; 16]>, u16)> {
-        let ((element, lanes), mut parts, mut given) = (self.types.shape(ty), SmallVec::new(), 0);
+        let (element, lanes) = self.types.shape(ty);
+        let mut parts = SmallVec::new();
+        let mut given = 0;
         for &value in values {
             let (own_element, count) = self.types.shape(value.ty);
             let is_run = count > 1 && own_element == element && self.is_opencl();
@@ -162,12 +167,10 @@ impl<'a> Sema<'a> {
         let (element, count) = self.types.shape(object.ty);
         let ty = self.types.lanes_of(element, lanes.len() as u16).with(object.ty.qualifiers());
         match lanes[..] {
-            [lane] if !object.is_prvalue() && lane < count => self.node(
-                Kind::Member(object, u64::from(lane) * u64::from(element.bits() / 8)),
-                ty,
-                object.category,
-                pos,
-            ),
+            [lane] if !object.is_prvalue() && lane < count => {
+                let offset = u64::from(lane) * u64::from(element.bits() / 8);
+                self.node(Kind::Member(object, offset), ty, object.category, pos)
+            }
             _ => self.node(Kind::Swizzle(object, self.list(&lanes)), ty, object.category, pos),
         }
     }

@@ -74,7 +74,8 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn vector_prefix(&mut self, operator: T, operand: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
-        let (value, (element, _)) = (self.load_scalar(operand), self.types.shape(operand.ty));
+        let value = self.load_scalar(operand);
+        let (element, _) = self.types.shape(operand.ty);
         let result = match operator {
             T::Plus => Some(value),
             T::Minus => Some(self.value(Kind::Unary(UnaryOp::Negate, value), value.ty, pos)),

@@ -88,7 +88,8 @@ impl<'a> Sema<'a> {
             }
             (DataFunction::Load(access), &[offset, pointer]) => {
                 let Some(object) = self.accessed_lanes(access, offset, pointer, pos)? else { return Ok(None) };
-                let (value, floats) = (self.load_scalar(object), self.types.lanes_of(Type::FLOAT, access.lanes));
+                let value = self.load_scalar(object);
+                let floats = self.types.lanes_of(Type::FLOAT, access.lanes);
                 let plain = self.types.lanes_of(self.types.shape(value.ty).0, access.lanes);
                 Ok(Some(if access.is_half { self.convert(value, floats) } else { self.retyped(value, plain) }))
             }
@@ -119,7 +120,8 @@ impl<'a> Sema<'a> {
         if value.ty == Type::BOOL || self.types.is_enum(value.ty) {
             value = self.convert(value, self.promoted(value.ty));
         }
-        let (Conversion { element, saturates, rounding }, (from, given)) = (conversion, self.types.shape(value.ty));
+        let Conversion { element, saturates, rounding } = conversion;
+        let (from, given) = self.types.shape(value.ty);
         if !from.is_arithmetic() || given != lanes {
             return Ok(None);
         }
@@ -144,7 +146,8 @@ impl<'a> Sema<'a> {
         pointer: Node<'a>,
         pos: Pos,
     ) -> Checked<Option<Node<'a>>> {
-        let (Access { lanes, is_half, is_aligned }, pointer) = (access, self.load(pointer)?);
+        let Access { lanes, is_half, is_aligned } = access;
+        let pointer = self.load(pointer)?;
         let suits = |element: &Type| {
             if is_half { element.is(Type::FLOAT16) } else { element.is_arithmetic() && !element.is(Type::BOOL) }
         };
@@ -154,7 +157,8 @@ impl<'a> Sema<'a> {
         // The fourth element of an aligned three need not exist, so nothing may read it.
         vector.align = (!is_aligned || lanes == 3).then_some(vector.lane_size() as u32);
         let object = if lanes == 1 { element } else { self.types.vector_of(vector).with(element.qualifiers()) };
-        let (offset, ty) = (self.copy_initialize(Type::SIZE, offset)?, self.types.pointer(object));
+        let offset = self.copy_initialize(Type::SIZE, offset)?;
+        let ty = self.types.pointer(object);
         Ok(Some(self.deref(self.value(Kind::Offset(pointer, offset, stride as i64), ty, pos), Category::Lvalue)))
     }
 }

@@ -11,20 +11,25 @@ use crate::syntax::Pos;
 use crate::tree::{Kind, Node};
 use crate::types::Type;
 
-/// Whether there is a function of this name for floats, and whether for integers. `None` if there is neither.
-pub(super) fn kinds_of(name: &str) -> Option<(bool, bool)> {
-    let is_declared = |suffix| !warpsmith_devlib::declarations(&["__cl_", name, suffix].concat()).is_empty();
-    Some((is_declared("_f32"), is_declared("_u32"))).filter(|&(floats, integers)| floats || integers)
+pub(super) fn takes_floats(name: &str) -> bool {
+    is_declared(name, "_f32")
+}
+
+pub(super) fn takes_integers(name: &str) -> bool {
+    is_declared(name, "_u32")
+}
+
+fn is_declared(name: &str, suffix: &str) -> bool {
+    !warpsmith_devlib::declarations(&["__cl_", name, suffix].concat()).is_empty()
 }
 
 impl<'a> Sema<'a> {
     /// The type that the specification calls `gentype`, or its element. Vectors decide it before scalars, and floats
     /// before integers.
     fn generic_element(&self, name: &str, arguments: &[Node<'a>]) -> Option<Type> {
-        let (takes_floats, takes_integers) = kinds_of(name)?;
         let shapes = || arguments.iter().map(|argument| self.types.shape(argument.ty));
         let has_float = shapes().any(|(element, _)| element.is_float());
-        let wants_float = takes_floats && (has_float || !takes_integers);
+        let wants_float = takes_floats(name) && (has_float || !takes_integers(name));
         let is_candidate = |&(element, _): &(Type, u16)| {
             if wants_float { element.is_float() } else { self.promoted(element).is_integer() }
         };

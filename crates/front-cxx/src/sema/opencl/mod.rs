@@ -13,16 +13,16 @@ use warpsmith_base::Symbol;
 
 use super::atomic::{AtomicName, Family};
 use super::lookup::Want;
-use super::overload::Request;
+use super::overload::{Candidates, Request};
 use super::{Checked, Sema, fail};
-use crate::entity::{Entity, FunctionId, ScopeId};
+use crate::entity::{Entity, Flags, FunctionId, ScopeId};
 use crate::names;
 use crate::syntax::{Declarator, Pos};
 use crate::tree::{Node, Overloads};
 use crate::types::{Signature, Type};
 use data::DataFunction;
 
-/// Each element type, with the suffix of the library's functions for it.
+/// The name of each element type, the suffix of the library's functions for it, and the type.
 const ELEMENTS: [(&str, &str, Type); 11] = [
     ("char", "i8", Type::CHAR),
     ("uchar", "u8", Type::UNSIGNED_CHAR),
@@ -47,7 +47,11 @@ const UNSUPPORTED: [(&str, &[&str]); 4] = [
 
 /// The number at the end of a name such as `float4`, which is 1 if there is none.
 fn lanes_spelled(digits: &str) -> Option<u16> {
-    [("", 1), ("2", 2), ("3", 3), ("4", 4), ("8", 8), ("16", 16)].iter().find(|it| it.0 == digits).map(|it| it.1)
+    match digits {
+        "" => Some(1),
+        "2" | "3" | "4" | "8" | "16" => digits.parse().ok(),
+        _ => None,
+    }
 }
 
 /// The element and lanes of a type such as `uint` or `float4`.
@@ -109,7 +113,8 @@ impl<'a> Sema<'a> {
             Some((element, lanes)) => Some(Entity::Type(self.types.lanes_of(element, lanes))),
             None if name == names::PRINTF
                 || DataFunction::parse(text).is_some()
-                || lanewise::kinds_of(text).is_some() =>
+                || lanewise::takes_floats(text)
+                || lanewise::takes_integers(text) =>
             {
                 Some(Entity::Builtin(name))
             }
@@ -131,12 +136,12 @@ impl<'a> Sema<'a> {
         pos: Pos,
     ) -> Checked<Node<'a>> {
         let is_own = !self.is_library(self.functions[set.functions[0]].pos);
-        let is_overloadable = |&id: &FunctionId| self.functions[id].flags.contains(crate::entity::Flags::OVERLOADABLE);
+        let is_overloadable = |&id: &FunctionId| self.functions[id].flags.contains(Flags::OVERLOADABLE);
         if is_own
             && set.functions.iter().any(is_overloadable)
             && let Some(builtin) = self.opencl_name(set.name)?
         {
-            let (mut candidates, request) = (Default::default(), Request::new(arguments, pos));
+            let (mut candidates, request) = (Candidates::new(), Request::new(arguments, pos));
             set.functions.iter().for_each(|&function| self.add_candidate(&mut candidates, function, &request));
             let is_exact =
                 candidates.iter().any(|it| it.conversions.iter().all(|conversion| conversion.is_near_exact()));

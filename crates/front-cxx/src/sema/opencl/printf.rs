@@ -18,15 +18,19 @@ impl<'a> Sema<'a> {
         let text = self.types.pointer(Type::CHAR.as_const());
         let format = self.copy_initialize(text, format)?;
         let mut rest = self.evaluate_string(format)?;
-        let (mut plain, mut values, mut next) = (Vec::new(), SmallVec::<[Node; 8]>::from_slice(values), 0);
+        let mut plain = Vec::new();
+        let mut values = SmallVec::<[Node; 8]>::from_slice(values);
+        let mut next = 0;
         while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
             plain.extend(rest.split_off(..percent).unwrap_or_default());
             let mut take = |skipped: usize, characters: &[u8]| {
                 let length = skipped + run_of(rest.get(skipped..).unwrap_or_default(), characters);
                 rest.split_off(..length).unwrap_or_default()
             };
-            let (start, marker, count, size) =
-                (take(1, b"-+ #.0123456789"), take(0, b"v"), take(0, b"0123456789"), take(0, b"hl"));
+            let start = take(1, b"-+ #.0123456789");
+            let marker = take(0, b"v");
+            let count = take(0, b"0123456789");
+            let size = take(0, b"hl");
             let conversion = take(1, b"");
             let value = values.get_mut(next).filter(|_| conversion != b"%");
             next += usize::from(value.is_some());
@@ -41,9 +45,8 @@ impl<'a> Sema<'a> {
             // The lanes are promoted, so they first take the sign that the conversion reads them with.
             if element.is_integer() {
                 let signed = if element.bits() == 8 { Type::SIGNED_CHAR } else { element.signed_of_size() };
-                let ty = self
-                    .types
-                    .lanes_of(if matches!(conversion, b"d" | b"i") { signed } else { signed.to_unsigned() }, lanes);
+                let read_as = if matches!(conversion, b"d" | b"i") { signed } else { signed.to_unsigned() };
+                let ty = self.types.lanes_of(read_as, lanes);
                 let lanes = self.load_scalar(value);
                 *value = self.convert(lanes, ty);
             }
