@@ -3,6 +3,8 @@
 //! A lane that is off writes nothing, so a register need only be kept from its first mention to its last, and to the
 //! end of any loop that it was alive before and is mentioned in. What reads at time `2n` writes at `2n + 1`.
 
+use std::collections::BTreeSet;
+
 use warpsmith_isa_r600::{GPRS, Space};
 
 use crate::code::{Code, Inst, Mark, Place, Reg, RegData};
@@ -32,6 +34,15 @@ struct Spans {
 }
 
 impl Spans {
+    fn new(code: &Code) -> Spans {
+        let initial = |reg: &RegData| Span {
+            start: if reg.is_input() { 0 } else { NEVER },
+            end: 0,
+            is_needed: reg.gpr.is_some(),
+        };
+        Spans { spans: code.regs.iter().map(initial).collect(), time: 2, loops: Vec::new() }
+    }
+
     fn mention(&mut self, reg: Reg, time: u32, is_needed: bool) {
         let span = &mut self.spans[reg.index()];
         let before = std::mem::replace(&mut span.end, time);
@@ -65,32 +76,62 @@ impl Spans {
             }
             Item::Fetches(fetches) => fetches.iter().for_each(|fetch| self.inst(fetch)),
             Item::Control(inst) => self.inst(inst),
-            Item::Mark(Mark::Loop(carried)) => {
+            Item::Mark(mark) => self.mark(mark),
+        }
+    }
+
+    fn mark(&mut self, mark: &Mark) {
+        match mark {
+            Mark::Loop(carried) => {
                 carried.iter().for_each(|&reg| self.mention(reg, self.time, false));
                 self.time += 2;
                 self.loops.push((self.time, Vec::new()));
             }
-            Item::Mark(Mark::EndLoop) => {
+            Mark::EndLoop => {
                 let (_, lasting) = self.loops.pop().expect("the marks are nested");
                 lasting.iter().for_each(|reg| self.spans[reg.index()].end = self.time);
                 self.time += 2;
             }
-            Item::Mark(_) => {}
+            _ => {}
         }
     }
 }
 
-fn spans(code: &Code, scheduled: &Scheduled) -> Vec<Span> {
-    let initial =
-        |reg: &RegData| Span { start: if reg.is_input() { 0 } else { NEVER }, end: 0, is_needed: reg.gpr.is_some() };
-    let mut spans = Spans { spans: code.regs.iter().map(initial).collect(), time: 2, loops: Vec::new() };
-    scheduled.items.iter().for_each(|item| spans.item(item));
-    spans.spans
+/// What to spill before any scheduling, if the code in its own order needs far more channels than there are.
+pub fn sure_victims(code: &Code) -> Option<Vec<Reg>> {
+    const CHANNELS: usize = 4 * GPRS as usize;
+    if code.regs.len() < 2 * CHANNELS {
+        return None;
+    }
+    let mut spans = Spans::new(code);
+    for run in &code.runs {
+        run.insts.iter().for_each(|inst| spans.inst(inst));
+        run.then.iter().for_each(|mark| spans.mark(mark));
+    }
+    let can_spill = |&reg: &usize| spans.spans[reg].is_needed && code.regs[reg].gpr.is_none();
+    let mut order: Vec<usize> = (0..code.regs.len()).filter(can_spill).collect();
+    order.sort_by_key(|&reg| spans.spans[reg].start);
+    // The rest are left for the scheduler, and for what stands in for the victims.
+    let room = CHANNELS * 7 / 8 - code.array_words as usize;
+    let (mut alive, mut victims) = (BTreeSet::new(), Vec::new());
+    for reg in order {
+        let Span { start, end, .. } = spans.spans[reg];
+        while alive.first().is_some_and(|&(end, _)| end < start) {
+            alive.pop_first();
+        }
+        if alive.len() == room {
+            victims.extend(alive.pop_last().map(|(_, longest)| Reg(longest as u32)));
+        }
+        alive.insert((end, reg));
+    }
+    Some(victims).filter(|victims| victims.len() > CHANNELS)
 }
 
 /// An error lists registers that must be spilled for the rest to fit.
 pub fn allocate(code: &Code, scheduled: &Scheduled) -> Result<Allocation, Vec<Reg>> {
-    let spans = &spans(code, scheduled);
+    let mut spans = Spans::new(code);
+    scheduled.items.iter().for_each(|item| spans.item(item));
+    let spans = &spans.spans;
     let channel = |reg: usize| usize::from(scheduled.channels[reg].unwrap_or(0));
     // For each GPR and channel: the last time that it is in use, and by which register.
     let mut busy = [[(0, None::<Reg>); 4]; GPRS as usize];

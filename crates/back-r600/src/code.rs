@@ -144,11 +144,13 @@ pub struct Inst {
     pub results: SmallVec<[Reg; 4]>,
     pub sources: SmallVec<[Operand; 3]>,
     pub effects: Effects,
+    /// The spilled register that it loads or stores. Accesses to different ones may pass each other.
+    pub spilled: Option<Reg>,
 }
 
 impl Inst {
     pub fn new(kind: Kind, results: &[Reg], sources: &[Operand], effects: Effects) -> Inst {
-        Inst { kind, results: results.into(), sources: sources.into(), effects }
+        Inst { kind, results: results.into(), sources: sources.into(), effects, spilled: None }
     }
 
     pub fn alu(opcode: Opcode, results: &[Reg], sources: &[Operand]) -> Inst {

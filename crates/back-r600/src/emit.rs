@@ -29,20 +29,20 @@ struct Emitter<'a> {
 pub fn emit(code: &Code, scheduled: &Scheduled, allocation: &Allocation, config: &mut Config) -> Program {
     // The fetch shader is called through the stack.
     config.stack_entries = u32::from(config.role == Role::VertexShader);
-    let is_wait = |item: &Item| matches!(item, Item::Control(Inst { kind: Kind::Flow(Opcode::WaitAck), .. }));
-    let is_scratch =
-        |item: &Item| matches!(item, Item::Control(Inst { kind: Kind::Store { opcode: Opcode::MemScratch, .. }, .. }));
-    let (waits, channels) =
-        (scheduled.items.iter().any(|item| is_wait(item) || is_scratch(item)), &scheduled.channels[..]);
-    let (controls, stack, branches, loops) = Default::default();
+    let is_waiting =
+        |kind| matches!(kind, Kind::Flow(Opcode::WaitAck) | Kind::Store { opcode: Opcode::MemScratch, .. });
+    let waits = scheduled.items.iter().any(|item| matches!(item, Item::Control(inst) if is_waiting(inst.kind)));
+    let channels = &scheduled.channels[..];
+    let (controls, (stack, branches, loops)) = (Vec::with_capacity(scheduled.items.len() + 1), Default::default());
     let mut emitter = Emitter { code, channels, allocation, config, waits, controls, stack, branches, loops };
     for item in &scheduled.items {
         let control = match item {
             Item::Alu { bundles, locks } => emitter.alu_clause(bundles, locks),
-            Item::Fetches(insts) => Control::Fetch {
-                opcode: insts[0].fetch_clause(code.processor),
-                fetches: insts.iter().flat_map(|it| emitter.fetches(it)).collect(),
-            },
+            Item::Fetches(insts) => {
+                let mut fetches = Vec::with_capacity(insts.len());
+                insts.iter().for_each(|inst| fetches.extend(emitter.fetches(inst)));
+                Control::Fetch { opcode: insts[0].fetch_clause(code.processor), fetches }
+            }
             Item::Control(inst) => emitter.control(inst),
             Item::Mark(mark) => {
                 emitter.mark(mark);

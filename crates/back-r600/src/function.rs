@@ -7,7 +7,7 @@ use warpsmith_ir::{Function, Module, SpecialRegister, Stage, Type};
 use warpsmith_isa_r600::abi::{self, Config, Implicit, Launching, Role};
 use warpsmith_isa_r600::{Feature, LDS_BYTES, Processor, Program};
 
-use crate::allocate::{Allocation, allocate};
+use crate::allocate::{Allocation, allocate, sure_victims};
 use crate::code::Code;
 use crate::emit::emit;
 use crate::lower::lower;
@@ -98,6 +98,7 @@ pub fn compile<'a>(
     if code.scratch_elements > MOST_SCRATCH_ELEMENTS {
         return Err(too_much_scratch());
     }
+    code.runs = Vec::new();
     if verifies {
         replay::check(&code, &scheduled, &allocation).expect("each read finds its value");
     }
@@ -118,6 +119,9 @@ pub fn compile<'a>(
 
 /// Schedules freely, then nearly in order, and then spills, until the registers fit.
 fn fit(code: &mut Code) -> Option<(Scheduled, Allocation)> {
+    if let Some(victims) = sure_victims(code).filter(|_| code.processor.has(Feature::Compute)) {
+        spill(code, &victims);
+    }
     for round in 0..WINDOWS.len() + SPILLING_ROUNDS {
         let scheduled = schedule(code, WINDOWS[round.min(WINDOWS.len() - 1)]);
         match allocate(code, &scheduled) {

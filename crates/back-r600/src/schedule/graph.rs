@@ -55,6 +55,11 @@ pub fn build(insts: &[Inst], registers: &mut [History]) -> Vec<Node> {
     for (at, inst) in (0..).zip(insts) {
         inst.read_regs().for_each(|reg| registers[reg.index()].read(&mut nodes, at));
         inst.results.iter().for_each(|reg| registers[reg.index()].write(&mut nodes, at, true));
+        match (inst.spilled, inst.kind) {
+            (Some(reg), Kind::Fetch { .. }) => registers[reg.index()].read(&mut nodes, at),
+            (Some(reg), _) => registers[reg.index()].write(&mut nodes, at, false),
+            (None, _) => {}
+        }
         for (class, history) in classes.iter_mut().enumerate() {
             if inst.effects.writes >> class & 1 == 1 {
                 history.write(&mut nodes, at, false);
@@ -69,6 +74,7 @@ pub fn build(insts: &[Inst], registers: &mut [History]) -> Vec<Node> {
         nodes[at].height = nodes[at].successors.iter().map(through).max().unwrap_or(0);
         inst.read_regs()
             .chain(inst.results.iter().copied())
+            .chain(inst.spilled)
             .for_each(|reg: Reg| registers[reg.index()] = History::default());
     }
     nodes

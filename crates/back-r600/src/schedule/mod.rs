@@ -27,7 +27,7 @@ const MOST_REFUSALS: u32 = 12;
 pub enum Item {
     Alu { bundles: Vec<Slots>, locks: Locks },
     Fetches(Vec<Inst>),
-    Control(Inst),
+    Control(Box<Inst>),
     Mark(Mark),
 }
 
@@ -150,8 +150,10 @@ impl<'a> Scheduler<'a> {
     }
 
     fn close_clause(&mut self) {
-        let Clause { bundles, locks, .. } = std::mem::take(&mut self.clause);
+        let Clause { mut bundles, locks, .. } = std::mem::take(&mut self.clause);
         if !bundles.is_empty() {
+            // Bundles are large, and code that spills has a clause for every one or two.
+            bundles.shrink_to_fit();
             self.out.items.push(Item::Alu { bundles, locks });
         }
     }
@@ -211,7 +213,7 @@ impl<'a> Scheduler<'a> {
         while let Some(position) = self.ready.iter().position(is_control) {
             let at = self.ready.swap_remove(position);
             self.settle_sources(&insts[at as usize]);
-            self.push(Item::Control(insts[at as usize].clone()));
+            self.push(Item::Control(Box::new(insts[at as usize].clone())));
             self.issue(at);
             self.release(at, false);
             any = true;
