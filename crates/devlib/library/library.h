@@ -1,7 +1,8 @@
 // The library's root. Its macros exist only at build time: programs see the expanded declarations.
 //
 // Each declaration is parsed alone, when a program first looks its name up, so order does not matter and every
-// overload of a name costs a little in each compile that uses the name.
+// overload of a name costs a little in each compile that uses the name. A class's friends are cut out of it, and each
+// is parsed when its own name is looked up.
 
 // Compiled and optimised once a process, and then copied into callers. The name cannot be overloaded with another such.
 #define ROUTINE [[ws::library]]
