@@ -358,7 +358,8 @@ impl Types {
             for (index, &member) in self[list].iter().enumerate() {
                 *out += if index > 0 { ", " } else { "" };
                 if out.len() > LONG {
-                    return *out += "...";
+                    *out += "...";
+                    return;
                 }
                 self.write(out, member);
             }

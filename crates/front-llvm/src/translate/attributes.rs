@@ -69,10 +69,12 @@ impl Annotations {
     }
 
     pub fn function_attributes(&self, unit: &Unit, symbol: u32) -> Attributes {
-        let inlining = match () {
-            () if attribute(unit, symbol, "noinline").is_some() => Inlining::Never,
-            () if attribute(unit, symbol, "alwaysinline").is_some() => Inlining::Always,
-            () => Inlining::Allowed,
+        let inlining = if attribute(unit, symbol, "noinline").is_some() {
+            Inlining::Never
+        } else if attribute(unit, symbol, "alwaysinline").is_some() {
+            Inlining::Always
+        } else {
+            Inlining::Allowed
         };
         let Some(function) = unit.symbols[symbol as usize].function().filter(|_| self.is_kernel(unit, symbol)) else {
             return Attributes { inlining, ..Attributes::default() };

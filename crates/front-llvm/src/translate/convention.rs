@@ -146,7 +146,9 @@ impl Convention {
         if role == Role::Kernel && (result != TypeId::VOID || is_variadic) {
             return Err(error(span, "a kernel must return `void`, and cannot be variadic"));
         }
-        let (mut signature, mut params, mut results) = (Signature::default(), Vec::new(), Vec::new());
+        let mut signature = Signature::default();
+        let mut params = Vec::new();
+        let mut results = Vec::new();
         for (index, &ty) in param_types.iter().enumerate() {
             params.push(Passing::declare(types, ty, list.param(index), role, &mut signature.params, span)?);
         }

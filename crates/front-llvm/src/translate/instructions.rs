@@ -117,8 +117,8 @@ impl Translator<'_, '_> {
         let (op, mode) = match op {
             Op::Or if flags.contains(Flags::DISJOINT) => (Op::Add, Mode::NSW | Mode::NUW),
             Op::Add | Op::Sub | Op::Mul | Op::Shl => {
-                let (signed, unsigned) =
-                    (flags.contains(Flags::NO_SIGNED_WRAP), flags.contains(Flags::NO_UNSIGNED_WRAP));
+                let signed = flags.contains(Flags::NO_SIGNED_WRAP);
+                let unsigned = flags.contains(Flags::NO_UNSIGNED_WRAP);
                 (op, Mode::NSW.when(signed) | Mode::NUW.when(unsigned))
             }
             _ => (op, Mode::NONE),
@@ -147,7 +147,9 @@ impl Translator<'_, '_> {
 
     /// The cast must be valid for these types.
     pub(super) fn cast(&mut self, cast: Cast, operand: Operand, to: TypeId) -> Result<Parts> {
-        let (types, from, parts) = (self.types, self.type_of(operand), self.operand(operand)?);
+        let types = self.types;
+        let from = self.type_of(operand);
+        let parts = self.operand(operand)?;
         let (source, result) = (types[from].lane, types[to].lane);
         if cast == Cast::Bit {
             if source == result {

@@ -179,7 +179,8 @@ impl<'t, 'a> Translator<'t, 'a> {
     /// An operand's parts, each with the type that its own type says.
     #[inline]
     fn fitted_operand(&mut self, operand: Operand) -> Result<Parts> {
-        let (mut parts, ty) = (self.operand(operand)?, self.types[self.type_of(operand)].part);
+        let mut parts = self.operand(operand)?;
+        let ty = self.types[self.type_of(operand)].part;
         if ty.is_pointer() {
             parts.iter_mut().for_each(|part| *part = self.fit(*part, ty));
         }

@@ -18,11 +18,14 @@ const VOTES: [(&str, Op); 4] =
 
 impl Translator<'_, '_> {
     pub(super) fn reflect(&mut self, call: &Call) -> Result<Parts> {
-        let pointer = self.takes(call, "p").and_then(|()| self.pointer(call.arguments[0]))?;
+        self.takes(call, "p")?;
+        let pointer = self.pointer(call.arguments[0])?;
         let Some(name) = self.string_at(pointer) else { return self.fail("`__nvvm_reflect` needs a constant string") };
-        let (options, flag) = (self.linker.options, |name| module_flag(&self.units[0], name));
+        let options = self.linker.options;
+        let flag = |name| module_flag(&self.units[0], name);
         // A module with this flag is meant for LLVM, which answers from flags alone. libNVVM answers from its options.
-        let (flushes, is_for_llvm) = (flag("nvvm-reflect-ftz"), flag("nvvm-reflect-ftz").is_some());
+        let flushes = flag("nvvm-reflect-ftz");
+        let is_for_llvm = flushes.is_some();
         let answer = match name {
             b"__CUDA_ARCH" => options.cuda_arch.into(),
             b"__CUDA_FTZ" => flushes.unwrap_or(0) | u64::from(options.float.flush_denormals),
@@ -36,7 +39,6 @@ impl Translator<'_, '_> {
 
     /// `words` follow `llvm.nvvm.`.
     pub(super) fn nvvm_intrinsic(&mut self, call: &Call, words: &[&str]) -> Known {
-        let is_unsigned = words.get(1).is_some_and(|suffix| suffix.starts_with('u'));
         let relaxed = Mode::RELAXED | Mode::DEVICE_SCOPE;
         match words {
             ["reflect", ..] => self.reflect(call),
@@ -44,7 +46,9 @@ impl Translator<'_, '_> {
             ["shfl", rest @ ..] => self.shuffle_across_warp(call, rest),
             ["vote", "sync"] | ["vote", _] => self.vote(call, words[1]),
             ["match", "all", "sync", ..] => {
-                let (_, mask, value) = (self.takes(call, "wi")?, self.scalar(call, 0)?, self.scalar(call, 1)?);
+                self.takes(call, "wi")?;
+                let mask = self.scalar(call, 0)?;
+                let value = self.scalar(call, 1)?;
                 let lanes = self.out.emit(Op::MatchAll, Type::I32, Mode::NONE, &[mask, value]);
                 Ok(Parts::from_slice(&[lanes, self.out.is_non_zero(lanes)]))
             }
@@ -57,23 +61,15 @@ impl Translator<'_, '_> {
                 if self.takes(call, "wb").is_ok() && self.unit.constant_bits(call.arguments[0]) == Some(0) =>
             {
                 let op = named(&[("popc", Op::BarrierCount), ("and", Op::BarrierAll), ("or", Op::BarrierAny)], name);
-                let (Some(op), truth) = (op, self.scalar(call, 1)?) else { return Ok(None) };
-                Ok(one(self.out.emit(
-                    op,
-                    if op == Op::BarrierCount { Type::I32 } else { Type::I1 },
-                    Mode::NONE,
-                    &[truth],
-                )))
+                let truth = self.scalar(call, 1)?;
+                let Some(op) = op else { return Ok(None) };
+                let ty = if op == Op::BarrierCount { Type::I32 } else { Type::I1 };
+                Ok(one(self.out.emit(op, ty, Mode::NONE, &[truth])))
             }
             ["bar", "sync"] | ["barrier", "n"] | ["barrier"] | ["barrier", "sync", ..] => {
-                let (is_aligned, count) = (
-                    words.get(..2) != Some(&["barrier", "sync"]),
-                    if call.arguments.len() > 1 { "count" } else { "all" },
-                );
-                self.listed_intrinsic(
-                    call,
-                    &format!("llvm.nvvm.barrier.cta.sync.{}{count}", if is_aligned { "aligned." } else { "" }),
-                )
+                let aligned = if words.starts_with(&["barrier", "sync"]) { "" } else { "aligned." };
+                let count = if call.arguments.len() > 1 { "count" } else { "all" };
+                self.listed_intrinsic(call, &format!("llvm.nvvm.barrier.cta.sync.{aligned}{count}"))
             }
             ["cp", "async", "bulk", kind, ..] if !matches!(*kind, "commit" | "wait") => self.bulk_copy(call),
             ["membar"] => match self.takes(call, "w").and_then(|()| self.immediate(call, 0))? {
@@ -94,23 +90,33 @@ impl Translator<'_, '_> {
             ["atomic", "load", "inc", ..] => self.checked_update(call, Update::Increment, relaxed),
             ["atomic", "load", "dec", ..] => self.checked_update(call, Update::Decrement, relaxed),
             ["atomic", name, "gen", kind, scope, ..] => {
-                return self.scoped_atomic(call, name, *kind == "f", *scope == "cta");
+                let scope = if *scope == "cta" { Mode::BLOCK_SCOPE } else { Mode::SYSTEM_SCOPE };
+                return self.scoped_atomic(call, name, kind, Mode::RELAXED | scope);
             }
             ["ldg" | "ldu", "global", ..] => {
-                let align = self.takes(call, "pw").and_then(|()| self.immediate(call, 1))? as u32;
+                self.takes(call, "pw")?;
+                let align = self.immediate(call, 1)? as u32;
                 let address = self.pointer(call.arguments[0])?;
-                let (address, align) = (
-                    self.fit(address, Type::GlobalPtr),
-                    if align == 0 { self.types[call.result].align } else { align },
-                );
+                let address = self.fit(address, Type::GlobalPtr);
+                let align = if align == 0 { self.types[call.result].align } else { align };
                 self.load(call.result, address, Mode::aligned(align) | Mode::READ_ONLY)
             }
             ["ptr", _, "to", ..] | ["internal", "addrspace", "wrap", ..]
                 if self.types[call.result].part.is_pointer() =>
             {
-                let pointer = self.takes(call, "p").and_then(|()| self.pointer(call.arguments[0]))?;
+                self.takes(call, "p")?;
+                let pointer = self.pointer(call.arguments[0])?;
                 Ok(one(self.fit(pointer, self.types[call.result].part)))
             }
+            _ => return self.nvvm_arithmetic(call, words),
+        }
+        .map(Some)
+    }
+
+    /// Those that only compute a value from their arguments.
+    fn nvvm_arithmetic(&mut self, call: &Call, words: &[&str]) -> Known {
+        let is_unsigned = words.get(1).is_some_and(|suffix| suffix.starts_with('u'));
+        match words {
             ["move", ..] => self.takes(call, "=").and_then(|()| self.operand(call.arguments[0])),
             ["bitcast", _] | ["lohi", "i2d"] => {
                 let values =
@@ -122,12 +128,8 @@ impl Translator<'_, '_> {
             {
                 let double = self.scalar(call, 0)?;
                 let bits = self.out.bitcast(double, Type::I64);
-                Ok(one(self.out.convert(
-                    if *half == "lo" { Op::Trunc } else { Op::HighHalf },
-                    Mode::NONE,
-                    bits,
-                    Type::I32,
-                )))
+                let op = if *half == "lo" { Op::Trunc } else { Op::HighHalf };
+                Ok(one(self.out.convert(op, Mode::NONE, bits, Type::I32)))
             }
             ["abs", "i" | "ll"] => return self.integer_intrinsic(call, &["abs"]),
             ["brev32" | "brev64"] => return self.integer_intrinsic(call, &["bitreverse"]),
@@ -135,8 +137,9 @@ impl Translator<'_, '_> {
                 return self.integer_intrinsic(call, &[&format!("{}{name}", if is_unsigned { 'u' } else { 's' })]);
             }
             ["rotate", rest @ ..] => {
-                let (_, value, amount) =
-                    (self.takes(call, "=w")?, self.integer(call.arguments[0])?, self.integer(call.arguments[1])?);
+                self.takes(call, "=w")?;
+                let value = self.integer(call.arguments[0])?;
+                let amount = self.integer(call.arguments[1])?;
                 let amount = self.resize(&amount, self.int_bits(call, call.result)?, false);
                 self.takes(call, "iw")
                     .map(|()| self.funnel(rest.first() != Some(&"right"), &value, &value, &amount).words)
@@ -164,7 +167,8 @@ impl Translator<'_, '_> {
             ["flo", sign, ..] => self.highest_bit(call, *sign == "s"),
             ["sqrt", "f"] => return self.float_intrinsic(call, &["sqrt"]),
             ["fabs", "ftz", ..] if call.result == TypeId::FLOAT => self.float_by_lane(call, "=", |t, x| {
-                let (magnitude, zero) = (t.out.unary(Op::FAbs, Mode::NONE, x[0]), t.out.float(Type::F32, 0.0));
+                let magnitude = t.out.unary(Op::FAbs, Mode::NONE, x[0]);
+                let zero = t.out.float(Type::F32, 0.0);
                 Ok(one(t.out.binary(Op::FAdd, Mode::FTZ, magnitude, zero)))
             }),
             ["fabs" | "ex2", .., pair @ ("v2f16" | "v2bf16")] if words[..2] != ["fabs", *pair] => {
@@ -195,7 +199,9 @@ impl Translator<'_, '_> {
     /// The operation that a word names or, in libNVVM's form, that the first of the operands numbers.
     fn chosen_operation(&mut self, call: &Call, table: &[(&str, Op)], word: &str, operands: &mut Parts) -> Result<Op> {
         let numbered = || {
-            Some(table.get(self.out.constant_bits((!operands.is_empty()).then(|| operands.remove(0))?)? as usize)?.1)
+            let first = (!operands.is_empty()).then(|| operands.remove(0))?;
+            let number = self.out.constant_bits(first)?;
+            table.get(number as usize).map(|&(_, op)| op)
         };
         named(table, word).or_else(numbered).map_or_else(|| self.misuse(call), Ok)
     }
@@ -225,10 +231,12 @@ impl Translator<'_, '_> {
     /// Whether a shuffle reads the lane that it asks for, and not its own instead.
     fn is_source_in_range(&mut self, op: Op, lane: Value, control: Value) -> Value {
         let out = &mut self.out;
-        let (own, high) = (out.special(SpecialRegister::Lane), out.binary_constant(Op::LShr, Mode::NONE, control, 8));
+        let own = out.special(SpecialRegister::Lane);
+        let high = out.binary_constant(Op::LShr, Mode::NONE, control, 8);
         let [lane, bound, segment] =
             [lane, control, high].map(|field| out.binary_constant(Op::And, Mode::NONE, field, 31));
-        let (start, within) = (out.binary(Op::And, Mode::NONE, own, segment), out.not(segment));
+        let start = out.binary(Op::And, Mode::NONE, own, segment);
+        let within = out.not(segment);
         let [last, indexed] = [bound, lane].map(|field| {
             let low = out.binary(Op::And, Mode::NONE, field, within);
             out.binary(Op::Or, Mode::NONE, start, low)
@@ -281,18 +289,17 @@ impl Translator<'_, '_> {
         self.listed_intrinsic(&Call { arguments: &kept, ..*call }, &name)
     }
 
-    fn scoped_atomic(&mut self, call: &Call, name: &str, is_float: bool, is_in_block: bool) -> Known {
-        let mode = Mode::RELAXED | if is_in_block { Mode::BLOCK_SCOPE } else { Mode::SYSTEM_SCOPE };
+    /// `kind` is `f` for floats and `i` for integers.
+    fn scoped_atomic(&mut self, call: &Call, name: &str, kind: &str, mode: Mode) -> Known {
         let update = match name {
             "cas" => {
-                let mut parts = self
-                    .takes(call, "pi=")
-                    .and_then(|()| self.takes(call, "p=="))
-                    .and_then(|()| self.compare_exchange(call.arguments, mode))?;
+                self.takes(call, "pi=")?;
+                self.takes(call, "p==")?;
+                let mut parts = self.compare_exchange(call.arguments, mode)?;
                 parts.pop();
                 return Ok(Some(parts));
             }
-            "add" if is_float => Update::Float(Op::FAdd),
+            "add" if kind == "f" => Update::Float(Op::FAdd),
             "exch" => Update::Exchange,
             "inc" => Update::Increment,
             "dec" => Update::Decrement,
@@ -306,15 +313,16 @@ impl Translator<'_, '_> {
 
     /// The position of the highest bit that differs from the sign or, if asked, its distance from the top; else -1.
     fn highest_bit(&mut self, call: &Call, is_signed: bool) -> Result<Parts> {
-        let wants_distance = self.takes(call, "ib").and_then(|()| self.immediate(call, 1))? != 0;
+        self.takes(call, "ib")?;
+        let wants_distance = self.immediate(call, 1)? != 0;
         let mut value = self.integer(call.arguments[0])?;
         let top = i64::from(value.bits) - 1;
         if is_signed {
             let sign = self.combine_with(Op::AShr, &value, top);
             value = self.combine(Op::Xor, &value, &sign);
         }
-        let (zeros, [none, top]) =
-            (Int::of(self.leading_zeros(&value), 32), [-1, top].map(|number| self.int_constant(32, number)));
+        let zeros = Int::of(self.leading_zeros(&value), 32);
+        let [none, top] = [-1, top].map(|number| self.int_constant(32, number));
         let is_zero = self.compare_with(Mode::EQ, &value, 0);
         Ok(if wants_distance { self.choose(is_zero, &none, &zeros) } else { self.combine(Op::Sub, &top, &zeros) }.words)
     }
