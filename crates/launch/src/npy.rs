@@ -1,16 +1,40 @@
 //! NumPy's `.npy` files, as flat little-endian bytes.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use crate::element::Element;
 
+/// The longest header that NumPy itself reads.
+const HEADER_BYTES: usize = 10_000;
+/// An array of numbers has a dictionary and a shape.
+const HEADER_BRACKETS: usize = 4;
+
+/// The library allocates whatever length a header claims, and takes time exponential in its nesting.
+fn check_header(start: &[u8]) -> io::Result<()> {
+    let (length, rest) = match start.strip_prefix(b"\x93NUMPY") {
+        Some([1, _, a, b, rest @ ..]) => (u16::from_le_bytes([*a, *b]).into(), rest),
+        Some([_, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
+        _ => return Ok(()),
+    };
+    if length > HEADER_BYTES {
+        return Err(io::Error::other(format!("its header is over the limit of {HEADER_BYTES} bytes")));
+    }
+    if rest.iter().take(length).filter(|byte| b"([{".contains(byte)).count() > HEADER_BRACKETS {
+        return Err(io::Error::other("its header is not that of an array of numbers"));
+    }
+    Ok(())
+}
+
 /// Reads an array. Complex numbers come as pairs of floats.
 pub(crate) fn read(path: &Path) -> io::Result<(Element, Vec<u8>)> {
-    let mut file = BufReader::new(File::open(path)?);
+    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    (&mut file).take(2 * HEADER_BYTES as u64).read_to_end(&mut start)?;
+    check_header(&start)?;
+    let mut file = start.chain(file);
     let header = NpyHeader::from_reader(&mut file)?;
     let DType::Plain(scalar) = header.dtype() else {
         return Err(io::Error::other("its elements are records, not numbers"));

@@ -102,3 +102,13 @@ fn kernels_are_found_by_plain_or_mangled_name() {
     assert!(choose("other", "i32").unwrap_err().contains("no kernel 'other'"));
     assert!(choose("plain", "i64").unwrap_err().contains("args[0] has 8"));
 }
+
+#[test]
+fn a_header_that_would_take_gigabytes_or_hours_is_refused() {
+    let nested = [&b"\x93NUMPY\x01\x00\x40\x00"[..], &[b'['; 0x40]].concat();
+    for (bytes, cause) in [(&b"\x93NUMPY\x02\x00\xff\xff\xff\xff{"[..], "10000 bytes"), (&nested, "array of numbers")] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("x.npy"), bytes).unwrap();
+        assert!(parse_in(folder.path(), r#""buffers": {"x": {"file": "x.npy"}}"#).unwrap_err().contains(cause));
+    }
+}
