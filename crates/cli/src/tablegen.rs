@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser};
-use warpsmith_tablegen::{Loader, Records};
+use warpsmith_tablegen::{Loader, Records, limits};
 
 use crate::output::{self, IfUnchanged, is_standard_stream};
 use crate::{Outcome, console, dependencies};
@@ -107,7 +107,8 @@ fn load(options: &Options) -> Outcome<Records> {
         return Ok(loader.load_file(&options.file)?);
     }
     let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map_err(|error| format!("error: cannot read standard input: {error}"))?;
+    let mut input = io::stdin().take(limits::TOTAL as u64 + 1);
+    input.read_to_end(&mut bytes).map_err(|error| format!("error: cannot read standard input: {error}"))?;
     Ok(loader.load_text("<stdin>", String::from_utf8_lossy(&bytes))?)
 }
 

@@ -8,7 +8,7 @@ use warpsmith_ir::{Linkage, Module, Type, text};
 use crate::link::Input;
 use crate::{Emit, Language, Options, backend};
 
-pub const MARK: &str = "; warpsmith module ";
+const MARK: &str = "; warpsmith module ";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Ends the first line of a module whose kernels an OpenCL runtime launches, which has its own form of `printf`.
 const OPENCL_MARK: &str = " opencl";
@@ -31,8 +31,13 @@ pub fn language(inputs: &[Input]) -> Language {
     if is_opencl { Language::OpenCl } else { Language::Cuda }
 }
 
+/// `None` if the text is no module.
+pub fn after_mark(text: &str) -> Option<&str> {
+    text.trim_start_matches('\u{feff}').strip_prefix(MARK)
+}
+
 fn first_line(text: &str) -> &str {
-    text[MARK.len()..].lines().next().unwrap_or_default()
+    after_mark(text).unwrap_or_default().lines().next().unwrap_or_default()
 }
 
 /// `None` if an error has been reported.

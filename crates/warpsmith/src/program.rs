@@ -89,7 +89,7 @@ impl Program {
 
     /// Whether this is what [`Emit::Module`](crate::Emit::Module) gives.
     pub fn is_module(&self) -> bool {
-        self.text.starts_with(modules::MARK)
+        modules::after_mark(&self.text).is_some()
     }
 
     /// The name and contents of the source, of its added headers, and of all that is linked to it.

@@ -49,6 +49,16 @@ fn every_example_compiles() {
 }
 
 #[test]
+fn a_module_that_an_editor_has_saved_is_the_same() {
+    let folder = folder_with(&[("k.cu", KERNEL.as_bytes())]);
+    let module = warpsmith(folder.path(), "compile k.cu --target sm_90 --emit module -o -").out;
+    let [plain, saved] = [module.clone(), format!("\u{feff}{}", module.trim_end().replace('\n', "\r\n"))]
+        .map(|text| warpsmith(folder_with(&[("k.wsm", text.as_bytes())]).path(), "compile k.wsm --target sm_90 -o -"));
+    assert!(plain.out.contains(".entry k("));
+    assert_eq!(saved.out, plain.out);
+}
+
+#[test]
 fn however_a_file_is_saved_the_output_is_the_same() {
     let latin_1: Vec<u8> = KERNEL.chars().map(|character| character as u8).collect();
     let forms = [KERNEL.replace('\n', "\r\n"), KERNEL.replace('\n', "\r"), format!("\u{feff}{}", KERNEL.trim_end())];
