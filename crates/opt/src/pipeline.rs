@@ -96,7 +96,11 @@ impl Runner<'_> {
             self.run("shape_loops", loops::shape_loops);
             // After unrolling, so that the copies share addresses, and before anything compares addresses.
             self.run("lower_arithmetic", arithmetic::lower_arithmetic);
-            self.run("optimize_memory", memory::optimize_memory);
+            self.run("keep_accumulators", memory::keep_accumulators);
+            // A branch that only read again what its test had read is now free of accesses.
+            if self.run("optimize_memory", memory::optimize_memory) {
+                self.run("flatten_branches", flatten::flatten_branches);
+            }
         }
         if !self.is_copied {
             self.run("copy", |source| Some(copier::rewrite(source, &mut copier::Unchanged)));

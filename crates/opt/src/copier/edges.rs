@@ -142,6 +142,10 @@ impl Copier<'_, '_> {
         std::mem::take(&mut self.pending[block])
     }
 
+    pub fn restore_pending(&mut self, block: Block, edges: SmallVec<[Edge; 1]>) {
+        self.pending[block].insert_many(0, edges);
+    }
+
     /// Moves the builder to where the edges pending for a block meet. Gives the values for its phis, if any edge is.
     pub fn enter(&mut self, block: Block) -> Option<Arguments> {
         let edges = self.take_pending(block);

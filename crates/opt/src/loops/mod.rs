@@ -14,6 +14,9 @@ pub use self::shape::shape_loops;
 use crate::copier::{Arguments, Copier, Rewrite, Source};
 use crate::table::Table;
 
+/// In a loop with more instructions, nothing counts as certain to run.
+const LARGEST_SEARCHED: usize = 6144;
+
 /// A branch out of a loop that every iteration comes to once.
 #[derive(Clone, Copy)]
 struct ExitTest {
@@ -39,6 +42,22 @@ impl<'a> Source<'a> {
 
     pub fn is_in_every_iteration(self, block: Block, of: Loop) -> bool {
         self.latches(of).all(|latch| self.cfg().dominates(block, latch))
+    }
+
+    /// Whether control that enters a loop comes to `block`, so that an access there cannot be one that a test guards.
+    pub fn is_certain_to_run(self, block: Block, of: Loop) -> bool {
+        let up_to = self.cfg().blocks_of(of).iter().take_while(|&&earlier| earlier != block);
+        let can_stop = |&earlier: &Block| self.schedule.insts(earlier).iter().any(|&value| self.may_stop(value));
+        self.schedule.loop_insts(of).len() <= LARGEST_SEARCHED
+            && self.is_in_every_iteration(block, of)
+            && !up_to.clone().any(|&earlier| self.is_exiting(earlier, of))
+            && !up_to.chain([&block]).any(can_stop)
+    }
+
+    /// Whether a thread may end, or never return, in an instruction.
+    pub fn may_stop(self, value: Value) -> bool {
+        matches!(self.body[value].op, Op::Trap | Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic)
+            && self.body.has_effect(value)
     }
 
     fn exit_tests(self, of: Loop) -> impl Iterator<Item = ExitTest> + 'a {

@@ -1,7 +1,9 @@
 //! Alias analysis, from address spaces, distinct variables, `restrict` and constant offsets. Types are not used.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, GlobalId, Linkage, Mode, Op, Type, Value};
+use warpsmith_ir::{Block, GlobalId, Linkage, Loop, Mode, Op, Type, Value};
 
 use crate::copier::Source;
 use crate::table::Table;
@@ -150,6 +152,13 @@ impl<'a> Memory<'a> {
         let orders_all = a.base == Value::NONE || b.base == Value::NONE;
         !a.is_fixed() && !b.is_fixed() && (orders_all || self.may_share_object(a, b))
     }
+}
+
+/// Which of a body's accesses are in a loop.
+pub fn accesses_in(source: Source, accesses: &[Access], of: Loop) -> Range<usize> {
+    let cfg = source.cfg();
+    let at = |position: u32| accesses.partition_point(|access| cfg.position(access.block) < position);
+    at(cfg.loops[of].positions.start)..at(cfg.loops[of].positions.end)
 }
 
 fn has_address(op: Op) -> bool {

@@ -1,6 +1,7 @@
 //! Makes accesses fewer and cheaper: reuses values that are already at hand, hoists loads out of loops, drops stores
 //! that are overwritten, marks read-only loads, and merges neighbours into vectors.
 
+mod accumulators;
 mod alias;
 mod redundancy;
 mod vectors;
@@ -8,6 +9,7 @@ mod vectors;
 use smallvec::SmallVec;
 use warpsmith_ir::{Body, Field, Loop, Mode, Op, Type, Value};
 
+pub use self::accumulators::keep_accumulators;
 use self::alias::Memory;
 use self::vectors::Vector;
 use crate::copier::{self, Copier, Rewrite, Source};

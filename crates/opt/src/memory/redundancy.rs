@@ -6,9 +6,8 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use warpsmith_ir::{Block, Loop, Op, Value};
 
-use super::alias::Access;
+use super::alias::{Access, accesses_in};
 use super::{Change, Plan};
 
 /// The most accesses that one check looks at before it gives up.
@@ -50,7 +49,7 @@ impl Plan<'_> {
             return false;
         }
         let entered = cfg.loops_around(load.block).take_while(|&around| !cfg.is_in_loop(from.block, around)).last();
-        let end = entered.map_or(index, |entered| search.accesses_of(self, entered).end);
+        let end = entered.map_or(index, |entered| accesses_in(source, search.accesses, entered).end);
         let is_reusable = self.is_undisturbed(search, load, earlier + 1..end);
         if is_reusable {
             let value = if from.writes { source.body[from.inst].args[1] } else { from.inst };
@@ -77,8 +76,8 @@ impl Plan<'_> {
         let address = source.body[load.inst].args[0];
         for around in source.cfg().loops_around(load.block) {
             let can_leave = !source.schedule.varies_in(address, around)
-                && self.is_certain_to_run(block, around)
-                && self.is_undisturbed(search, load, search.accesses_of(self, around));
+                && source.is_certain_to_run(block, around)
+                && self.is_undisturbed(search, load, accesses_in(source, search.accesses, around));
             if !can_leave {
                 break;
             }
@@ -94,20 +93,6 @@ impl Plan<'_> {
             self.change(load.inst, Change::Drop);
         }
     }
-
-    /// Whether control that enters a loop comes to `block`, so that a load there cannot be one that a test guards.
-    fn is_certain_to_run(&self, block: Block, of: Loop) -> bool {
-        let source = self.memory.source;
-        let up_to = source.cfg().blocks_of(of).iter().take_while(|&&earlier| earlier != block);
-        let may_stop = |&value: &Value| {
-            matches!(source.body[value].op, Op::Trap | Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic)
-                && source.body.has_effect(value)
-        };
-        source.schedule.loop_insts(of).len() <= 64 * SCAN_LIMIT
-            && source.is_in_every_iteration(block, of)
-            && !up_to.clone().any(|&earlier| source.is_exiting(earlier, of))
-            && !up_to.chain([&block]).any(|&earlier| source.schedule.insts(earlier).iter().any(may_stop))
-    }
 }
 
 struct Search<'a> {
@@ -120,11 +105,5 @@ impl Search<'_> {
     fn writes_in(&self, range: Range<usize>) -> &[usize] {
         let at = |bound: usize| self.writes.partition_point(|&index| index < bound);
         &self.writes[at(range.start)..at(range.end)]
-    }
-
-    fn accesses_of(&self, plan: &Plan, of: Loop) -> Range<usize> {
-        let cfg = plan.memory.source.cfg();
-        let at = |position: u32| self.accesses.partition_point(|access| cfg.position(access.block) < position);
-        at(cfg.loops[of].positions.start)..at(cfg.loops[of].positions.end)
     }
 }
