@@ -104,6 +104,8 @@ pub enum Role {
     Updates,
     /// An `s_getpc_b64`, and the sum that takes it to a symbol or, for that of another module, to its address.
     AddressOf(Target),
+    /// A scalar load of memory that the kernel may write later.
+    ReadsWritable,
     /// No instruction but a wait for every access so far.
     Drain,
     /// It is left out unless a block's waves may be on both compute units of a work-group processor.

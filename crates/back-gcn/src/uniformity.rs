@@ -88,7 +88,10 @@ fn first_write(body: &Body, schedule: &Schedule) -> usize {
         Op::Call => body.has_effect(value),
         Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap => {
             let is_private = matches!(body.ty(body.operands(value)[0]), Type::SharedPtr | Type::LocalPtr);
-            body.has_effect(value) && !is_private
+            // Wherever its flag is, an acquire may be followed by reads of what other waves have written.
+            let ordering = body[value].mode.get(Field::ORDERING);
+            let acquires = matches!(ordering, Mode::ACQUIRE | Mode::ACQUIRE_RELEASE | Mode::SEQUENTIAL);
+            body.has_effect(value) && (acquires || !is_private)
         }
         op => op.info().writes_memory,
     };

@@ -26,6 +26,8 @@ pub enum Link {
     High(Target),
     /// It stands for a wait for every access so far, until waits are added.
     Drain,
+    /// It is a scalar load that must finish before the next write to global memory, which could overtake it.
+    ReadsWritable,
     /// It is issued together with the next line.
     Dual,
 }

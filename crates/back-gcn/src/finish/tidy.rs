@@ -81,7 +81,11 @@ impl Listing {
 
     fn add(&mut self, instruction: &Instruction, processor: Processor) {
         let inst = instruction.inst;
-        let link = if instruction.role == Role::Drain { Link::Drain } else { Link::None };
+        let link = match instruction.role {
+            Role::Drain => Link::Drain,
+            Role::ReadsWritable => Link::ReadsWritable,
+            _ => Link::None,
+        };
         self.lines.push(Line { inst: shortened(inst, processor), link });
         if let Role::AddressOf(symbol) = instruction.role {
             if processor.has(Feature::UnsignedPc) {

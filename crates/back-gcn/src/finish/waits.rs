@@ -2,7 +2,7 @@
 //!
 //! Cost: one pass, since no load is left in flight on the way into a loop or round it.
 
-use warpsmith_isa_gcn::{Counter, Inst, Opcode, Operand, Processor, Registers, Unit, Wait};
+use warpsmith_isa_gcn::{Access, Counter, Inst, Opcode, Operand, Processor, Registers, Unit, Wait};
 
 use super::{Line, Link, Listing, ends_flow};
 use crate::code::Code;
@@ -26,6 +26,8 @@ struct InFlight {
     /// For each counter: whether it may be above zero, and whether what it counts may finish out of order.
     is_counting: [bool; COUNTERS],
     is_unordered: [bool; COUNTERS],
+    /// Whether one of the loads is a `Link::ReadsWritable`.
+    reads_writable: bool,
 }
 
 impl InFlight {
@@ -41,6 +43,7 @@ impl InFlight {
             }
             self.mark(load.registers);
         }
+        self.reads_writable |= other.reads_writable;
         for counter in 0..COUNTERS {
             self.is_counting[counter] |= other.is_counting[counter];
             self.is_unordered[counter] |= other.is_unordered[counter];
@@ -70,6 +73,9 @@ impl InFlight {
 
     fn needed_by(&self, inst: &Inst, processor: Processor) -> Wait {
         let mut wait = Wait::default();
+        if self.reads_writable && may_write_global_memory(inst) {
+            wait.require(processor.counter(Counter::Scalar), 0);
+        }
         let reads = inst.reads(processor).map(|registers| (registers, false));
         for (registers, is_written) in reads.chain(inst.writes(processor).map(|registers| (registers, true))) {
             if registers.numbers().any(|number| self.busy[number / 64] >> (number % 64) & 1 == 1) {
@@ -104,12 +110,18 @@ impl InFlight {
         }
         out.extend(wait.instructions(processor).map(Line::from));
         self.loads.retain(|load| wait.count(processor.counter(load.job)).is_none_or(|left| load.younger < left));
+        self.reads_writable &= wait.count(processor.counter(Counter::Scalar)) != Some(0);
         self.busy = Default::default();
         (0..self.loads.len()).for_each(|index| self.mark(self.loads[index].registers));
         for counter in Counter::ALL.into_iter().filter(|&counter| wait.count(counter) == Some(0)) {
             (self.is_counting[counter as usize], self.is_unordered[counter as usize]) = (false, false);
         }
     }
+}
+
+fn may_write_global_memory(inst: &Inst) -> bool {
+    let info = inst.opcode.info();
+    matches!(info.unit, Unit::Global | Unit::Flat | Unit::Buffer) && (info.access == Access::Store || info.is_atomic())
 }
 
 pub fn insert_waits(listing: &mut Listing, code: &Code) {
@@ -142,6 +154,7 @@ pub fn insert_waits(listing: &mut Listing, code: &Code) {
             match line.link {
                 Link::Branch(target) if target > at => arriving[target].get_or_insert_default().join(&state),
                 _ if !matches!(line.inst.opcode.info().unit, Unit::Vector | Unit::Scalar) => {
+                    state.reads_writable |= line.link == Link::ReadsWritable;
                     state.issue(&line.inst, processor)
                 }
                 _ => {}

@@ -8,7 +8,7 @@ use warpsmith_isa_gcn::{Feature, Flags, Operand};
 
 use super::source::{Source, Word};
 use super::{Lowering, remember};
-use crate::code::{Bank, Place};
+use crate::code::{Bank, Place, Role};
 use crate::scratch::{Direction, ScratchAddress};
 use crate::uniformity::Class;
 
@@ -264,7 +264,12 @@ impl Lowering<'_> {
             } else {
                 address
             };
-            (Bank::Scalar, self.scalar_load(address, words))
+            let first = self.scalar_load(address, words);
+            if body.ty(body.operands(load)[0]) == Type::GlobalPtr && !body[load].mode.has(warpsmith_ir::Mode::READ_ONLY)
+            {
+                self.code.instructions.last_mut().expect("the load is emitted").role = Role::ReadsWritable;
+            }
+            (Bank::Scalar, first)
         } else {
             let first = self.code.create(Bank::Vector, words);
             self.transfer(load, Direction::Load, address, Place::Virtual(first, words as u8), bytes);

@@ -297,6 +297,7 @@ impl Wave<'_> {
     fn store(&mut self, location: Location, lane: usize, size: usize, data: Data, group: &mut Group) -> Step {
         match location {
             Location::Global(address) => {
+                self.counters.check_write(address, size)?;
                 write_place(self.global(address, size, Direction::Write)?, address, size, data)
             }
             Location::Lds(address) => {
@@ -332,6 +333,7 @@ impl Wave<'_> {
         match location {
             Location::Global(address) => {
                 Wave::check_alignment(address, size)?;
+                self.counters.check_write(address, size)?;
                 Ok(self.global(address, size, Direction::Write)?.update(0, size, change))
             }
             Location::Lds(address) => {
@@ -357,6 +359,10 @@ impl Wave<'_> {
         // Compilers widen a load to the end of an aligned block, which cannot fault, and ignore what is past the data.
         let is_block = address.is_multiple_of(size as u64);
         self.global(address, if is_block { 1 } else { size }, Direction::Read)?;
+        // LLVM waits only before a write through the same pointer.
+        if self.program.module.object.llvm_release.is_none() {
+            self.counters.note_scalar_read(address..address + size as u64, self.site);
+        }
         let byte =
             |at: u64| global.place(at, 1, Direction::Read).map_or(UNINITIALISED as u8, |place| place.get(0, 1) as u8);
         for dword in 0..u32::from(info.dst[0].dwords) {

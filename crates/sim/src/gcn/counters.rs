@@ -2,6 +2,8 @@
 //!
 //! The simulator finishes every operation at once. This is what makes a missing wait a fault all the same.
 
+use std::ops::Range;
+
 use warpsmith_isa_gcn::{Access, Counter, Feature, Inst, Operand, Processor, Registers, Trait, Unit, Wait};
 
 use super::program::register_name;
@@ -14,6 +16,8 @@ const FLAT: usize = QUEUES - 1;
 const SCALAR: usize = Counter::Scalar as usize;
 const EXPORT: usize = Counter::Export as usize;
 const LDS: usize = Counter::Lds as usize;
+/// No counter holds more than this.
+const MOST_SCALAR_READS: usize = 64;
 
 /// Whether a queue's operations finish in the order that they start.
 fn is_ordered(queue: usize) -> bool {
@@ -69,6 +73,8 @@ pub struct Counters {
     maybe_busy: RegisterSet,
     /// The number and the site of the last write to LDS.
     lds_write: (u64, usize),
+    /// The addresses and the site of each unfinished scalar load.
+    scalar_reads: Vec<(Range<u64>, usize)>,
 }
 
 /// The halves of its data register that a memory instruction uses.
@@ -93,11 +99,13 @@ impl Counters {
             registers,
             maybe_busy: RegisterSet::default(),
             lds_write: (0, 0),
+            scalar_reads: Vec::new(),
         }
     }
 
     pub fn reset(&mut self) {
         self.finished = self.issued;
+        self.scalar_reads.clear();
     }
 
     fn counter(&self, queue: usize) -> Counter {
@@ -118,6 +126,9 @@ impl Counters {
             if let Some(count) = wait.count(self.counter(queue)).filter(|&count| is_ordered(queue) || count == 0) {
                 self.finished[queue] = self.finished[queue].max(self.issued[queue].saturating_sub(count.into()));
             }
+        }
+        if self.finished[SCALAR] == self.issued[SCALAR] {
+            self.scalar_reads.clear();
         }
         for word in 0..self.maybe_busy.0.len() {
             for bit in lanes_of(self.maybe_busy.0[word]) {
@@ -196,6 +207,20 @@ impl Counters {
             }
         }
         Ok(())
+    }
+
+    pub fn note_scalar_read(&mut self, addresses: Range<u64>, site: usize) {
+        if self.scalar_reads.len() < MOST_SCALAR_READS {
+            self.scalar_reads.push((addresses, site));
+        }
+    }
+
+    /// Fails if a write to global memory could overtake a scalar load of it, which goes through another cache.
+    #[inline]
+    pub fn check_write(&self, address: u64, size: usize) -> Step {
+        let overlaps = |read: &Range<u64>| address < read.end && read.start < address.saturating_add(size as u64);
+        let Some(&(_, site)) = self.scalar_reads.iter().find(|(read, _)| overlaps(read)) else { return Ok(()) };
+        self.missing_wait("memory is written with no wait for a scalar load of it".to_owned(), SCALAR, site)
     }
 
     /// Fails if other waves could pass a barrier before this one's writes to LDS are done.

@@ -394,7 +394,7 @@ fn fused(a: f64, b: f64, c: f64, bits: u32) -> f64 {
     }
 }
 
-/// The hardware's f64 approximations are only within 2^29 ulp, and code must refine them.
+/// AMD's MI200 manual gives 2^29 ulp for `v_rcp_f64`, `v_rsq_f64` and `v_sqrt_f64`, so code must refine them.
 fn approximation(exact: f64, lane: Lane) -> f64 {
     if lane.context.bits == 64 && exact.is_normal() { f64::from_bits(exact.to_bits() >> 29 << 29) } else { exact }
 }

@@ -60,6 +60,17 @@ fn scalar_loads_finish_in_any_order() {
 }
 
 #[test]
+fn a_store_may_not_overtake_a_scalar_load() {
+    for processor in PROCESSORS {
+        let mut kernel = Kernel::new(processor, 1);
+        kernel.add(SLoadB32, &[s(8)], &[s(4)]);
+        assert_eq!(kernel.clone().store(v(0), 1).cured().run(&[1, 2]), Ok(vec![1, 0]));
+        assert_fault(kernel.clone().store(v(0), 0).cured().run(&[1, 2]), "no wait for a scalar load");
+        assert_eq!(kernel.wait(Counter::Scalar, 0).store(v(0), 0).cured().run(&[1, 2]), Ok(vec![0, 2]));
+    }
+}
+
+#[test]
 fn a_load_in_flight_may_only_be_replaced_by_the_next() {
     let mut kernel = Kernel::new(Processor::Gfx1100, 1);
     assert_eq!(kernel.load(v(2), 0).load(v(2), 1).run(&[1, 2]), Ok(vec![1, 2]));
