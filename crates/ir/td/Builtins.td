@@ -232,12 +232,13 @@ foreach op = [rcp, sqrt] in
   def : Uniform<"__ws_approx_" # !cast<string>(op), Float, op, [APPROX]>;
 def : Uniform<"__ws_approx_rsqrt_f64", Double, rsqrt>;
 
-// The library picks these for their cost, having seen to denormals itself.
+// The library picks these for their cost, having seen to denormals itself, or for bf16, which never flushes.
 let IgnoresFtzOption = true in {
-  foreach op = [rsqrt, exp2, log2] in
-    def : Uniform<"__ws_approx_" # !cast<string>(op) # "_ftz", Float, op, [FTZ]>;
-  foreach op = [rcp, sqrt] in
-    def : Uniform<"__ws_approx_" # !cast<string>(op) # "_ftz", Float, op, [APPROX, FTZ]>;
+  foreach op = [rsqrt, exp2, log2, rcp, sqrt] in {
+    defvar mode = !if(!or(!eq(op, rcp), !eq(op, sqrt)), [APPROX], []<ModeValue>);
+    def : Uniform<"__ws_approx_" # !cast<string>(op) # "_ftz", Float, op, mode # [FTZ]>;
+    def : Uniform<"__ws_approx_" # !cast<string>(op) # "_no_ftz", Float, op, mode>;
+  }
   def : Uniform<"__ws_approx_rcp_f64", Double, rcp, [APPROX, FTZ]>;
   def : Uniform<"__ws_divide_full_range", Float, fdiv, [FULL_RANGE]>;
 }

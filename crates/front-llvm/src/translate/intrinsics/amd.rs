@@ -116,7 +116,8 @@ impl Translator<'_, '_> {
     }
 
     fn finite_rsqrt(&mut self, value: Value) -> Value {
-        let (ty, root) = (self.out.ty(value), self.float(Op::Rsqrt, &[value]));
+        let ty = self.out.ty(value);
+        let root = self.out.unary(Op::Rsqrt, Mode::FTZ.when(ty == Type::F32), value);
         let most = self.out.constant(ty, warpsmith_ir::float_bits(f64::INFINITY, ty) - 1);
         let (least, below) = (self.float(Op::FNeg, &[most]), self.float(Op::FMin, &[root, most]));
         self.float(Op::FMax, &[below, least])
