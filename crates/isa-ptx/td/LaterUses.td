@@ -10,6 +10,8 @@ def : Enumeration<"LaterUse", ["Stem", "Part", "Needs"]>;
 
 // A predicate may say whether to ignore the source.
 def IgnoredSource : LaterUse<"cp.async.c", ".global", [SM80, PTX75]>;
+// The result may be `_`.
+def IgnoredArrival : LaterUse<"mbarrier.arrive", "", [SM80, PTX71]>;
 def BulkCopyToOwnBlock : LaterUse<"cp.async.bulk", ".shared::cta.global", [SM90, PTX86]>;
 def RestrictedFence : LaterUse<"fence", ".sync_restrict", [SM90, PTX86]>;
 def WideSurfaceReduction : LaterUse<"sured", "64", [SM50, PTX81]>;
