@@ -61,6 +61,7 @@ fn read_library() -> Result<Vec<Declaration>, Box<dyn Error>> {
         text: Text::copy_of(&fs::read_to_string(ROOT)?),
         prologue: Text::Static(""),
         include_folders: &[],
+        looks_beside: true,
         files: &Disk,
         language: &NoBuiltins,
     };

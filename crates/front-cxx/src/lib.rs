@@ -54,8 +54,15 @@ fn preprocess(
 ) -> Option<(Output, Interner)> {
     let prologue = environment::prologue(options);
     let mut interner = names::starting_interner();
-    let input =
-        Input { name, text, prologue, include_folders: &options.include_folders, files, language: &options.dialect };
+    let input = Input {
+        name,
+        text,
+        prologue,
+        include_folders: &options.include_folders,
+        looks_beside: options.looks_beside_includer,
+        files,
+        language: &options.dialect,
+    };
     static PREAMBLES: LazyLock<Preambles> = LazyLock::new(Preambles::default);
     let output = PREAMBLES.preprocess(&input, &mut interner, sources, diagnostics);
     (!diagnostics.has_errors()).then_some((output, interner))

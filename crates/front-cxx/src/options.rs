@@ -119,6 +119,8 @@ pub struct Options {
     /// Applied in order, after the predefined macros.
     pub macros: Vec<MacroOption>,
     pub include_folders: Vec<String>,
+    /// A header in quotes is sought in the folder of the file that names it, before those.
+    pub looks_beside_includer: bool,
     pub pre_includes: Vec<String>,
     pub default_execution_space: ExecutionSpace,
     /// External device functions are kept, and may be left undefined.
@@ -143,6 +145,7 @@ impl Default for Options {
             standard: Standard::default(),
             macros: Vec::new(),
             include_folders: Vec::new(),
+            looks_beside_includer: true,
             pre_includes: Vec::new(),
             default_execution_space: ExecutionSpace::default(),
             relocatable: false,

@@ -48,6 +48,8 @@ pub struct Input<'a> {
     /// Directives that run before the main file: predefined macros, `-D`, `-U` and pre-included headers.
     pub prologue: Text,
     pub include_folders: &'a [String],
+    /// Whether `#include "name"` looks first in the folder of the file that has it.
+    pub looks_beside: bool,
     pub files: &'a dyn Files,
     pub language: &'a dyn Language,
 }

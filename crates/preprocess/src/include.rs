@@ -125,7 +125,7 @@ impl Preprocessor<'_> {
         let includer = self.sources.name(self.file.id).clone();
         let is_whole_path =
             request.name.starts_with('/') || self.input.files.given().iter().any(|(name, _)| *name == request.name);
-        if (request.is_quoted || is_whole_path) && !request.continues_search {
+        if ((request.is_quoted && self.input.looks_beside) || is_whole_path) && !request.continues_search {
             let folder = if is_whole_path { "" } else { folder_of(&includer) };
             self.headers.has_sought_beside_main |= !is_whole_path && self.suspended.is_empty();
             if let Some(id) = self.open(join(folder, &request.name), request.span) {

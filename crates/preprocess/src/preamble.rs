@@ -52,6 +52,7 @@ struct Preamble {
     folder: Option<String>,
     prologue: Text,
     include_folders: Vec<String>,
+    looks_beside: bool,
     given: Vec<(String, Text)>,
     evidence: FxHashMap<String, Evidence>,
     state: State,
@@ -131,6 +132,7 @@ impl Preamble {
         self.text == text
             && *self.prologue == *input.prologue
             && self.include_folders == input.include_folders
+            && self.looks_beside == input.looks_beside
             && self.name.as_ref().is_none_or(|name| name == input.name)
             && self.folder.as_ref().is_none_or(|folder| folder == folder_of(input.name))
             && self.given.len() == given.len()
@@ -171,6 +173,7 @@ impl Preamble {
             folder: state.headers.has_sought_beside_main.then(|| folder_of(input.name).to_owned()),
             prologue: input.prologue.clone(),
             include_folders: input.include_folders.to_vec(),
+            looks_beside: input.looks_beside,
             given: input.files.given().to_vec(),
             evidence,
             state,

@@ -47,7 +47,15 @@ fn run(source: &str) -> (String, String) {
     let folders = ["first".to_owned(), "second".to_owned()];
     let text = Text::copy_of(source);
     let prologue = Text::Static("#define PREDEFINED 7\n");
-    let input = Input { name: "main.cu", text, prologue, include_folders: &folders, files: &Host, language: &Host };
+    let input = Input {
+        name: "main.cu",
+        text,
+        prologue,
+        include_folders: &folders,
+        looks_beside: true,
+        files: &Host,
+        language: &Host,
+    };
     let mut interner = starting_interner().clone();
     let mut sources = SourceMap::default();
     let mut diagnostics = Diagnostics::default();

@@ -45,7 +45,8 @@ impl Files for Disk {
 fn run(preambles: &Preambles, disk: &Disk, name: &str, prologue: &'static str, source: &str) -> (String, usize) {
     let folders = ["first".to_owned(), "second".to_owned()];
     let (text, prologue) = (Text::copy_of(source), Text::Static(prologue));
-    let input = Input { name, text, prologue, include_folders: &folders, files: disk, language: &Host };
+    let input =
+        Input { name, text, prologue, include_folders: &folders, looks_beside: true, files: disk, language: &Host };
     let results = [false, true, true, true].map(|reuses| {
         let mut interner = starting_interner().clone();
         let mut sources = SourceMap::default();

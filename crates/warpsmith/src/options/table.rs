@@ -178,6 +178,12 @@ pub static SPELLINGS: &[Spelling] = &[
         "Look for headers here",
         |options, folder| add(&mut options.front.include_folders, folder.to_owned()),
     ),
+    option(
+        &["--no-source-include", "-no-source-include"],
+        Argument::None,
+        "Do not look for a header beside the file that includes it",
+        |options, _| set(&mut options.front.looks_beside_includer, false),
+    ),
     option(&["--pre-include", "-include"], Argument::Value("HEADER"), "Include a header first", |options, header| {
         add(&mut options.front.pre_includes, one_line(header)?)
     }),
@@ -345,7 +351,7 @@ pub static SPELLINGS: &[Spelling] = &[
 const FLAGS_WITH_NO_EFFECT: &[&str] = &[
     "--device-float128", "-device-float128", "--no-cache", "-no-cache", "--gen-opt-lto", "-gen-opt-lto",
     "--extra-device-vectorization", "-extra-device-vectorization",
-    "--no-source-include", "-no-source-include", "--pch", "-pch", "--expt-relaxed-constexpr",
+    "--pch", "-pch", "--expt-relaxed-constexpr",
     "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
     "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
     "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-finite-math-only", "-cl-strict-aliasing", "-cl-kernel-arg-info",
