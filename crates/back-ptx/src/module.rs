@@ -78,7 +78,7 @@ impl<'a> ModuleWriter<'a> {
     pub fn write(mut self) -> Option<String> {
         let module = self.module;
         for (id, function) in &module.functions {
-            if function.is_defined() && (function.linkage.is_exported() || function.attributes.is_kernel) {
+            if function.is_defined() && function.is_root() {
                 self.symbols.define(Symbol::Function(id));
             }
         }
@@ -154,11 +154,7 @@ impl<'a> ModuleWriter<'a> {
     fn write_head(&mut self, out: &mut Output, id: FunctionId) {
         let function = &self.module.functions[id];
         let (Signature { params, results }, is_kernel) = (&function.signature, function.attributes.is_kernel);
-        let linkage = match function.linkage {
-            _ if !function.is_defined() => Linkage::External,
-            own if is_kernel && own != Linkage::Weak => Linkage::Exported,
-            own => own,
-        };
+        let linkage = if function.is_defined() { function.linkage } else { Linkage::External };
         put!(*out, self.linkage(linkage), if is_kernel { ".entry " } else { ".func " });
         let name = self.symbols.define(Symbol::Function(id));
         if is_kernel {

@@ -75,3 +75,12 @@ unsigned __isGridConstant(const void* address) {
     asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(value) : "l"(address));
   return value;
 }
+
+#define GRID_CONSTANT_CONVERSION(Result, name, Argument, instruction) \
+  Result name(Argument address) { \
+    Result converted; \
+    asm(instruction " %0, %1;" : "=l"(converted) : "l"(address)); \
+    return converted; \
+  }
+GRID_CONSTANT_CONVERSION(unsigned long, __cvta_generic_to_grid_constant, const void*, "cvta.to.param.u64")
+GRID_CONSTANT_CONVERSION(void*, __cvta_grid_constant_to_generic, unsigned long, "cvta.param.u64")

@@ -27,7 +27,7 @@ pub struct Module {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Linkage {
-    /// Defined here, for this module alone: dropped if nothing uses it.
+    /// Defined here, for this module alone: dropped if nothing uses it, unless it is a kernel.
     Internal,
     /// Defined here, and always emitted under its name.
     Exported,
@@ -145,6 +145,11 @@ impl Function {
     pub fn forget_spans(&mut self) {
         self.span = Span::NONE;
         self.body.places.iter_mut().for_each(|place| place.span = Span::NONE);
+    }
+
+    /// Whether it is emitted even if nothing uses it.
+    pub fn is_root(&self) -> bool {
+        self.linkage.is_exported() || (self.attributes.is_kernel && self.linkage == Linkage::Internal)
     }
 
     pub fn is_defined(&self) -> bool {

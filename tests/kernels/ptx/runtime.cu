@@ -25,3 +25,9 @@ __device__ __noinline__ bool is_global(const void *p) { return __isGlobal(p); }
 extern "C" __global__ void constant(int *p, const __grid_constant__ int1 n) {
   p[0] = __isGlobal(&n), p[1] = is_global(&n);
 }
+
+// run: scalar_constant<<<1, 1>>>(i32[0, 0] -> [1, 5], i32 5)
+extern "C" __global__ void scalar_constant(int *p, const __grid_constant__ int n) {
+  p[0] = __isGridConstant(&n);
+  p[1] = *(const int *)__cvta_grid_constant_to_generic(__cvta_generic_to_grid_constant(&n));
+}

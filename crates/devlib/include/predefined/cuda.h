@@ -6,3 +6,7 @@
 #define __VECTOR_TYPES_H__
 #define __DRIVER_TYPES_H__
 #define __CUDA_RUNTIME_H__
+#define va_start va_start
+#define va_arg va_arg
+#define va_copy va_copy
+#define va_end va_end

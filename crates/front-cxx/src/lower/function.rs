@@ -166,7 +166,9 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         let Variable { ty, flags, pos, .. } = self.unit.sema.variables[id];
         let received = if value.high == Value::NONE { self.builder.ty(value.low) } else { ir::Type::Void };
         let is_kernel_data = received == ir::Type::ParamPtr;
-        if self.unit.sema.types.is_composite(ty) {
+        if self.unit.sema.types.is_composite(ty)
+            || (is_kernel_data && flags.contains(Flags::GRID_CONSTANT | Flags::ESCAPES))
+        {
             let mut object = self.object_at(value.low, ty);
             if is_kernel_data
                 && flags.intersects(Flags::ESCAPES | Flags::REASSIGNED)

@@ -193,6 +193,18 @@ impl<'s, 'a> Lowering<'s, 'a> {
         }))
     }
 
+    /// A `__grid_constant__` has one address for all threads, so a scalar whose address is taken comes as bytes.
+    fn give_addresses_to_grid_constants(&mut self, id: FunctionId, params: &mut [ir::Param], pos: Pos) -> Checked<()> {
+        let variables = self.sema.body(id, pos)?.map_or(&[][..], |body| body.parameters);
+        for (param, &variable) in params.iter_mut().zip(variables) {
+            let (ty, flags) = (self.sema.variables[variable].ty, self.sema.variables[variable].flags);
+            if flags.contains(Flags::GRID_CONSTANT | Flags::ESCAPES) {
+                *param = ir::Param::bytes(self.layout(ty, pos)?);
+            }
+        }
+        Ok(())
+    }
+
     /// The module's function for one of the program's, which is lowered later if it is defined.
     fn function(&mut self, id: FunctionId, pos: Pos) -> Checked<ir::FunctionId> {
         if let Some(known) = self.functions[id] {
@@ -206,12 +218,19 @@ impl<'s, 'a> Lowering<'s, 'a> {
         let Function { flags, pos: declared_at, name, .. } = self.sema.functions[id];
         let linkage = self.linkage(id, definition, pos)?;
         let symbol = match linkage {
-            Linkage::Internal if !flags.contains(Flags::NO_INLINE) || self.sema.is_library(declared_at) => {
+            Linkage::Internal
+                if !flags.intersects(Flags::NO_INLINE | Flags::KERNEL) || self.sema.is_library(declared_at) =>
+            {
                 local_name(self.sema.text(name), self.module.functions.len())
             }
             _ => mangle::function(self.sema, id),
         };
-        let (signature, grouping) = self.signature(self.sema.signature(id), flags, declared_at)?;
+        let (mut signature, grouping) = self.signature(self.sema.signature(id), flags, declared_at)?;
+        if let (Definition::Source(source), true) = (definition, flags.contains(Flags::KERNEL))
+            && source.parameters.iter().any(|it| it.ty.specifiers.attributes.flags.contains(Flags::GRID_CONSTANT))
+        {
+            self.give_addresses_to_grid_constants(id, &mut signature.params, pos)?;
+        }
         let mut function = ir::Function::new(symbol, self.sema.span_for_user(declared_at), linkage, signature);
         (function.attributes, function.grouping) = (self.attributes(id)?, grouping);
         let is_defined = !matches!(linkage, Linkage::External | Linkage::Library);
@@ -259,11 +278,20 @@ impl<'s, 'a> Lowering<'s, 'a> {
             Definition::Builtin(_) | Definition::Intrinsic(_) => {
                 fail!(self.sema, pos, "`{}` is built in, and can only be called", self.sema.text(name))
             }
+            _ if flags.contains(Flags::KERNEL) && self.is_hidden_from_linker(id) => Linkage::Internal,
             _ if is_root && may_repeat && mangle::is_common_function(self.sema, id) => Linkage::Weak,
             _ if is_root => Linkage::Exported,
             _ if flags.contains(Flags::LIBRARY) => Linkage::Library,
             _ => Linkage::Internal,
         })
+    }
+
+    /// Whether NVIDIA's linker may meet another kernel with this one's symbol. The driver finds it all the same.
+    fn is_hidden_from_linker(&mut self, kernel: FunctionId) -> bool {
+        self.sema.options.keeps_convention
+            && self.sema.options.device.family == Family::Ptx
+            && (self.sema.functions[kernel].flags.contains(Flags::STATIC)
+                || !mangle::is_common_function(self.sema, kernel))
     }
 
     fn attributes(&mut self, id: FunctionId) -> Checked<ir::Attributes> {

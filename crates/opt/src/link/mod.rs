@@ -54,10 +54,10 @@ fn renumber_relocations(global: &mut Global, functions: &[FunctionId], globals: 
     }
 }
 
-/// Calls `finish` on each defined function that exported symbols reach, and drops all that they do not.
+/// Calls `finish` on each defined function that kernels and exported symbols reach, and drops all that they do not.
 /// `finish` adds to a list what the function reaches once it is done with it.
 pub(crate) fn keep_reachable(module: &mut Module, mut finish: impl FnMut(&mut Module, FunctionId, &mut Vec<Target>)) {
-    let functions = module.functions.iter().filter(|(_, function)| function.linkage.is_exported());
+    let functions = module.functions.iter().filter(|(_, function)| function.is_root());
     let globals = module.globals.iter().filter(|(_, global)| global.linkage.is_exported());
     let mut pending: Vec<Target> =
         functions.map(|(id, _)| Target::Function(id)).chain(globals.map(|(id, _)| Target::Global(id))).collect();
