@@ -81,6 +81,7 @@ impl FunctionWriter<'_, '_> {
     fn check_constraint(&self, constraint: AsmConstraint, value: Value) -> Result<(), String> {
         let (AsmConstraint::Register(letter), ty) = (constraint, self.body.ty(value)) else { return Ok(()) };
         match class_of_constraint(letter) {
+            None if constraint == AsmConstraint::ADDRESS && ty.is_pointer() => Ok(()),
             Some(class) if class == class_of(ty) => Ok(()),
             Some(class) => {
                 Err(format!("the constraint '{letter}' takes {} bits, not a value of type {ty}", class.bits()))
@@ -114,7 +115,8 @@ impl FunctionWriter<'_, '_> {
 
     fn expand_assembly(&mut self, inst: Value) -> Result<(), String> {
         let arguments = self.assembly_operands(inst)?;
-        let mut rest = self.body.asms[self.body[inst].immediate() as usize].template.trim();
+        let asm = &self.body.asms[self.body[inst].immediate() as usize];
+        let mut rest = asm.template.trim();
         self.module.assembly_count += 1;
         put!(self.out, "\t");
         while let Some((text, after)) = rest.split_once('%') {
@@ -122,6 +124,10 @@ impl FunctionWriter<'_, '_> {
             let digits = after.len() - after.trim_start_matches(|c: char| c.is_ascii_digit()).len();
             rest = if let Some(after) = after.strip_prefix('=') {
                 put!(self.out, self.module.assembly_count);
+                after
+            } else if let Some(after) = after.strip_prefix('@') {
+                let address = asm.inputs.iter().position(|&input| input == AsmConstraint::ADDRESS);
+                self.write_space_of(self.body.operands(inst)[address.ok_or("`%@` needs an input of constraint 'p'")?]);
                 after
             } else if digits > 0 {
                 let argument = after[..digits].parse().ok().and_then(|index: usize| arguments.get(index));

@@ -1,7 +1,7 @@
 //! Writes a target intrinsic: the text of its pattern, with its results and arguments as `td/SelectNvvm.td` says.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Shape, Value};
+use warpsmith_ir::{Shape, Type, Value};
 
 use crate::function::{Argument, FunctionWriter};
 use crate::text::{Comma, put};
@@ -26,7 +26,14 @@ impl FunctionWriter<'_, '_> {
         }
 
         let mut pieces = text.trim_ascii_end().split(|&byte| byte == b'#');
-        self.out.0.extend_from_slice(pieces.next().unwrap_or_default());
+        let mut opcode = pieces.next().unwrap_or_default();
+        if info.params.first().is_some_and(|shape| shape.keeps_space) {
+            let last_modifier = opcode.iter().rposition(|&byte| byte == b'.').expect("an access has a type");
+            self.out.0.extend_from_slice(&opcode[..last_modifier]);
+            self.write_space_of(body.operands(call)[0]);
+            opcode = &opcode[last_modifier..];
+        }
+        self.out.0.extend_from_slice(opcode);
         for piece in pieces {
             self.write_arguments(&groups[usize::from(piece[0] - b'0')].1);
             self.out.0.extend_from_slice(&piece[1..]);
@@ -38,6 +45,15 @@ impl FunctionWriter<'_, '_> {
             put!(self.out, close);
         }
         put!(self.out, ";\n");
+    }
+
+    /// ptxas does not infer the space of a `wmma`, and loads a shared tile with one instruction only if it is told.
+    pub fn write_space_of(&mut self, pointer: Value) {
+        match self.body.ty(pointer) {
+            Type::GlobalPtr => put!(self.out, ".global"),
+            Type::SharedPtr => put!(self.out, ".shared"),
+            _ => {}
+        }
     }
 
     fn write_arguments(&mut self, arguments: &[Argument]) {

@@ -16,16 +16,16 @@
 #define WORD_OF_C(index) c.__at(index)
 
 #define LOAD(output, input) \
-  asm volatile("wmma.load.%10.sync.aligned.%11.%12.%13 {%14}, [%8], %9;" \
+  asm volatile("wmma.load.%10.sync.aligned.%11.%12%@.%13 {%14}, [%8], %9;" \
                : EIGHT(output, RESULT) \
-               : "l"(from), "r"(stride), "C"(F::__role), "C"(by_rows ? "row" : "col"), "C"(F::__shape), \
+               : "p"(from), "r"(stride), "C"(F::__role), "C"(by_rows ? "row" : "col"), "C"(F::__shape), \
                  "C"(F::__type), "C"(__ws_operands(0, F::__words)) \
                : "memory")
 
 #define STORE(output, input) \
-  asm volatile("wmma.store.d.sync.aligned.%10.%11.%12 [%8], {%13}, %9;" \
+  asm volatile("wmma.store.d.sync.aligned.%10.%11%@.%12 [%8], {%13}, %9;" \
                : \
-               : EIGHT(input, WORD_OF_C), "l"(to), "r"(stride), "C"(by_rows ? "row" : "col"), "C"(F::__shape), \
+               : EIGHT(input, WORD_OF_C), "p"(to), "r"(stride), "C"(by_rows ? "row" : "col"), "C"(F::__shape), \
                  "C"(F::__type), "C"(__ws_operands(0, F::__words)) \
                : "memory")
 
@@ -106,7 +106,7 @@ template <class Use, int m, int n, int k, class T, class Layout = void> struct f
     num_storage_elements = num_elements,
     __words = num_elements * sizeof(storage_element_type) / sizeof(__word)
   };
-  alignas(__word) storage_element_type x[num_elements];
+  alignas(8) storage_element_type x[num_elements];
 
   __word __at(int index) const { return reinterpret_cast<const __word*>(x)[index % __words]; }
   void __set(const __word* words) {

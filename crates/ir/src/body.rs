@@ -138,6 +138,11 @@ pub enum AsmConstraint {
     Tied(u32),
 }
 
+impl AsmConstraint {
+    /// A pointer that is passed as a global or shared one where that is known. `%@` in the text spells its space.
+    pub const ADDRESS: AsmConstraint = AsmConstraint::Register('p');
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InlineAsm {
     /// In GCC's notation: `%0` is the first output, inputs count on from the outputs, and `%%` is a percent sign.

@@ -18,6 +18,7 @@ pub struct Shape {
     pub lanes: u8,
     pub is_unsigned: bool,
     pub is_immediate: bool,
+    pub keeps_space: bool,
 }
 
 impl Shape {

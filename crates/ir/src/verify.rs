@@ -126,7 +126,8 @@ fn verify_types(module: &Module, function: &Function, value: Value) -> Result<()
             let carry = |types: &[Type], shapes: &[Shape]| {
                 shapes.iter().flat_map(|shape| shape.carriers()).eq(types.iter().copied())
             };
-            info.op == inst.op && carry(&types, info.params) && carry(&results, info.results)
+            let narrowed = usize::from(first.is_pointer() && info.params.first().is_some_and(|it| it.keeps_space));
+            info.op == inst.op && carry(&types[narrowed..], &info.params[narrowed..]) && carry(&results, info.results)
         }),
     };
     ensure(by_table && by_operation(), || format!("it cannot take {types:?} and give {results:?}"))?;

@@ -9,6 +9,8 @@ class Passed<ValueType element, int lanes = 1, bit unsigned = false> {
   bit IsUnsigned = unsigned;
   // The argument must be a constant by the time that code is emitted.
   bit IsImmediate = false;
+  // A generic pointer that is passed as a global or shared one where that is known. Only a first parameter may be.
+  bit KeepsSpace = false;
 }
 class Constant<ValueType element> : Passed<element> { let IsImmediate = true; }
 

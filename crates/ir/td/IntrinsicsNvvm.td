@@ -16,6 +16,7 @@ multiclass NvvmEffects<list<string> names, list<Passed> params = [], list<Passed
 }
 
 def GenericPointer : Passed<ptr>;
+def PointerInItsSpace : Passed<ptr> { let KeepsSpace = true; }
 def GlobalPointer : Passed<global_ptr>;
 def SharedPointer : Passed<shared_ptr>;
 def LocalPointer : Passed<local_ptr>;
@@ -358,7 +359,7 @@ class NvvmTile<Geometry shape, string matrix, string layout, string stride, stri
     : Nvvm<intrinsic, "wmma." # shape.Name # "." # action # layout # stride # "." # format, [], []>,
       Fragments<"wmma", [matrix], [format], shape.M, shape.N, shape.K> {
   let Results = !if(!eq(matrix, "d"), [], Shares);
-  let Params = !listconcat([GenericPointer], !if(!eq(matrix, "d"), Shares, []),
+  let Params = !listconcat([PointerInItsSpace], !if(!eq(matrix, "d"), Shares, []),
                            !if(!empty(stride), []<Passed>, [OneI32]));
   string Shape = shape.Name;
   string Action = action;

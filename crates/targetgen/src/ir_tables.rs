@@ -26,7 +26,8 @@ pub fn intrinsics(records: &Records) -> Result<String, Error> {
     let all = records.derived_from("Intrinsic");
     let shape = |shape: Record| {
         let (element, lanes) = (type_path(shape.def("Element")?)?, shape.int("Lanes")?);
-        Ok(format!("Shape {{ {} element: {element}, lanes: {lanes} }}", flags(shape, &["IsUnsigned", "IsImmediate"])?))
+        let flags = flags(shape, &["IsUnsigned", "IsImmediate", "KeepsSpace"])?;
+        Ok(format!("Shape {{ {flags} element: {element}, lanes: {lanes} }}"))
     };
     let mut out = described_enum("Intrinsic", &all, |intrinsic| {
         Ok(format!(

@@ -5,6 +5,8 @@
 using namespace nvcuda::wmma;
 // not-amd: it needs inline PTX
 
+static_assert(sizeof(fragment<matrix_a, 8, 32, 16, signed char, row_major>) == 8, "fragments are aligned as NVIDIA's");
+
 template <class T> struct Stored { using type = T; };
 template <> struct Stored<precision::tf32> { using type = float; };
 

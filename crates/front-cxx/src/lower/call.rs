@@ -307,8 +307,8 @@ fn with_strings(asm: &Asm) -> String {
 
 fn register_type(constraint: u8, operand: ir::Type) -> ir::Type {
     match constraint {
-        // AMD's registers take any type.
-        b'v' | b's' | b'a' => operand,
+        // AMD's registers take any type, and an address keeps its space.
+        b'v' | b's' | b'a' | b'p' => operand,
         b'h' => ir::Type::I16,
         b'r' => ir::Type::I32,
         b'f' => ir::Type::F32,

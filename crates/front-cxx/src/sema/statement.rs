@@ -211,6 +211,7 @@ impl<'a> Sema<'a> {
             }
             b'0'..=b'9' if !is_output => None,
             b'v' | b's' | b'a' if self.options.dialect != Dialect::Cuda && value.ty.bits() <= 64 => None,
+            b'p' if !is_output && self.is_library(pos) => None,
             b'h' => Some(2),
             b'r' | b'f' => Some(4),
             b'l' | b'd' => Some(8),

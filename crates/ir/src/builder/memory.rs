@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::{Builder, Facts, Field, FunctionId, InlineAsm, Inst, Layout, Mode, Op, Type, Value};
+use crate::{
+    AsmConstraint, Builder, Facts, Field, FunctionId, InlineAsm, Inst, Intrinsic, Layout, Mode, Op, Type, Value,
+};
 
 type Results = SmallVec<[Value; 4]>;
 
@@ -100,6 +102,22 @@ impl Builder {
     pub fn add_asm(&mut self, asm: InlineAsm) -> u32 {
         self.body.asms.push(asm);
         self.body.asms.len() as u32 - 1
+    }
+
+    /// Gives its space to the operand, if any, for which inline assembly or an intrinsic has a spelling in each.
+    pub(super) fn narrow_address(&mut self, inst: &Inst) {
+        let number = inst.immediate() as usize;
+        let index = if inst.op == Op::Asm {
+            self.body.asms[number].inputs.iter().position(|&input| input == AsmConstraint::ADDRESS)
+        } else {
+            Intrinsic::ALL[number].info().params.iter().position(|shape| shape.keeps_space)
+        };
+        let Some(index) = index.filter(|&index| index < inst.args[1].0 as usize) else { return };
+        let place = inst.args[0].0 as usize + index;
+        let specific = self.most_specific(self.body.pool[place]);
+        if matches!(self.ty(specific), Type::GlobalPtr | Type::SharedPtr) {
+            self.body.pool[place] = specific;
+        }
     }
 
     pub(crate) fn emit_with_results(

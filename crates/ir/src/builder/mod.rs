@@ -141,6 +141,9 @@ impl Builder {
         inst.args[0] = Value(self.body.pool.len() as u32);
         inst.args[1] = Value(operands.len() as u32);
         self.body.pool.extend_from_slice(operands);
+        if matches!(inst.op, Op::Asm | Op::Intrinsic) {
+            self.narrow_address(&inst);
+        }
         self.push(inst, Facts::unknown(inst.ty))
     }
 

@@ -48,6 +48,7 @@ impl Translator<'_, '_> {
             lanes: 1,
             is_unsigned: false,
             is_immediate: false,
+            keeps_space: false,
         });
         let shapes: SmallVec<[Shape; 4]> = shapes.collect();
         if self.count_misfits(call.arguments.iter().map(|&argument| self.type_of(argument)), &shapes).is_none() {
