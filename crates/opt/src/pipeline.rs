@@ -93,6 +93,9 @@ impl Runner<'_> {
         self.run("expand_memory", expand::expand_memory);
         if level >= Level::O2 {
             self.run("flatten_branches", flatten::flatten_branches);
+            if level == Level::O3 {
+                self.run("unswitch", loops::unswitch_loops);
+            }
             self.run("shape_loops", loops::shape_loops);
             // After unrolling, so that the copies share addresses, and before anything compares addresses.
             self.run("lower_arithmetic", arithmetic::lower_arithmetic);

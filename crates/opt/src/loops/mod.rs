@@ -5,12 +5,14 @@ mod dependences;
 mod full;
 mod induction;
 mod shape;
+mod unswitch;
 
-use warpsmith_ir::{Block, Loop, Op, Unroll, Value};
+use warpsmith_ir::{Block, Body, Loop, Mode, Op, Unroll, Value};
 
 pub use self::full::unroll_fully;
 pub use self::induction::{Induction, induction_facts};
 pub use self::shape::shape_loops;
+pub use self::unswitch::unswitch_loops;
 use crate::copier::{Arguments, Copier, Rewrite, Source};
 use crate::table::Table;
 
@@ -140,4 +142,9 @@ fn peel_all(copier: &mut Copier, pass: &mut impl Rewrite, of: Loop, test: ExitTe
     if let Some(last) = repeat_iteration(copier, pass, of, test, stays, arguments) {
         copier.copy_iteration(pass, of, &last, Some((test.block, 1 - test.staying_side)));
     }
+}
+
+fn is_convergent(body: &Body, value: Value) -> bool {
+    let inst = &body[value];
+    inst.op.info().is_convergent && !(inst.op == Op::Call && inst.mode.has(Mode::NO_EFFECT))
 }

@@ -3,7 +3,7 @@
 use warpsmith_ir::{Block, Body, Builder, Loop, Mode, Op, Type, Unroll, Value};
 
 use super::induction::CountedExit;
-use super::{peel_all, repeat_iteration};
+use super::{is_convergent, peel_all, repeat_iteration};
 use crate::Level;
 use crate::copier::{self, Arguments, Copier, Rewrite, Source};
 use crate::table::Table;
@@ -82,11 +82,6 @@ fn copies(source: Source, of: Loop, stays: Option<u64>) -> u32 {
                 .unwrap_or(1 << most.ilog2())
         }
     }
-}
-
-fn is_convergent(body: &Body, value: Value) -> bool {
-    let inst = &body[value];
-    inst.op.info().is_convergent && !(inst.op == Op::Call && inst.mode.has(Mode::NO_EFFECT))
 }
 
 /// The numbers of a counted exit, as integers of the copy.

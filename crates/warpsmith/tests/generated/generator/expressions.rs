@@ -213,7 +213,8 @@ impl Generator<'_> {
     }
 
     fn test(&mut self, depth: u32) -> String {
-        match self.rng.u8(..7) {
+        match self.rng.u8(..8) {
+            7 if self.scope.is_kernel => format!("(given.wide >> {} & 1) != 0", self.rng.u8(..64)),
             0 | 1 if depth > 0 => {
                 let (a, b) = (self.condition(depth - 1), self.condition(depth - 1));
                 format!("{}({a} {} {b})", self.pick(&["", "!"]), self.pick(&["&&", "||"]))

@@ -22,6 +22,7 @@ impl Generator<'_> {
             22..=28 => this.branch(depth - 1),
             29 | 30 => this.switch(depth - 1),
             31..=33 => this.tangle(depth - 1),
+            37 => this.twin_arms(),
             35 | 36 if this.scope.counters.len() < 2 => this.walk(),
             34 if this.scope.counters.is_empty() => this.crowd(depth - 1),
             _ => this.counted_loop(depth - 1),
@@ -45,7 +46,8 @@ impl Generator<'_> {
     fn memory_statement(&mut self) {
         let (array, other, quad) = (self.array(), self.array(), self.pick(&["q", "r"]));
         let (at, ty) = (4 * self.rng.u32(..4), self.pick(&TYPES));
-        let line = match self.rng.u8(..9) {
+        let line = match self.rng.u8(..11) {
+            9 | 10 => format!("{array}[{at}] += u32({});", self.value(0)),
             0 => format!("exchange({array}[{}], {other}[{}]);", self.index(), self.index()),
             1 => format!("*(Quad *)({array} + {at}) = {quad};"),
             2 => format!("{quad} = *(Quad *)({array} + {at});"),
@@ -114,6 +116,13 @@ impl Generator<'_> {
             self.line("else");
             self.block(depth);
         }
+    }
+
+    /// Both arms update one word.
+    fn twin_arms(&mut self) {
+        let (condition, word) = (self.condition(0), format!("{}[{}]", self.array(), self.index()));
+        let [first, second] = [(); 2].map(|()| format!("{word} {} {};", self.pick(&["=", "^="]), self.value(0)));
+        self.line(format!("if ({condition}) {{ {first} v1++; }} else {second}"));
     }
 
     fn counted_loop(&mut self, depth: u32) {

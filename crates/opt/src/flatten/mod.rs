@@ -3,9 +3,12 @@
 //! A block absorbs a successor that only it leads to, as long as it then has at most two ways out. That covers
 //! triangles, diamonds and their nests, and also joins the branches of `a && b`.
 
-use smallvec::SmallVec;
+mod twins;
+
+use smallvec::{SmallVec, smallvec};
 use warpsmith_ir::{Block, Body, Mode, Op, Value};
 
+use self::twins::Twins;
 use crate::copier::{self, Arguments, Copier, Rewrite, Source};
 use crate::table::Table;
 
@@ -19,6 +22,8 @@ struct Region {
     exits: SmallVec<[(Block, usize); 2]>,
     /// `None` if it cannot run unconditionally.
     cost: Option<u32>,
+    /// The arms of its own branch, if those become one. They come before what it has absorbed.
+    twins: Option<Twins>,
     absorbed: SmallVec<[Block; 2]>,
 }
 
@@ -33,7 +38,11 @@ pub fn flatten_branches(source: Source) -> Option<Body> {
         let (insts, successors) = (source.inner_insts(block), body.blocks[block].successors());
         let is_pure = !successors.is_empty() && insts.iter().all(|&value| !body[value].op.info().is_pinned);
         let exits = successors.iter().map(|&to| (to, 1)).collect();
-        let mut region = Region { exits, cost: is_pure.then(|| source.cost(insts)), absorbed: SmallVec::new() };
+        let mut region = Region { exits, cost: is_pure.then(|| source.cost(insts)), ..Region::default() };
+        if let Some(twins) = Twins::after(source, block) {
+            region = Region { exits: smallvec![(twins.join, 2)], twins: Some(twins), ..Region::default() };
+            saves_a_branch = true;
+        }
         while let Some(index) =
             (0..region.exits.len()).find(|&index| can_absorb(source, &regions, block, &region, index))
         {
@@ -91,7 +100,7 @@ struct Flatten<'a> {
 
 impl Rewrite for Flatten<'_> {
     fn terminator(&mut self, copier: &mut Copier, block: Block) {
-        if self.regions[block].absorbed.is_empty() {
+        if self.regions[block].absorbed.is_empty() && self.regions[block].twins.is_none() {
             return copier.copy_terminator(block);
         }
         let mut ways = self.ways_out(copier, block).into_iter();
@@ -116,8 +125,12 @@ impl Flatten<'_> {
             _ => [copier.out.boolean(true); 2],
         };
         let successors = body.blocks[block].successors().iter().zip(conditions);
-        let mut ways: Ways =
-            successors.map(|(&to, condition)| Way { condition, to, arguments: copier.arguments(block, to) }).collect();
+        let mut ways: Ways = match self.regions[block].twins {
+            Some(twins) => smallvec![twins.copy(copier, conditions[0])],
+            None => successors
+                .map(|(&to, condition)| Way { condition, to, arguments: copier.arguments(block, to) })
+                .collect(),
+        };
         for &absorbed in &self.regions[block].absorbed {
             let entered = ways.remove(ways.iter().position(|way| way.to == absorbed).expect("the plan leads there"));
             copier.bind_phis(absorbed, &entered.arguments);
