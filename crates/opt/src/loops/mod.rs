@@ -50,8 +50,10 @@ impl<'a> Source<'a> {
     pub fn is_certain_to_run(self, block: Block, of: Loop) -> bool {
         let up_to = self.cfg().blocks_of(of).iter().take_while(|&&earlier| earlier != block);
         let can_stop = |&earlier: &Block| self.schedule.insts(earlier).iter().any(|&value| self.may_stop(value));
+        // An inner loop that can go round without the block would let later blocks run before it.
+        let inner = self.cfg().loops_around(block).take_while(|&around| around != of);
         self.schedule.loop_insts(of).len() <= LARGEST_SEARCHED
-            && self.is_in_every_iteration(block, of)
+            && inner.chain([of]).all(|around| self.is_in_every_iteration(block, around))
             && !up_to.clone().any(|&earlier| self.is_exiting(earlier, of))
             && !up_to.chain([&block]).any(can_stop)
     }
