@@ -2,7 +2,7 @@
 
 use warpsmith_base::Diagnostic;
 use warpsmith_codegen::unsupported;
-use warpsmith_codegen::words::{Abilities, Arguments, Data, to_words};
+use warpsmith_codegen::words::{Abilities, Arguments, Data, launch_number_offset, to_words};
 use warpsmith_ir::{Function, Linkage, Module, SpecialRegister, Type};
 use warpsmith_isa_amdil::abi::{self, ELEMENT, MOST_ELEMENTS, Metadata, Passing};
 use warpsmith_isa_amdil::{Instruction, Item, Opcode, Operand, RegisterKind};
@@ -23,10 +23,7 @@ const ABILITIES: Abilities = Abilities {
 
 /// Parameter memory is constant buffer 0 and then constant buffer 1.
 fn special_offset(register: SpecialRegister) -> Option<u32> {
-    warpsmith_codegen::words::launch_number_offset(
-        register,
-        [abi::GRID_SIZE, abi::BLOCK_SIZE, abi::GLOBAL_OFFSET, abi::DIMENSIONS],
-    )
+    launch_number_offset(register, [abi::GRID_SIZE, abi::BLOCK_SIZE, abi::GLOBAL_OFFSET, abi::DIMENSIONS])
 }
 
 pub fn compile(module: &Module, kernel: &Function, data: &Data) -> Result<Vec<Item>, Diagnostic> {
@@ -52,7 +49,7 @@ pub fn compile(module: &Module, kernel: &Function, data: &Data) -> Result<Vec<It
     }
     let offsets: Vec<_> = metadata.arguments.iter().map(|argument| abi::LAUNCH_BYTES + argument.offset).collect();
     let arguments = Arguments { offsets: &offsets, special: &special_offset, variables: None };
-    let words = to_words((module, kernel), data, ABILITIES, Some(arguments))?;
+    let words = to_words(module, kernel, data, ABILITIES, Some(arguments))?;
     let lowered = lower(&words).map_err(|value| unsupported(module, kernel, &words.body, value, NAME))?;
 
     let argument_elements = metadata.arguments.last().map_or(0, |last| last.end().div_ceil(ELEMENT));
@@ -102,13 +99,10 @@ fn declarations(kernel: &Function, sizes: Sizes, constants: &[u8], lowered: &Low
     let array = |opcode, kind, number, length: u32| {
         (length > 0).then(|| Instruction::new(opcode, None, vec![Operand::new(kind, number).at(None, length)]))
     };
+    let most_threads = kernel.attributes.max_threads.unwrap_or(MOST_THREADS).min(MOST_THREADS);
     let mut all = vec![match kernel.attributes.block_shape {
         Some(shape) => plain(Opcode::DclNumThreadPerGroup, 3, &shape),
-        None => plain(
-            Opcode::DclMaxThreadPerGroup,
-            0,
-            &[kernel.attributes.max_threads.unwrap_or(MOST_THREADS).min(MOST_THREADS)],
-        ),
+        None => plain(Opcode::DclMaxThreadPerGroup, 0, &[most_threads]),
     }];
     all.push(plain(Opcode::DclRawUav, abi::GLOBAL_UAV, &[]));
     all.extend((sizes.lds_bytes > 0).then(|| plain(Opcode::DclLds, abi::LDS_ID, &[sizes.lds_bytes])));

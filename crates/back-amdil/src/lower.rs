@@ -7,7 +7,7 @@ use warpsmith_codegen::structure::{Flag, Step, structure};
 use warpsmith_codegen::tables::Operation;
 use warpsmith_codegen::words::{Modifiers, Words, word_bits};
 use warpsmith_codegen::{Coalescing, Copies, Move};
-use warpsmith_ir::{Body, Op, Schedule, SpecialRegister, Value};
+use warpsmith_ir::{Body, Op, Schedule, SpecialRegister, Table, Value};
 use warpsmith_isa_amdil::{Instruction, Opcode, Operand, RegisterKind, SourceModifier};
 
 use crate::generated::{Hook, OPERATIONS, TABLES, select};
@@ -38,7 +38,7 @@ pub struct Lowering<'a> {
     /// The register of each leader, and of each flag.
     registers: FxHashMap<Value, u16>,
     flags: FxHashMap<Flag, u16>,
-    last_readers: Vec<Value>,
+    last_readers: Table<Value, Value>,
     /// Registers whose values are read no more. Only a value that stays in its block may take one.
     free: Vec<u16>,
     next_scratch: u16,
@@ -50,23 +50,21 @@ pub fn lower(words: &Words) -> Outcome<Lowered> {
     let (body, schedule) = (&words.body, &words.schedule);
     let selection = &Selection::new(body, schedule, Offer { tables: &TABLES, features: 0, enabled: 0 }, &[], select)?;
     let coalescing = &Coalescing::new(body, schedule, selection);
-    let (out, (literal_indices, registers, flags)) =
-        (Lowered { registers: SCRATCH_REGISTERS, ..Lowered::default() }, Default::default());
     let mut lowering = Lowering {
         body,
         schedule,
         selection,
         coalescing,
-        out,
-        literal_indices,
-        registers,
-        flags,
+        out: Lowered { registers: SCRATCH_REGISTERS, ..Lowered::default() },
+        literal_indices: FxHashMap::default(),
+        registers: FxHashMap::default(),
+        flags: FxHashMap::default(),
         last_readers: last_readers(body, schedule, selection, coalescing),
         free: Vec::new(),
         next_scratch: 0,
         test: None,
     };
-    let copies = |from, to| Copies::on_edge((body, schedule), selection, coalescing, from, to);
+    let copies = |from, to| Copies::on_edge(body, schedule, selection, coalescing, from, to);
     for step in structure(body, &schedule.cfg, &|from, to| !copies(from, to).0.is_empty()) {
         match step {
             Step::Block(block) => schedule.insts(block).iter().try_for_each(|&value| lowering.lower_value(value))?,
@@ -121,7 +119,7 @@ impl Lowering<'_> {
         match word_bits(self.body, value) {
             Some(bits) => self.literal(bits),
             None => {
-                let is_local = self.last_readers[value.0 as usize] != Value::NONE;
+                let is_local = self.last_readers[value] != Value::NONE;
                 let take = || self.free.pop_if(|_| is_local).unwrap_or_else(|| fresh(&mut self.out));
                 temporary(*self.registers.entry(self.coalescing.leader(value)).or_insert_with(take)).component(0)
             }
@@ -130,7 +128,8 @@ impl Lowering<'_> {
 
     /// Makes the instruction that has just computed `result` write the value's own register, or else copies it.
     pub fn define(&mut self, value: Value, result: Operand) {
-        let (destination, is_scratch) = (written(&self.operand(value)), usize::from(result.number) < SCRATCH_REGISTERS);
+        let destination = written(&self.operand(value));
+        let is_scratch = usize::from(result.number) < SCRATCH_REGISTERS;
         let is_plain = is_scratch && result == temporary(result.number).component(0);
         match self.out.code.last_mut().and_then(|last| last.destination.as_mut()) {
             Some(last) if is_plain && *last == written(&result) => *last = destination,
@@ -168,9 +167,11 @@ impl Lowering<'_> {
                 Operation::Pseudo(hook) => self.hook(hook, choice, &inputs)?,
             }
         }
-        results.pop().into_iter().for_each(|result| self.define(choice.root, result));
+        if let Some(result) = results.pop() {
+            self.define(choice.root, result);
+        }
         for read in selection.operands(choice).iter().filter_map(|it| Some(selection.resolve(it.used_value()?))) {
-            if self.last_readers[read.0 as usize] == place {
+            if self.last_readers[read] == place {
                 self.free.extend(self.registers.remove(&read));
             }
         }
@@ -193,8 +194,11 @@ impl Lowering<'_> {
                 } else {
                     RegisterKind::GroupId
                 };
-                let axis = u32::from(matches!(register, ThreadY | BlockY))
-                    + 2 * u32::from(matches!(register, ThreadZ | BlockZ));
+                let axis = match register {
+                    ThreadY | BlockY => 1,
+                    ThreadZ | BlockZ => 2,
+                    _ => 0,
+                };
                 self.define(choice.root, Operand::new(kind, 0).component(axis));
             }
             Hook::Trap => self.trap(),

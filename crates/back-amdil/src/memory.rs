@@ -27,25 +27,33 @@ const ATOMICS: [(Mode, [[Opcode; 2]; 2]); 11] = {
 };
 const SWAPS: [[Opcode; 2]; 2] = [[Opcode::LdsCmp, Opcode::LdsReadCmpXchg], [Opcode::UavCmp, Opcode::UavReadCmpXchg]];
 
+enum Address {
+    InRegister(Operand),
+    Known(u32),
+}
+
 impl Lowering<'_> {
     fn space(&self, choice: Choice) -> Type {
         self.body.ty(self.body.operands(choice.root)[0])
     }
 
-    /// An access's address plus `more`: in a register, or else as a number.
-    fn address(&mut self, choice: Choice, more: u32) -> Result<Operand, u32> {
+    /// An access's address plus `more`.
+    fn address(&mut self, choice: Choice, more: u32) -> Address {
         match self.selection.operands(choice)[0] {
             Matched::Address { base, offset } => {
                 let (base, offset) = (self.operand(base), more.wrapping_add_signed(offset));
-                Ok(if offset == 0 { base } else { self.with_literal(Opcode::Iadd, base, offset) })
+                Address::InRegister(if offset == 0 { base } else { self.with_literal(Opcode::Iadd, base, offset) })
             }
-            Matched::Integer(address) => Err(more.wrapping_add(address as u32)),
+            Matched::Integer(address) => Address::Known(more.wrapping_add(address as u32)),
             _ => unreachable!("an address is one of those"),
         }
     }
 
     fn byte_address(&mut self, choice: Choice) -> Operand {
-        self.address(choice, 0).unwrap_or_else(|address| self.literal(address))
+        match self.address(choice, 0) {
+            Address::InRegister(address) => address,
+            Address::Known(address) => self.literal(address),
+        }
     }
 
     fn with_literal(&mut self, opcode: Opcode, a: Operand, b: u32) -> Operand {
@@ -65,16 +73,16 @@ impl Lowering<'_> {
     fn private_element(&mut self, choice: Choice) -> Operand {
         let array = Operand::new(RegisterKind::IndexedTemporary, 0);
         match self.address(choice, 0) {
-            Ok(address) => array.at(Some(self.with_literal(Opcode::Ushr, address, 2)), 0),
-            Err(address) => array.at(None, address / 4),
+            Address::InRegister(address) => array.at(Some(self.with_literal(Opcode::Ushr, address, 2)), 0),
+            Address::Known(address) => array.at(None, address / 4),
         }
     }
 
     /// A constant buffer has four words in each element.
-    fn buffer_word(&mut self, buffer: Operand, address: Result<Operand, u32>) -> Operand {
+    fn buffer_word(&mut self, buffer: Operand, address: Address) -> Operand {
         let address = match address {
-            Ok(address) => address,
-            Err(address) => return buffer.at(None, address / ELEMENT).component(address % ELEMENT / 4),
+            Address::InRegister(address) => address,
+            Address::Known(address) => return buffer.at(None, address / ELEMENT).component(address % ELEMENT / 4),
         };
         let element = buffer.at(Some(self.with_literal(Opcode::Ushr, address.clone(), ELEMENT.ilog2())), 0);
         let [is_odd, is_upper] = [4, 8].map(|bit| self.with_literal(Opcode::Iand, address.clone(), bit));
@@ -100,26 +108,31 @@ impl Lowering<'_> {
                 self.out.reads_constants = true;
                 self.buffer_word(Operand::new(RegisterKind::ImmediateBuffer, 0), address)
             }
-            _ if self.is_vector(root) => {
-                let (address, vector, results) =
-                    (self.byte_address(choice), temporary(self.scratch()), self.body.results(root));
-                self.push(Opcode::UavRawLoad, Some(vector.clone().masked((1 << results.len()) - 1)), &[address])
-                    .control = abi::GLOBAL_UAV;
-                let used =
-                    (0..).zip(results).filter(|&(_, result)| self.schedule.use_count(result) > 0).collect::<Vec<_>>();
-                return used
-                    .into_iter()
-                    .for_each(|(component, result)| self.define(result, vector.clone().component(component)));
-            }
+            _ if self.is_vector(root) => return self.load_vector(choice),
             _ => {
-                let in_lds = [Opcode::LdsLoadUbyte, Opcode::LdsLoadUshort, Opcode::LdsLoad]
-                    [access_bytes(choice.mode).ilog2() as usize];
-                let (opcode, address) =
-                    (if space == Type::SharedPtr { in_lds } else { Opcode::UavRawLoad }, self.byte_address(choice));
+                let opcode = match (space, access_bytes(choice.mode)) {
+                    (Type::SharedPtr, 1) => Opcode::LdsLoadUbyte,
+                    (Type::SharedPtr, 2) => Opcode::LdsLoadUshort,
+                    (Type::SharedPtr, _) => Opcode::LdsLoad,
+                    _ => Opcode::UavRawLoad,
+                };
+                let address = self.byte_address(choice);
                 self.access(opcode, space, &[address]).expect("a load has a result")
             }
         };
         self.define(root, word);
+    }
+
+    fn load_vector(&mut self, choice: Choice) {
+        let address = self.byte_address(choice);
+        let (vector, results) = (temporary(self.scratch()), self.body.results(choice.root));
+        let destination = vector.clone().masked((1 << results.len()) - 1);
+        self.push(Opcode::UavRawLoad, Some(destination), &[address]).control = abi::GLOBAL_UAV;
+        for (component, result) in (0..).zip(results) {
+            if self.schedule.use_count(result) > 0 {
+                self.define(result, vector.clone().component(component));
+            }
+        }
     }
 
     pub fn store(&mut self, choice: Choice, values: &[Operand]) -> Outcome {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use warpsmith_ir::Target;
+use warpsmith_ir::SymbolId;
 use warpsmith_isa_gcn::{Feature, Inst, Opcode, Operand, Processor};
 
 use crate::convention;
@@ -103,7 +103,7 @@ pub enum Role {
     /// It keeps a part of its result, which it has as its last source until registers are allocated.
     Updates,
     /// An `s_getpc_b64`, and the sum that takes it to a symbol or, for that of another module, to its address.
-    AddressOf(Target),
+    AddressOf(SymbolId),
     /// A scalar load of memory that the kernel may write later.
     ReadsWritable,
     /// No instruction but a wait for every access so far.
@@ -218,15 +218,14 @@ impl Code {
 
     #[cfg(test)]
     pub fn empty_kernel(processor: Processor) -> Code {
-        let (instructions, blocks, registers, owners) = Default::default();
         Code {
             processor,
             is_kernel: true,
             makes_calls: false,
-            instructions,
-            blocks,
-            registers,
-            owners,
+            instructions: Vec::new(),
+            blocks: Vec::new(),
+            registers: Vec::new(),
+            owners: Vec::new(),
             scratch_bytes: 0,
         }
     }
@@ -260,12 +259,12 @@ impl Code {
     /// Adds two words in the vector unit. Southern Islands has no way to do that which leaves VCC alone.
     pub fn add_words(&mut self, first: Place, vector: Place) -> Unit {
         let sum = self.create(Bank::Vector, 1);
-        match Opcode::VAddNcU32.exists_on(self.processor) {
-            true => self.push(Opcode::VAddNcU32, &[Place::Virtual(sum, 1)], &[first, vector]),
-            false => {
-                self.push(Opcode::VAddCoU32, &[Place::Virtual(sum, 1), Place::Fixed(Operand::VCC)], &[first, vector])
-            }
-        };
+        let result = Place::Virtual(sum, 1);
+        if Opcode::VAddNcU32.exists_on(self.processor) {
+            self.push(Opcode::VAddNcU32, &[result], &[first, vector]);
+        } else {
+            self.push(Opcode::VAddCoU32, &[result, Place::Fixed(Operand::VCC)], &[first, vector]);
+        }
         sum
     }
 
@@ -281,6 +280,12 @@ impl Code {
     #[inline]
     pub fn register(&self, unit: Unit) -> &Register {
         &self.registers[self.owner(unit)]
+    }
+
+    /// Which of its register's units this is.
+    #[inline]
+    pub fn offset_of(&self, unit: Unit) -> u32 {
+        unit.0 - self.register(unit).first.0
     }
 
     pub fn register_mut(&mut self, unit: Unit) -> &mut Register {

@@ -8,7 +8,7 @@
 //! Needs: reducible control flow, with one edge into each loop's header from outside and one from inside.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Body, Cfg, Loop, Schedule};
+use warpsmith_ir::{Block, Body, Cfg, Loop, Schedule, Table};
 
 use crate::waiting::{EXIT, StationId, Waiting};
 
@@ -38,43 +38,44 @@ pub struct Station {
 pub struct Flow {
     pub stations: Vec<Station>,
     /// `EXIT` for a block that only returns.
-    of_block: Vec<StationId>,
+    of_block: Table<Block, StationId>,
     /// For each loop, whether lanes may leave it in different iterations.
-    is_divergent: Vec<bool>,
+    is_divergent: Table<Loop, bool>,
 }
 
 impl Flow {
     pub fn new(body: &Body, schedule: &Schedule) -> Flow {
         let cfg = &schedule.cfg;
-        let (mut stations, mut of_block) = (Vec::with_capacity(cfg.order.len()), vec![EXIT; body.blocks.len()]);
+        let mut stations = Vec::with_capacity(cfg.order.len());
+        let mut of_block = Table::for_blocks(body, EXIT);
         let nobody = Waiting::none_of(cfg.order.len() + cfg.loops.len());
-        let mut latch_of = vec![EXIT; body.blocks.len()];
+        let mut latch_of = Table::for_blocks(body, EXIT);
         for (end, &block) in (1..).zip(&cfg.order) {
             let only_ends = body.blocks[block].successors().is_empty()
                 && matches!(schedule.insts(block), &[terminator] if body.operands(terminator).is_empty());
             if block == Block::ENTRY || !only_ends {
-                of_block[block.0 as usize] = stations.len();
+                of_block[block] = stations.len();
                 stations.push(Station::new(block, false, &nobody));
             }
             for ended in cfg.loops_around(block).take_while(|&around| cfg.loops[around].positions.end == end) {
                 let header = cfg.loops[ended].header;
-                latch_of[header.0 as usize] = stations.len();
+                latch_of[header] = stations.len();
                 stations.push(Station::new(header, true, &nobody));
             }
         }
         for station in stations.iter_mut().filter(|station| !station.is_latch) {
             let from = station.block;
-            let target = |&to: &Block| if cfg.is_back_edge(from, to) { &latch_of } else { &of_block }[to.0 as usize];
+            let target = |&to: &Block| if cfg.is_back_edge(from, to) { latch_of[to] } else { of_block[to] };
             station.targets = body.blocks[from].successors().iter().map(target).collect();
             if station.targets.iter().all(|&target| target == EXIT) {
                 station.targets = SmallVec::from_slice(&[EXIT]);
             }
         }
-        Flow { stations, of_block, is_divergent: vec![false; cfg.loops.len()] }
+        Flow { stations, of_block, is_divergent: Table::new(cfg.loops.len(), false) }
     }
 
     pub fn station_of(&self, block: Block) -> StationId {
-        self.of_block[block.0 as usize]
+        self.of_block[block]
     }
 
     pub fn gathers(&self, station: StationId) -> bool {
@@ -85,7 +86,7 @@ impl Flow {
     #[inline]
     pub fn escapes(&self, cfg: &Cfg, definer: Block, user: Block) -> bool {
         let mut left = cfg.loops_around(definer).take_while(|&around| !cfg.is_in_loop(user, around));
-        left.any(|around| self.is_divergent[around.0 as usize])
+        left.any(|around| self.is_divergent[around])
     }
 
     /// The loops that lanes leave on the way from one station to another, from the inside out.
@@ -118,7 +119,8 @@ impl Flow {
         }
 
         let targets = self.stations[at].targets.clone();
-        let (near, far) = (targets[0].min(targets[targets.len() - 1]), targets[0].max(targets[targets.len() - 1]));
+        let near = targets[0].min(targets[targets.len() - 1]);
+        let far = targets[0].max(targets[targets.len() - 1]);
         let jumps = (is_uniform || near == far) && far <= waiting.first();
         if jumps {
             targets.iter().for_each(|&target| self.arrive(target, &waiting, true));
@@ -126,7 +128,7 @@ impl Flow {
             let goes_on = near != far && near <= waiting.first();
             for &target in targets.iter().filter(|&&target| target != EXIT && !(goes_on && target == near)) {
                 waiting.add(target);
-                self.loops_left(cfg, at, target).for_each(|left| self.is_divergent[left.0 as usize] = true);
+                self.loops_left(cfg, at, target).for_each(|left| self.is_divergent[left] = true);
             }
             self.arrive(waiting.first(), &waiting, false);
             if goes_on {
@@ -167,7 +169,10 @@ impl Flow {
             if last_bypass.is_none_or(|from| from < start) {
                 self.stations[at].is_rejoin = true;
                 let saver = &mut self.stations[start];
-                *(if outermost.is_some() { &mut saver.saves_on_entry } else { &mut saver.saves_on_leaving }) = Some(at);
+                match outermost {
+                    Some(_) => saver.saves_on_entry = Some(at),
+                    None => saver.saves_on_leaving = Some(at),
+                }
             }
         }
     }

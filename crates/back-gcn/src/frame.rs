@@ -2,7 +2,7 @@
 
 use warpsmith_isa_gcn::{Counter, Opcode, Operand, Wait};
 
-use crate::allocate::Usage;
+use crate::allocate::{SavedSgpr, Usage};
 use crate::code::{Code, Instruction, Place, Role};
 use crate::convention::{CALLING_LANES, FRAME_POINTER, RETURN_ADDRESS, SPARE, STACK_ALIGN, STACK_POINTER};
 use crate::lower::Interface;
@@ -69,7 +69,7 @@ impl Frame<'_> {
 
         push(code, code.mask_move(), CALLING_LANES, &[Place::EXEC]);
         self.transfer_vgprs(code, Direction::Store);
-        for (register, holder, lane) in self.usage.saved_sgprs.iter().copied() {
+        for &SavedSgpr { register, holder, lane } in &self.usage.saved_sgprs {
             push(code, Opcode::VWritelaneB32, holder, &[Place::Fixed(register), Place::integer(lane as i32)]);
         }
         if code.makes_calls {
@@ -83,7 +83,7 @@ impl Frame<'_> {
         if code.makes_calls {
             push(code, Opcode::SMovB32, STACK_POINTER, &[Place::Fixed(FRAME_POINTER)]);
         }
-        for (register, holder, lane) in self.usage.saved_sgprs.iter().copied() {
+        for &SavedSgpr { register, holder, lane } in &self.usage.saved_sgprs {
             push(code, Opcode::VReadlaneB32, register, &[Place::Fixed(holder), Place::integer(lane as i32)]);
         }
         if self.usage.saved_vgprs.is_empty() {
@@ -96,6 +96,7 @@ impl Frame<'_> {
 
     /// In all lanes, since the holders of SGPRs use those that are off. It leaves on the lanes that called.
     fn transfer_vgprs(&self, code: &mut Code, direction: Direction) {
+        /// Up to here, the offsets of all the saved registers fit in an instruction.
         const NEAR: u32 = 2048;
         if self.usage.saved_vgprs.is_empty() {
             return;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use warpsmith_base::Diagnostic;
-use warpsmith_ir::Module;
+use warpsmith_ir::{FunctionId, Module, Table};
 use warpsmith_isa_gcn::{Descriptor, Feature, Processor, UserSgprs};
 
 use crate::allocate::Usage;
@@ -14,6 +14,10 @@ use crate::{Options, budget, scratch};
 /// A stack whose depth is not known has room for so many of the largest frame, and for at least so many bytes.
 const UNKNOWN_FRAMES: u32 = 32;
 const UNKNOWN_STACK_BYTES: u32 = 4096;
+
+/// The two fields of a descriptor's `denormals`: for `f32`, and for `f16` and `f64`.
+const KEEP_F32_DENORMALS: u32 = 0b0011;
+const KEEP_OTHER_DENORMALS: u32 = 0b1100;
 
 pub struct Kernel {
     /// Its index among the routines.
@@ -47,17 +51,18 @@ impl fmt::Display for Resources {
 }
 
 /// For each of the module's functions, the stack that it needs with all that it calls, if that is known.
-fn stack_depths(module: &Module, all: &[Legal], routines: &[Routine]) -> Vec<Option<u32>> {
-    let (mut depths, mut callers) = (vec![None; module.functions.len()], vec![Vec::new(); module.functions.len()]);
+fn stack_depths(module: &Module, all: &[Legal], routines: &[Routine]) -> Table<FunctionId, Option<u32>> {
+    let mut depths = Table::new(module.functions.len(), None);
+    let mut callers = Table::new(module.functions.len(), Vec::new());
     for (index, legal) in all.iter().enumerate() {
-        legal.callees.iter().for_each(|callee| callers[callee.0 as usize].push(index));
+        legal.callees.iter().for_each(|&callee| callers[callee].push(index));
     }
     let mut open_calls: Vec<usize> = all.iter().map(|it| it.callees.len() + usize::from(it.calls_unknown)).collect();
     let mut ready: Vec<usize> = (0..all.len()).filter(|&index| open_calls[index] == 0).collect();
     while let Some(index) = ready.pop() {
-        let deepest = all[index].callees.iter().filter_map(|callee| depths[callee.0 as usize]).max();
-        depths[all[index].id.0 as usize] = Some(routines[index].frame_bytes.saturating_add(deepest.unwrap_or(0)));
-        for &caller in &callers[all[index].id.0 as usize] {
+        let deepest = all[index].callees.iter().filter_map(|&callee| depths[callee]).max();
+        depths[all[index].id] = Some(routines[index].frame_bytes.saturating_add(deepest.unwrap_or(0)));
+        for &caller in &callers[all[index].id] {
             open_calls[caller] -= 1;
             ready.extend((open_calls[caller] == 0).then_some(caller));
         }
@@ -83,7 +88,7 @@ pub fn describe_all(
     let mut kernels = Vec::new();
     for (index, (legal, routine)) in all.iter().zip(routines).enumerate().filter(|(_, (legal, _))| legal.is_kernel()) {
         let (mut vgprs, mut sgprs) = (routine.usage.vgprs, routine.usage.sgprs);
-        let depth = depths[legal.id.0 as usize];
+        let depth = depths[legal.id];
         if plan.has_externals && depth.is_none() {
             (vgprs, sgprs) = (budget::vgprs(legal.function, true, processor), budget::sgprs(processor));
         }
@@ -108,7 +113,8 @@ pub fn describe_all(
 }
 
 fn describe_start(Routine { interface, frame_bytes, .. }: &Routine, options: &Options) -> Descriptor {
-    let (as_buffer, inputs) = (scratch::is_a_buffer(options.processor), interface.inputs);
+    let as_buffer = scratch::is_a_buffer(options.processor);
+    let inputs = interface.inputs;
     let has_flat_scratch = interface.reaches_scratch && options.processor.has(Feature::FlatAddresses);
     let mut user_sgprs = UserSgprs::KERNARG_SEGMENT_PTR;
     user_sgprs.set(UserSgprs::PRIVATE_SEGMENT_BUFFER, as_buffer);
@@ -123,7 +129,11 @@ fn describe_start(Routine { interface, frame_bytes, .. }: &Routine, options: &Op
         group_ids: inputs.block_ids,
         last_item_id: inputs.thread_axes.max(1) - 1,
         uses_scratch: *frame_bytes > 0 || interface.reaches_scratch,
-        denormals: if options.flushes_denormals { 0b1100 } else { 0b1111 },
+        denormals: if options.flushes_denormals {
+            KEEP_OTHER_DENORMALS
+        } else {
+            KEEP_F32_DENORMALS | KEEP_OTHER_DENORMALS
+        },
         ieee_mode: false,
         ..Descriptor::new(options.processor)
     }

@@ -127,5 +127,5 @@ pub fn address(cx: &Matcher, pointer: Value) -> Option<Operand> {
 }
 
 pub fn unmasked(cx: &Matcher, value: Value) -> Option<Operand> {
-    (cx.op(value) != Op::And).then_some(Operand::Value(value))
+    itself_if(cx.op(value) != Op::And, value)
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use warpsmith_codegen::expand::Spare;
 use warpsmith_ir::{Body, Function, FunctionId, GlobalId, Linkage, Module, Op, Schedule, Type, placement_alignment};
 
 use crate::inputs::Inputs;
@@ -65,10 +66,11 @@ pub struct SharedLayout {
 
 impl SharedLayout {
     pub fn add(&mut self, module: &Module, id: GlobalId) {
-        // One past the module's variables is the word that barriers count in.
         let global = module.globals.get(id);
-        let (size, align) =
-            global.map_or((4, 4), |global| (global.size, placement_alignment(global.size, global.align).into()));
+        let (size, align) = match global {
+            Some(global) => (global.size, placement_alignment(global.size, global.align).into()),
+            None => (Spare::of(module, id).bytes(), Spare::ALIGN.into()),
+        };
         if global.is_some_and(|global| global.linkage == Linkage::External) {
             self.dynamic_align = self.dynamic_align.max(align).max(16);
         } else if let Err(at) = self.addresses.binary_search_by_key(&id, |entry| entry.0) {

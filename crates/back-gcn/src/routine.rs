@@ -51,7 +51,9 @@ pub fn compile<'a>(
     let (mut code, interface) = lower(module, legal, plan, processor)
         .map_err(|Unsupported(value)| unsupported(module, function, body, value, processor.name()))?;
     if interface.lds_bytes > processor.lds_bytes().into() {
-        let (wanted, most, name) = (interface.lds_bytes, processor.lds_bytes(), processor.name());
+        let wanted = interface.lds_bytes;
+        let most = processor.lds_bytes();
+        let name = processor.name();
         return Err(refusal(function, format!("has {wanted} bytes of shared memory, and {name} has {most}")));
     }
     check_scratch(function, code.scratch_bytes, processor)?;

@@ -40,7 +40,8 @@ impl Code {
     /// Moves 1, 2, 4, 8 or 16 bytes between `data` and scratch.
     pub fn access_scratch(&mut self, direction: Direction, data: Place, bytes: u32, at: ScratchAddress) {
         use Opcode::*;
-        let (as_buffer, ScratchAddress { base, index, offset }) = (is_a_buffer(self.processor), at);
+        let as_buffer = is_a_buffer(self.processor);
+        let ScratchAddress { base, index, offset } = at;
         if let Place::Virtual(first, width @ 2..) = data
             && as_buffer
         {

@@ -61,8 +61,8 @@ struct Analysis<'a> {
 
 impl Uniformity {
     pub fn new(legal: &Legal, processor: Processor) -> Uniformity {
-        let (body, schedule, is_kernel) = (&*legal.body, &legal.schedule, legal.is_kernel());
-        let is_kernel = is_kernel && legal.function.attributes.stage.is_none();
+        let (body, schedule) = (&*legal.body, &legal.schedule);
+        let is_kernel = legal.is_kernel() && legal.function.attributes.stage.is_none();
         let first_write = if is_kernel { first_write(body, schedule) } else { 0 };
         let result = Uniformity { flow: Flow::new(body, schedule), notes: vec![0; body.value_count()] };
         let mut analysis = Analysis { body, schedule, processor, is_kernel, result, first_write };
@@ -86,7 +86,7 @@ fn first_write(body: &Body, schedule: &Schedule) -> usize {
     let writes = |value: Value| match body[value].op {
         Op::Barrier | Op::WarpSync => false,
         Op::Call => body.has_effect(value),
-        Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap => {
+        op if op.is_access() => {
             let is_private = matches!(body.ty(body.operands(value)[0]), Type::SharedPtr | Type::LocalPtr);
             // Wherever its flag is, an acquire may be followed by reads of what other waves have written.
             let ordering = body[value].mode.get(Field::ORDERING);
@@ -213,7 +213,7 @@ impl Analysis<'_> {
             Type::GlobalPtr => inst.mode.has(Mode::READ_ONLY) || place < self.first_write,
             _ => true,
         };
-        let bytes: u32 = self.body.results(load).map(|result| self.body.ty(result).bytes()).sum();
+        let bytes = self.body.result_bytes(load);
         if is_unchanging && inst.mode.is_plain_access() && bytes >= 4 { Class::Scalar } else { Class::Uniform }
     }
 }

@@ -8,6 +8,7 @@ use warpsmith_isa_ptx::{Feature, Features, LaterUse, Opcode, RegisterClass, Spec
 
 use crate::function::{Argument, FunctionWriter, class_of};
 use crate::module::ModuleWriter;
+use crate::target::every_version;
 use crate::text::put;
 
 fn class_of_constraint(letter: char) -> Option<RegisterClass> {
@@ -52,8 +53,7 @@ fn needs(text: &str, available: Features) -> Features {
         } else if word.starts_with(|c: char| c.is_ascii_lowercase())
             && word.split_once('.').is_some_and(|(_, suffix)| !is_part(suffix))
         {
-            needs |=
-                Opcode::parse(word).map_or_else(|_| Feature::language_version(u32::MAX).closure(), |op| op.needs());
+            needs |= Opcode::parse(word).map_or_else(|_| every_version(), |op| op.needs());
         }
     }
     needs

@@ -13,7 +13,7 @@ const EARLY_COPIES: usize = 2;
 impl FunctionWriter<'_, '_> {
     fn copies(&self, from: Block, to: Block) -> Copies {
         let Plan { schedule, selection, coalescing, .. } = self.plan;
-        Copies::on_edge((self.body, schedule), selection, coalescing, from, to)
+        Copies::on_edge(self.body, schedule, selection, coalescing, from, to)
     }
 
     pub fn write_copies(&mut self, copies: Copies) {
@@ -36,7 +36,7 @@ impl FunctionWriter<'_, '_> {
         if function.attributes.is_kernel && first.is_some_and(|&first| self.body[first].op == Op::Return) {
             put!(self.out, "ret;\n");
         } else {
-            self.is_branched_to[to.0 as usize] = true;
+            self.is_branched_to[to] = true;
             put!(self.out, "bra %L", to.0, ";\n");
         }
     }
@@ -79,7 +79,7 @@ impl FunctionWriter<'_, '_> {
         } else {
             put!(self.out, guard, condition, " bra %E", self.detours.len(), ";\n");
             self.detours.push((from, taken));
-            self.is_branched_to[layout.destination(taken).0 as usize] = true;
+            self.is_branched_to[layout.destination(taken)] = true;
         }
         self.follow_edge(other, other_copies);
     }

@@ -3,9 +3,9 @@
 //! A function's parameters are `%a0` and on, and its result is `%v`. A call's are `%x0` and on, and `%y`.
 //! Several results travel as one struct, and so does each group of parameters.
 
-use warpsmith_ir::{FunctionId, Grouping, Layout, Op, Param, Target as Symbol, Type, Value};
+use warpsmith_ir::{FunctionId, Grouping, Layout, Op, Param, SymbolId, Type, Value};
 
-use crate::function::{Argument, FunctionWriter};
+use crate::function::{Argument, FunctionWriter, class_of};
 use crate::text::{Comma, Offset, Output, Print, put};
 
 /// Where one parameter or result is among the `.param` variables.
@@ -24,7 +24,8 @@ fn passed_bytes(ty: Type) -> u32 {
 }
 
 pub fn parameter_places(types: impl Iterator<Item = Type>, grouping: &Grouping) -> Vec<Place> {
-    let (mut places, mut groups) = (Vec::<Place>::new(), grouping.params.iter().peekable());
+    let mut places = Vec::<Place>::new();
+    let mut groups = grouping.params.iter().peekable();
     for (index, ty) in types.enumerate() {
         let next = places.last().map(|last| Place { offset: last.offset + last.bytes, ..*last });
         let within = next.filter(|next| next.block.is_some_and(|block| next.offset < block.size));
@@ -55,25 +56,41 @@ fn variables(places: &[Place]) -> impl Iterator<Item = Place> {
     places.iter().copied().filter(|place| place.offset == 0)
 }
 
-/// A `.param` variable: its name, whether its number follows that, and a place in it.
+/// A place in a `.param` variable.
 #[derive(Clone, Copy)]
-struct Passed(&'static str, bool, Place);
+struct Passed {
+    name: &'static str,
+    /// Whether the variable's number follows its name.
+    is_numbered: bool,
+    place: Place,
+}
 
 impl Passed {
+    fn parameter(name: &'static str, place: Place) -> Passed {
+        Passed { name, is_numbered: true, place }
+    }
+
+    /// A result, or anything in a prototype.
+    fn unnumbered(name: &'static str, place: Place) -> Passed {
+        Passed { name, is_numbered: false, place }
+    }
+
     fn write_name(self, out: &mut Output) {
-        put!(*out, self.0);
-        if self.1 {
-            put!(*out, self.2.variable);
+        put!(*out, self.name);
+        if self.is_numbered {
+            put!(*out, self.place.variable);
         }
     }
 
     fn declare(self, out: &mut Output) {
-        match self.2.block {
+        match self.place.block {
             Some(block) => put!(*out, ".param .align ", block.align, " .b8 "),
-            None => put!(*out, ".param .b", 8 * self.2.bytes, " "),
+            None => put!(*out, ".param .b", 8 * self.place.bytes, " "),
         }
         self.write_name(out);
-        self.2.block.into_iter().for_each(|block| put!(*out, "[", block.size, "]"));
+        if let Some(block) = self.place.block {
+            put!(*out, "[", block.size, "]");
+        }
     }
 }
 
@@ -81,7 +98,7 @@ impl Print for Passed {
     fn print(self, out: &mut Output) {
         put!(*out, "[");
         self.write_name(out);
-        put!(*out, Offset(self.2.offset.into()), "]");
+        put!(*out, Offset(self.place.offset.into()), "]");
     }
 }
 
@@ -90,13 +107,14 @@ pub fn write_signature(out: &mut Output, name: &str, parameters: &[Place], resul
     let is_prototype = name == "_";
     for result in variables(results) {
         put!(*out, "(");
-        Passed(if is_prototype { "_" } else { "%v" }, false, result).declare(out);
+        Passed::unnumbered(if is_prototype { "_" } else { "%v" }, result).declare(out);
         put!(*out, ") ");
     }
     put!(*out, name, "(");
     for parameter in variables(parameters) {
         put!(*out, Comma(parameter.variable));
-        Passed(if is_prototype { "_" } else { "%a" }, !is_prototype, parameter).declare(out);
+        let passed = if is_prototype { Passed::unnumbered("_", parameter) } else { Passed::parameter("%a", parameter) };
+        passed.declare(out);
     }
     put!(*out, ")");
 }
@@ -132,15 +150,15 @@ impl FunctionWriter<'_, '_> {
 
     fn send(&mut self, value: Value, to: Passed) {
         let (ty, mut argument) = (self.body.ty(value), self.value(value));
-        if let (Type::I1 | Type::I8 | Type::I16, Argument::Register(register, _), 4) = (ty, argument, to.2.bytes) {
-            let widened = self.fresh(crate::function::class_of(Type::I32));
+        if let (Type::I1 | Type::I8 | Type::I16, Argument::Register(register, _), 4) = (ty, argument, to.place.bytes) {
+            let widened = self.fresh(class_of(Type::I32));
             match ty {
                 Type::I1 => put!(self.out, "\tselp.b32 ", widened, ", 1, 0, ", register, ";\n"),
                 _ => put!(self.out, "\tcvt.u32.u", ty.bits(), " ", widened, ", ", register, ";\n"),
             }
             argument = widened.into();
         }
-        put!(self.out, "\tst.param.b", 8 * to.2.bytes, " ", to, ", ");
+        put!(self.out, "\tst.param.b", 8 * to.place.bytes, " ", to, ", ");
         self.write_argument(argument);
         put!(self.out, ";\n");
     }
@@ -149,21 +167,24 @@ impl FunctionWriter<'_, '_> {
         let index = self.body[value].immediate() as usize;
         match self.plan.function.signature.params[index].bytes {
             Some(_) => self.take_address(value),
-            None => self.receive(value, Passed("%a", true, self.plan.parameters[index])),
+            None => self.receive(value, Passed::parameter("%a", self.plan.parameters[index])),
         }
     }
 
     pub fn leave(&mut self, inst: Value) {
         let (body, results) = (self.body, self.body.operands(inst));
         let places = result_places(results.iter().map(|&each| body.ty(each)), &self.plan.function.grouping);
-        results.iter().zip(places).for_each(|(&result, place)| self.send(result, Passed("%v", false, place)));
+        results.iter().zip(places).for_each(|(&result, place)| self.send(result, Passed::unnumbered("%v", place)));
         put!(self.out, "\tret;\n");
     }
 
     pub fn call(&mut self, inst: Value) {
-        let (body, module, mut arguments) = (self.body, self.module.module, self.body.operands(inst));
+        let body = self.body;
+        let module = self.module.module;
+        let mut arguments = self.body.operands(inst);
         let address = (body[inst].op == Op::CallIndirect).then(|| arguments.split_off_first()).flatten();
-        let (address, number) = (address.map(|&address| self.in_register(address)), body[inst].immediate());
+        let address = address.map(|&address| self.in_register(address));
+        let number = body[inst].immediate();
         let grouping = match (address, number.checked_sub(1)) {
             (None, _) => &module.functions[FunctionId(number)].grouping,
             (Some(_), Some(index)) => &module.indirect_groupings[index as usize],
@@ -173,8 +194,8 @@ impl FunctionWriter<'_, '_> {
         let results = result_places(body.results(inst).map(|result| body.ty(result)), grouping);
 
         put!(self.out, "\t{\n");
-        let outgoing = variables(&parameters).map(|place| Passed("%x", true, place));
-        for variable in outgoing.chain(variables(&results).map(|place| Passed("%y", false, place))) {
+        let outgoing = variables(&parameters).map(|place| Passed::parameter("%x", place));
+        for variable in outgoing.chain(variables(&results).map(|place| Passed::unnumbered("%y", place))) {
             put!(self.out, "\t");
             variable.declare(&mut self.out);
             put!(self.out, ";\n");
@@ -184,7 +205,7 @@ impl FunctionWriter<'_, '_> {
             write_signature(&mut self.out, "_", &parameters, &results);
             put!(self.out, ";\n");
         }
-        arguments.iter().zip(&parameters).for_each(|(&each, &place)| self.send(each, Passed("%x", true, place)));
+        arguments.iter().zip(&parameters).for_each(|(&each, &place)| self.send(each, Passed::parameter("%x", place)));
 
         put!(self.out, if results.is_empty() { "\tcall " } else { "\tcall (%y), " });
         match address {
@@ -193,7 +214,7 @@ impl FunctionWriter<'_, '_> {
                 if module.functions[FunctionId(number)].attributes.is_kernel {
                     self.module.error(self.span(inst), "a kernel cannot be called as a function");
                 }
-                put!(self.out, self.module.symbols.name(Symbol::Function(FunctionId(number))));
+                put!(self.out, self.module.symbols.name(SymbolId::Function(FunctionId(number))));
             }
         }
         put!(self.out, ", (");
@@ -201,7 +222,7 @@ impl FunctionWriter<'_, '_> {
         put!(self.out, if address.is_some() { "), %t;\n" } else { ");\n" });
         for (result, place) in body.results(inst).zip(results) {
             if self.plan.schedule.use_count(result) > 0 {
-                self.receive(result, Passed("%y", false, place));
+                self.receive(result, Passed::unnumbered("%y", place));
             }
         }
         put!(self.out, "\t}\n");

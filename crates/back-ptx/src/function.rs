@@ -3,9 +3,9 @@
 use warpsmith_base::Span;
 use warpsmith_codegen::select::{Choice, Offer, Operand, Selection};
 use warpsmith_codegen::tables::{Hole, Input, Text};
-use warpsmith_codegen::{BlockLayout, Coalescing};
+use warpsmith_codegen::{BlockLayout, Coalescing, span_in};
 use warpsmith_ir::{
-    Block, Body, Function, FunctionId, GlobalId, Op, Schedule, SpecialRegister, Target as Symbol, Type, Unroll, Value,
+    Block, Body, Function, FunctionId, GlobalId, Op, Schedule, SpecialRegister, SymbolId, Table, Type, Unroll, Value,
     placement_alignment, sign_extend,
 };
 use warpsmith_isa_ptx::{Feature, Features, RegisterClass};
@@ -86,11 +86,11 @@ pub struct FunctionWriter<'w, 'a> {
     /// The block that is being written, and the one that will follow it.
     pub block: Block,
     pub next_block: Option<Block>,
-    pub is_branched_to: Vec<bool>,
+    pub is_branched_to: Table<Block, bool>,
     /// The edges whose copies are written after all the blocks.
     pub detours: Vec<(Block, Block)>,
     /// For each value that leads a register, its number, or 0 until it has one.
-    numbers: Vec<u32>,
+    numbers: Table<Value, u32>,
     counts: [u32; RegisterClass::ALL.len()],
     used_slots: Vec<bool>,
     /// What each step of the current rule has given.
@@ -119,7 +119,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         let offer = Offer { tables: &TABLES, features: module.available.0, enabled: module.target.features().0 };
         let selection = match Selection::new(body, &schedule, offer, &[], generated::select) {
             Ok(selection) => selection,
-            Err(value) => return module.unsupported(span_in(function, value), &describe(body, value)),
+            Err(value) => return module.unsupported(span_in(function, body, value), &describe(body, value)),
         };
         module.needs |= Features(selection.needs);
         let coalescing = Coalescing::new(body, &schedule, &selection);
@@ -134,9 +134,9 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             out: Output(Vec::with_capacity(40 * plan.schedule.all_insts().len())),
             block: Block::ENTRY,
             next_block: None,
-            is_branched_to: vec![false; body.blocks.len()],
+            is_branched_to: Table::for_blocks(body, false),
             detours: Vec::new(),
-            numbers: vec![0; body.value_count()],
+            numbers: Table::for_values(body, 0),
             counts: Default::default(),
             used_slots: vec![false; body.slots.len()],
             step_results: Vec::new(),
@@ -160,7 +160,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         selection.leaves.iter().for_each(|&leaf| self.write_place(leaf));
         for (index, &block) in layout.order.iter().enumerate() {
             (self.block, self.next_block) = (block, layout.order.get(index + 1).copied());
-            if self.is_branched_to[block.0 as usize] || BlockLayout::is_reentered(self.body, schedule, block) {
+            if self.is_branched_to[block] || BlockLayout::is_reentered(self.body, schedule, block) {
                 put!(self.out, "%L", block.0, ":\n");
                 if self.body.blocks[block].unroll == Unroll::Times(1) {
                     put!(self.out, "\t.pragma \"nounroll\";\n");
@@ -172,7 +172,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     }
 
     pub fn span(&self, value: Value) -> Span {
-        span_in(self.plan.function, value)
+        span_in(self.plan.function, self.body, value)
     }
 
     #[cold]
@@ -197,7 +197,8 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     /// The register of a value that is not a constant or an alias.
     #[inline(always)]
     pub fn register(&mut self, value: Value) -> Register {
-        let (class, leader) = (class_of(self.body.ty(value)), self.plan.coalescing.leader(value).0 as usize);
+        let class = class_of(self.body.ty(value));
+        let leader = self.plan.coalescing.leader(value);
         if self.numbers[leader] == 0 {
             self.numbers[leader] = self.fresh(class).number;
         }
@@ -285,8 +286,8 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
                 self.used_slots[number as usize] = true;
                 put!(self.out, "%s", number);
             }
-            Op::GlobalAddress => put!(self.out, self.module.symbols.name(Symbol::Global(GlobalId(number)))),
-            Op::FunctionAddress => put!(self.out, self.module.symbols.name(Symbol::Function(FunctionId(number)))),
+            Op::GlobalAddress => put!(self.out, self.module.symbols.name(SymbolId::Global(GlobalId(number)))),
+            Op::FunctionAddress => put!(self.out, self.module.symbols.name(SymbolId::Function(FunctionId(number)))),
             _ => put!(self.out, "%a", number),
         }
     }
@@ -338,10 +339,12 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         if self.module.sources.is_some() {
             self.write_location(place);
         }
-        let (steps, operands) = (TABLES.steps(choice.rule), self.plan.selection.operands(choice));
+        let steps = TABLES.steps(choice.rule);
+        let operands = self.plan.selection.operands(choice);
         self.step_results.clear();
         for (index, step) in steps.iter().enumerate() {
-            let (instruction, is_last) = (&INSTRUCTIONS[usize::from(step.instruction)], index + 1 == steps.len());
+            let instruction = &INSTRUCTIONS[usize::from(step.instruction)];
+            let is_last = index + 1 == steps.len();
             let mut arguments = [Argument::Results(choice.root); 7];
             for (argument, &input) in arguments[1..].iter_mut().zip(&step.inputs) {
                 *argument = match input {
@@ -393,9 +396,4 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             }
         }
     }
-}
-
-/// Where an instruction comes from, or else its function.
-fn span_in(function: &Function, value: Value) -> Span {
-    Some(function.body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span)
 }

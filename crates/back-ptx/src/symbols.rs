@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use warpsmith_base::Span;
-use warpsmith_ir::{FunctionId, Linkage, Module, Target as Symbol, Type};
+use warpsmith_ir::{FunctionId, Linkage, Module, SymbolId, Type};
 
 /// Names that ptxas has taken.
 const RESERVED: [&str; 4] = ["WARP_SZ", "function_name", "inlined_at", "A7"];
@@ -17,7 +17,7 @@ pub struct Symbols<'a> {
     /// For each function, whether anything but its own definition names it.
     referred_to: Vec<bool>,
     /// In order of first use.
-    pub used: Vec<Symbol>,
+    pub used: Vec<SymbolId>,
 }
 
 fn is_plain(byte: u8) -> bool {
@@ -36,13 +36,13 @@ impl<'a> Symbols<'a> {
     }
 
     /// A symbol's name in the module, where it is declared, and whether others know it by that name.
-    pub fn declaration(&self, symbol: Symbol) -> (&'a str, Span, bool) {
+    pub fn declaration(&self, symbol: SymbolId) -> (&'a str, Span, bool) {
         match symbol {
-            Symbol::Function(id) => {
+            SymbolId::Function(id) => {
                 let function = &self.module.functions[id];
                 (&function.name, function.span, function.linkage != Linkage::Internal || function.attributes.is_kernel)
             }
-            Symbol::Global(id) => {
+            SymbolId::Global(id) => {
                 let global = &self.module.globals[id];
                 let is_public = global.linkage != Linkage::Internal && global.space != Type::SharedPtr;
                 (&global.name, global.span, is_public)
@@ -55,18 +55,18 @@ impl<'a> Symbols<'a> {
     }
 
     /// The name by which code or data refers to a symbol, which will then be declared and defined.
-    pub fn name(&mut self, symbol: Symbol) -> &str {
-        if let Symbol::Function(id) = symbol {
+    pub fn name(&mut self, symbol: SymbolId) -> &str {
+        if let SymbolId::Function(id) = symbol {
             self.referred_to[id.0 as usize] = true;
         }
         self.define(symbol)
     }
 
     /// The name under which a symbol will be defined.
-    pub fn define(&mut self, symbol: Symbol) -> &str {
+    pub fn define(&mut self, symbol: SymbolId) -> &str {
         let index = match symbol {
-            Symbol::Function(id) => id.0 as usize,
-            Symbol::Global(id) => self.module.functions.len() + id.0 as usize,
+            SymbolId::Function(id) => id.0 as usize,
+            SymbolId::Global(id) => self.module.functions.len() + id.0 as usize,
         };
         let (name, _, is_public) = self.declaration(symbol);
         self.names[index].get_or_insert_with(|| {

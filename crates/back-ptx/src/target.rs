@@ -44,7 +44,7 @@ impl From<Processor> for Target {
     }
 }
 
-fn every_version() -> Features {
+pub(crate) fn every_version() -> Features {
     Feature::language_version(u32::MAX).closure()
 }
 

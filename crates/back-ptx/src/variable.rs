@@ -1,6 +1,6 @@
 //! Writes the module's variables, with their initial values.
 
-use warpsmith_ir::{Global, GlobalId, Linkage, Relocation, Target as Symbol, Type, placement_alignment};
+use warpsmith_ir::{Global, GlobalId, Linkage, Relocation, SymbolId, Type, placement_alignment};
 use warpsmith_isa_ptx::Feature;
 
 use crate::module::ModuleWriter;
@@ -30,7 +30,7 @@ impl ModuleWriter<'_> {
     pub fn write_variables(&mut self, out: &mut Output) {
         let globals = &self.module.globals;
         let mut progress = vec![Progress::Unwritten; globals.len()];
-        let variable = |symbol: &Symbol| if let Symbol::Global(id) = *symbol { Some(id) } else { None };
+        let variable = |symbol: &SymbolId| if let SymbolId::Global(id) = *symbol { Some(id) } else { None };
         // Each entry says whether the variables that it names have been dealt with.
         let mut stack: Vec<(GlobalId, bool)> =
             self.symbols.used.iter().rev().filter_map(variable).map(|id| (id, false)).collect();
@@ -76,7 +76,7 @@ impl ModuleWriter<'_> {
         let is_ours = global.linkage != Linkage::External;
         let align = if is_ours { placement_alignment(global.size, global.align) } else { global.align };
         put!(*out, self.linkage(linkage), space, " .align ", u64::from(align).max(element));
-        put!(*out, " .u", 8 * element, " ", self.symbols.name(Symbol::Global(id)), "[");
+        put!(*out, " .u", 8 * element, " ", self.symbols.name(SymbolId::Global(id)), "[");
         if !is_external || (global.size > 0 && global.space != Type::SharedPtr) {
             put!(*out, global.size.div_ceil(element).max(1));
         }
@@ -117,14 +117,14 @@ impl ModuleWriter<'_> {
     fn write_address(&mut self, out: &mut Output, holder: &Global, relocation: &Relocation) {
         self.require(Feature::Sm20, holder.span, "an address in an initial value");
         match relocation.target {
-            Symbol::Function(_) => {
+            SymbolId::Function(_) => {
                 self.needs |= Feature::Ptx21.closure();
                 put!(*out, self.symbols.name(relocation.target));
             }
-            Symbol::Global(id) if self.module.globals[id].space == Type::SharedPtr => {
+            SymbolId::Global(id) if self.module.globals[id].space == Type::SharedPtr => {
                 self.error(holder.span, "the address of a shared variable cannot be an initial value");
             }
-            Symbol::Global(_) => {
+            SymbolId::Global(_) => {
                 self.needs |= Feature::Ptx31.closure();
                 put!(*out, "generic(", self.symbols.name(relocation.target), ")");
             }

@@ -26,6 +26,15 @@ struct Span {
     is_needed: bool,
 }
 
+/// The last time that a channel of a GPR is in use, and the register that could be spilled to free it.
+#[derive(Clone, Copy)]
+struct Tenancy {
+    until: u32,
+    holder: Option<Reg>,
+}
+
+type Gpr = [Tenancy; 4];
+
 struct Spans {
     spans: Vec<Span>,
     time: u32,
@@ -133,17 +142,17 @@ pub fn allocate(code: &Code, scheduled: &Scheduled) -> Result<Allocation, Vec<Re
     scheduled.items.iter().for_each(|item| spans.item(item));
     let spans = &spans.spans;
     let channel = |reg: usize| usize::from(scheduled.channels[reg].unwrap_or(0));
-    // For each GPR and channel: the last time that it is in use, and by which register.
-    let mut busy = [[(0, None::<Reg>); 4]; GPRS as usize];
+    let mut busy = [[Tenancy { until: 0, holder: None }; 4]; GPRS as usize];
     let mut gpr_of: Vec<_> = code.regs.iter().map(|reg| reg.gpr).collect();
     for (reg, gpr) in gpr_of.iter().enumerate().filter_map(|(reg, gpr)| Some((reg, usize::from((*gpr)?)))) {
-        busy[gpr][channel(reg)].0 = busy[gpr][channel(reg)].0.max(spans[reg].end);
+        let tenancy = &mut busy[gpr][channel(reg)];
+        tenancy.until = tenancy.until.max(spans[reg].end);
     }
-    code.reserved.iter().for_each(|&index| busy[index as usize / 4][index as usize % 4].0 = NEVER);
+    code.reserved.iter().for_each(|&index| busy[index as usize / 4][index as usize % 4].until = NEVER);
     let array_channel = usize::from(Code::ARRAY_CHANNEL);
-    let array_gpr = busy.iter().rposition(|gpr| gpr[array_channel].0 > 0).map_or(0, |last| last + 1);
+    let array_gpr = busy.iter().rposition(|gpr| gpr[array_channel].until > 0).map_or(0, |last| last + 1);
     let array = busy.get_mut(array_gpr..array_gpr + code.array_words as usize).ok_or_else(Vec::new)?;
-    array.iter_mut().for_each(|gpr| gpr[array_channel].0 = NEVER);
+    array.iter_mut().for_each(|gpr| gpr[array_channel].until = NEVER);
 
     // The registers of one GPR stand together, at the time of the first of them.
     let mut order: Vec<usize> = (0..spans.len()).filter(|&reg| spans[reg].is_needed && gpr_of[reg].is_none()).collect();
@@ -153,28 +162,28 @@ pub fn allocate(code: &Code, scheduled: &Scheduled) -> Result<Allocation, Vec<Re
     order.sort_unstable_by_key(|&reg| (starts[leader(reg)], leader(reg)));
     let mut victims = Vec::new();
     for group in order.chunk_by(|&a, &b| leader(a) == leader(b)) {
-        let is_free = |gpr: &[(u32, Option<Reg>); 4]| group.iter().all(|&reg| gpr[channel(reg)].0 < spans[reg].start);
+        let is_free = |gpr: &Gpr| group.iter().all(|&reg| gpr[channel(reg)].until < spans[reg].start);
         let gpr = busy.iter().position(is_free).or_else(|| {
             // The GPR whose holders would stay longest is taken from them.
-            let held = |gpr: usize| group.iter().map(move |&reg| (gpr, channel(reg), spans[reg].start));
-            let worth = |gpr: usize| {
-                let each = held(gpr).map(|(gpr, channel, start)| match busy[gpr][channel] {
-                    (end, _) if end < start => NEVER,
-                    (_, None) => 0,
-                    (end, Some(holder)) => end - spans[holder.index()].start,
+            let worth = |gpr: &Gpr| {
+                let each = group.iter().map(|&reg| match gpr[channel(reg)] {
+                    Tenancy { until, .. } if until < spans[reg].start => NEVER,
+                    Tenancy { holder: None, .. } => 0,
+                    Tenancy { until, holder: Some(holder) } => until - spans[holder.index()].start,
                 });
                 each.min()
             };
-            let gpr = (0..busy.len()).max_by_key(|&gpr| worth(gpr))?;
-            victims
-                .extend(held(gpr).filter_map(|(gpr, channel, start)| {
-                    busy[gpr][channel].1.filter(|_| busy[gpr][channel].0 >= start)
-                }));
-            Some(gpr).filter(|_| worth(gpr) > Some(0))
+            let gpr = (0..busy.len()).max_by_key(|&gpr| worth(&busy[gpr]))?;
+            for &reg in group {
+                let Tenancy { until, holder } = busy[gpr][channel(reg)];
+                victims.extend(holder.filter(|_| until >= spans[reg].start));
+            }
+            (worth(&busy[gpr]) > Some(0)).then_some(gpr)
         });
         let gpr = gpr.ok_or_else(Vec::new)?;
         for &reg in group {
-            (busy[gpr][channel(reg)], gpr_of[reg]) = ((spans[reg].end, Some(Reg(reg as u32))), Some(gpr as u8));
+            busy[gpr][channel(reg)] = Tenancy { until: spans[reg].end, holder: Some(Reg(reg as u32)) };
+            gpr_of[reg] = Some(gpr as u8);
         }
     }
     if !victims.is_empty() {

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use warpsmith_codegen::words::Modifiers;
-use warpsmith_isa_r600::{ExportWord, Fetch, Generation, Opcode, Processor, StoreWord};
+use warpsmith_isa_r600::{ExportWord, Fetch, Generation, Opcode, Processor, ScratchFetch, StoreWord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub u32);
@@ -28,6 +28,15 @@ pub struct RegData {
 }
 
 impl RegData {
+    pub fn in_channel(channel: u8) -> RegData {
+        RegData { channel: Some(channel), ..RegData::default() }
+    }
+
+    /// An input or an output, by its number among all channels, four to a GPR.
+    pub fn fixed(index: u32) -> RegData {
+        RegData { gpr: Some((index / 4) as u8), ..RegData::in_channel(index as u8 % 4) }
+    }
+
     /// Whether it has a value when the program starts.
     pub fn is_input(&self) -> bool {
         self.gpr.is_some() && !self.is_variable
@@ -219,7 +228,7 @@ impl Code {
 
     /// Scratch has a word in the first channel of each element, since only whole elements can be indexed.
     pub fn read_scratch(&self, result: Reg, element: u32, index: Option<Operand>) -> Inst {
-        let word = warpsmith_isa_r600::ScratchFetch {
+        let word = ScratchFetch {
             format: Fetch::format(4, 4).expect("the format exists"),
             number_format: Fetch::INTEGERS,
             element: 3,
@@ -237,11 +246,7 @@ impl Code {
         let word =
             StoreWord { kind: index.is_some().into(), element: 3, channels: 1, base: element, ..Default::default() };
         let sources: SmallVec<[Operand; 2]> = std::iter::once(value).chain(index).map(Operand::from).collect();
-        Inst::new(
-            Kind::Store { opcode: Opcode::MemScratch, word, data: 1 },
-            &[],
-            &sources,
-            Effects::writing(Effects::PRIVATE),
-        )
+        let kind = Kind::Store { opcode: Opcode::MemScratch, word, data: 1 };
+        Inst::new(kind, &[], &sources, Effects::writing(Effects::PRIVATE))
     }
 }

@@ -32,9 +32,17 @@ pub fn emit(code: &Code, scheduled: &Scheduled, allocation: &Allocation, config:
     let is_waiting =
         |kind| matches!(kind, Kind::Flow(Opcode::WaitAck) | Kind::Store { opcode: Opcode::MemScratch, .. });
     let waits = scheduled.items.iter().any(|item| matches!(item, Item::Control(inst) if is_waiting(inst.kind)));
-    let channels = &scheduled.channels[..];
-    let (controls, (stack, branches, loops)) = (Vec::with_capacity(scheduled.items.len() + 1), Default::default());
-    let mut emitter = Emitter { code, channels, allocation, config, waits, controls, stack, branches, loops };
+    let mut emitter = Emitter {
+        code,
+        channels: &scheduled.channels,
+        allocation,
+        config,
+        waits,
+        controls: Vec::with_capacity(scheduled.items.len() + 1),
+        stack: Stack::default(),
+        branches: Vec::new(),
+        loops: Vec::new(),
+    };
     for item in &scheduled.items {
         let control = match item {
             Item::Alu { bundles, locks } => emitter.alu_clause(bundles, locks),
@@ -107,10 +115,9 @@ impl Emitter<'_> {
 
     fn alu(&mut self, entry: &Entry, locks: &Locks, bundle: &mut Bundle) -> Alu {
         let mut alu = Alu { clamps: entry.clamps, ..Alu::new(entry.opcode, entry.channel.expect("it has a slot")) };
-        alu.sources
-            .iter_mut()
-            .zip(entry.used_sources())
-            .for_each(|(source, &it)| *source = self.source(it, locks, bundle));
+        for (source, &operand) in alu.sources.iter_mut().zip(entry.used_sources()) {
+            *source = self.source(operand, locks, bundle);
+        }
         let (gpr, is_relative) = match entry.result {
             Some(Place::Reg(reg)) => (self.allocation.gpr_of[reg.index()], false),
             Some(Place::Array { word, is_indexed }) => (Some(self.allocation.array_gpr + word), is_indexed),
@@ -134,11 +141,11 @@ impl Emitter<'_> {
             bundle.slots =
                 slots.each_ref().map(|entry| entry.as_ref().map(|entry| self.alu(entry, locks, &mut bundle)));
             let swizzles = ports::find_swizzles(&bundle.reads()).expect("the scheduler found some");
-            bundle
-                .slots
-                .iter_mut()
-                .zip(swizzles)
-                .for_each(|(alu, swizzle)| alu.iter_mut().for_each(|it| it.bank_swizzle = swizzle));
+            for (slot, swizzle) in bundle.slots.iter_mut().zip(swizzles) {
+                if let Some(alu) = slot {
+                    alu.bank_swizzle = swizzle;
+                }
+            }
             bundle
         };
         let lock =
@@ -150,11 +157,11 @@ impl Emitter<'_> {
     fn fetches(&self, inst: &Inst) -> Vec<Fetch> {
         let Kind::Fetch { template, components } = inst.kind else { unreachable!("a clause has only fetches") };
         let mut selectors = [Swizzle::MASKED; 4];
-        inst.results
-            .iter()
-            .zip(components)
-            .for_each(|(&reg, component)| selectors[usize::from(self.channel(reg))] = component);
-        let (gpr, swizzle) = (inst.results.first().map_or(0, |&reg| self.gpr(reg).into()), Swizzle::new(selectors).0);
+        for (&reg, component) in inst.results.iter().zip(components) {
+            selectors[usize::from(self.channel(reg))] = component;
+        }
+        let gpr = inst.results.first().map_or(0, |&reg| self.gpr(reg).into());
+        let swizzle = Swizzle::new(selectors).0;
         let source_gpr = self.gpr_of_all(&inst.sources);
         let source_channel = inst.read_regs().next().map_or(0, |reg| self.channel(reg).into());
         let (opcode, word) = match template {
@@ -171,7 +178,8 @@ impl Emitter<'_> {
             let constant = |source: Operand| if source == Operand::ZERO { Swizzle::ZERO } else { Swizzle::ONE };
             let selectors =
                 [0, 1, 2, 3].map(|at| sources[at].reg().map_or(constant(sources[at]), |reg| self.channel(reg)));
-            let (source_gpr, source_swizzle) = (self.gpr_of_all(sources), Swizzle::new(selectors).0);
+            let source_gpr = self.gpr_of_all(sources);
+            let source_swizzle = Swizzle::new(selectors).0;
             TextureFetch { source_gpr, source_swizzle, swizzle: Swizzle::new([Swizzle::MASKED; 4]).0, ..word }
         };
         let gradients = [Opcode::SetGradientsH, Opcode::SetGradientsV].into_iter().zip(inst.sources[4..].chunks(4));
@@ -190,8 +198,9 @@ impl Emitter<'_> {
                 let mark = u32::from(self.waits || returns);
                 let size =
                     if opcode == Opcode::MemScratch && !index.is_empty() { self.code.scratch_elements - 1 } else { 0 };
-                let (gpr, index_gpr, kind) =
-                    (self.gpr_of_all(data), self.gpr_of_all(index), word.kind | (mark * StoreWord::ACKNOWLEDGED));
+                let gpr = self.gpr_of_all(data);
+                let index_gpr = self.gpr_of_all(index);
+                let kind = word.kind | (mark * StoreWord::ACKNOWLEDGED);
                 Control::Store(opcode, StoreWord { gpr, index_gpr, kind, mark, size, ..word })
             }
             Kind::Flow(opcode) => Control::flow(opcode),
@@ -232,7 +241,8 @@ impl Emitter<'_> {
                 self.stack.pushes += 1;
             }
             Mark::Else => {
-                let (jump, other) = (self.branches.pop().expect("the marks are nested"), self.flow(Opcode::Else, 0));
+                let jump = self.branches.pop().expect("the marks are nested");
+                let other = self.flow(Opcode::Else, 0);
                 self.aim(jump, other, 0);
                 self.branches.push(other);
             }
@@ -254,8 +264,8 @@ impl Emitter<'_> {
                 self.loops.last_mut().expect("a break is in a loop").1.push(exit);
             }
             Mark::EndLoop => {
-                let ((start, breaks), end) =
-                    (self.loops.pop().expect("the marks are nested"), self.flow(Opcode::LoopEnd, 0));
+                let (start, breaks) = self.loops.pop().expect("the marks are nested");
+                let end = self.flow(Opcode::LoopEnd, 0);
                 self.aim(start, end + 1, 0);
                 self.aim(end, start + 1, 0);
                 breaks.into_iter().for_each(|exit| self.aim(exit, end, 0));

@@ -47,6 +47,19 @@ fn special_offset(launching: &Launching, register: SpecialRegister) -> Option<u3
     }
 }
 
+fn lay_out_arguments(function: &Function, role: Role) -> Launching {
+    let is_launched = role == Role::Kernel && function.attributes.is_kernel;
+    let mut launching = Launching { is_launched, ..Launching::default() };
+    for param in function.signature.params.iter().filter(|_| is_launched) {
+        match param.bytes {
+            Some(layout) => launching.push(layout.size, layout.align, false),
+            None if param.ty.is_pointer() => launching.push(4, 4, true),
+            None => launching.push(param.ty.bytes(), param.ty.bytes(), false),
+        }
+    }
+    launching
+}
+
 pub fn compile<'a>(
     module: &Module,
     function: &'a Function,
@@ -61,15 +74,7 @@ pub fn compile<'a>(
         None if processor.has(Feature::Compute) => Role::Kernel,
         None => return Err(refuse(format!("is not a shader, and {} runs no kernels", processor.name()))),
     };
-    let mut launching =
-        Launching { is_launched: role == Role::Kernel && function.attributes.is_kernel, ..Launching::default() };
-    for param in function.signature.params.iter().filter(|_| function.attributes.is_kernel && role == Role::Kernel) {
-        match param.bytes {
-            Some(layout) => launching.push(layout.size, layout.align, false),
-            None if param.ty.is_pointer() => launching.push(4, 4, true),
-            None => launching.push(param.ty.bytes(), param.ty.bytes(), false),
-        }
-    }
+    let mut launching = lay_out_arguments(function, role);
     if launching.implicit(Implicit::Dimensions) + 4 * abi::IMPLICIT_DWORDS > abi::CONSTANT_BUFFER_BYTES {
         return Err(refuse("has more arguments than fit in a constant buffer".to_owned()));
     }
@@ -77,13 +82,10 @@ pub fn compile<'a>(
     let special = |register| special_offset(&launching, register);
     let arguments =
         Arguments { offsets: &offsets, special: &special, variables: Some(launching.implicit(Implicit::Data)) };
-    let words = to_words((module, function), data, abilities(processor), launching.is_launched.then_some(arguments))?;
+    let words = to_words(module, function, data, abilities(processor), launching.is_launched.then_some(arguments))?;
     if words.shared_bytes > LDS_BYTES.into() {
-        return Err(refuse(format!(
-            "has {} bytes of shared memory, and {} has {LDS_BYTES}",
-            words.shared_bytes,
-            processor.name()
-        )));
+        let (wanted, name) = (words.shared_bytes, processor.name());
+        return Err(refuse(format!("has {wanted} bytes of shared memory, and {name} has {LDS_BYTES}")));
     }
     let too_much_scratch =
         || refuse(format!("needs over {} bytes of local memory for each thread", 4 * MOST_SCRATCH_ELEMENTS));

@@ -29,7 +29,7 @@ mod generated {
 use warpsmith_base::Diagnostics;
 use warpsmith_codegen::words::Data;
 pub use warpsmith_codegen::words::MACHINE;
-use warpsmith_ir::Module;
+use warpsmith_ir::{Function, Module};
 pub use warpsmith_isa_r600::{Feature, Processor};
 
 pub use crate::object::Object;
@@ -44,8 +44,7 @@ pub fn compile<'a>(
 ) -> Option<Object<'a>> {
     let mut report = |error| diagnostics.push(error);
     let data = Data::new(module, processor.name()).map_err(&mut report).ok()?;
-    let is_wanted =
-        |it: &&warpsmith_ir::Function| it.is_defined() && (it.attributes.is_kernel || it.linkage.is_exported());
+    let is_wanted = |it: &&Function| it.is_defined() && (it.attributes.is_kernel || it.linkage.is_exported());
     let compile = |function| function::compile(module, function, &data, processor, verifies).map_err(&mut report);
     let compiled: Vec<_> = module.functions.values().filter(is_wanted).map(compile).collect();
     Some(Object { module, processor, functions: compiled.into_iter().collect::<Result<_, ()>>().ok()?, data })

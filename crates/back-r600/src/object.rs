@@ -8,7 +8,7 @@ use object::{
 use warpsmith_codegen::words::Data;
 use warpsmith_ir::Module;
 use warpsmith_isa_r600::Processor;
-use warpsmith_isa_r600::abi::{CONFIG_SECTION, LAUNCH_SECTION};
+use warpsmith_isa_r600::abi::{CONFIG_SECTION, Config, LAUNCH_SECTION};
 
 use crate::function::Compiled;
 
@@ -25,7 +25,8 @@ pub struct Object<'a> {
 }
 
 fn symbol(name: &str, section: SectionId, (value, size): (u64, u64), kind: SymbolKind, scope: SymbolScope) -> Symbol {
-    let (name, section) = (name.bytes().filter(|&byte| byte != 0).collect(), SymbolSection::Section(section));
+    let name = name.bytes().filter(|&byte| byte != 0).collect();
+    let section = SymbolSection::Section(section);
     Symbol { name, value, size, kind, scope, weak: false, section, flags: SymbolFlags::None }
 }
 
@@ -39,12 +40,11 @@ impl Object<'_> {
     /// Each function's name, and what it takes of the processor.
     pub fn resources(&self) -> impl Iterator<Item = (&str, String)> {
         self.functions.iter().map(|Compiled { function, config, launching, .. }| {
-            let (gprs, stack, lds, scratch) =
-                (config.gprs, config.stack_entries, 4 * config.lds_dwords, 16 * launching.scratch_elements);
-            (
-                &function.name[..],
-                format!("{gprs} GPRs, {stack} stack entries, {lds} bytes of LDS, {scratch} bytes of scratch"),
-            )
+            let Config { gprs, stack_entries, .. } = config;
+            let (lds, scratch) = (4 * config.lds_dwords, 16 * launching.scratch_elements);
+            let text =
+                format!("{gprs} GPRs, {stack_entries} stack entries, {lds} bytes of LDS, {scratch} bytes of scratch");
+            (function.name.as_str(), text)
         })
     }
 
@@ -60,12 +60,8 @@ impl Object<'_> {
         self.write_data(&mut file, text);
         let (mut configs, mut launchings) = (Vec::new(), Vec::new());
         for compiled in &self.functions {
-            let bytes: Vec<u8> = compiled
-                .program
-                .encode(self.processor.generation())
-                .iter()
-                .flat_map(|word| word.to_le_bytes())
-                .collect();
+            let words = compiled.program.encode(self.processor.generation());
+            let bytes: Vec<u8> = words.into_iter().flat_map(u64::to_le_bytes).collect();
             let place = (file.append_section_data(text, &bytes, FUNCTION_ALIGNMENT), bytes.len() as u64);
             file.add_symbol(symbol(&compiled.function.name, text, place, SymbolKind::Text, SymbolScope::Dynamic));
             compiled.config.write(self.processor, &mut configs);
@@ -73,7 +69,8 @@ impl Object<'_> {
         }
         for (name, words) in [(CONFIG_SECTION, configs), (LAUNCH_SECTION, launchings)] {
             let section = file.add_section(Vec::new(), name.into(), SectionKind::Other);
-            file.append_section_data(section, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(), 4);
+            let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+            file.append_section_data(section, &bytes, 4);
         }
         let mut bytes = file.write().expect("the file is well formed");
         bytes[MACHINE_OFFSET..][..2].copy_from_slice(&elf::EM_AMDGPU.0.to_le_bytes());

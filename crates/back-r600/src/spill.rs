@@ -103,7 +103,8 @@ impl Rewriter<'_> {
         if let Some((_, stand_in)) = loaded.iter().copied().chain(recent).find(|&(other, _)| other == spilled) {
             return stand_in;
         }
-        let (stand_in, element) = (self.stand_in(spilled, is_bound, loaded), self.element(spilled));
+        let stand_in = self.stand_in(spilled, is_bound, loaded);
+        let element = self.element(spilled);
         if self.unfinished.as_ref().is_none_or(|unfinished| unfinished.contains(&element)) {
             self.out.push(Inst::wait());
             self.unfinished = Some(FxHashSet::default());
@@ -116,7 +117,7 @@ impl Rewriter<'_> {
     fn store(&mut self, spilled: Reg, mut value: Reg) {
         let element = self.element(spilled);
         if self.code.regs[value.index()].channel != Some(0) {
-            let first = self.code.create(RegData { channel: Some(0), ..RegData::default() });
+            let first = self.code.create(RegData::in_channel(0));
             self.out.push(Inst::alu(Opcode::Mov, &[first], &[value.into()]));
             value = first;
         }

@@ -6,10 +6,11 @@
 //!
 //! The instruction at index `i` of the schedule reads at time `2i`, and writes at `2i + 1`.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{AsmConstraint, Block, Body, Op, Schedule, Value};
+use warpsmith_ir::{AsmConstraint, Block, Body, Op, Schedule, Table, Value};
 
 use crate::effort::Effort;
 use crate::select::Selection;
@@ -48,56 +49,84 @@ struct Member {
     lifetime: Lifetime,
 }
 
+/// Two members that should have one register, and the block in which a copy would otherwise be.
+struct Affinity {
+    to: u32,
+    from: u32,
+    block: Block,
+}
+
+/// A member is read in `block`, and must last until this time.
+struct Use {
+    member: u32,
+    block: Block,
+    until: u32,
+}
+
 #[derive(Default)]
 pub struct Coalescing {
     /// For each value, its index among the members. Empty where there are no phis.
     indices: Vec<u32>,
     members: Vec<Member>,
     /// The times that each block spans.
-    block_times: Vec<Range<u32>>,
+    block_times: Table<Block, Range<u32>>,
 }
 
 impl Coalescing {
     pub fn new(body: &Body, schedule: &Schedule, selection: &Selection) -> Coalescing {
-        // Each phi, with an operand that has a register of its own and the block that this comes from.
-        let mut incoming = Vec::new();
         let mut this = Coalescing::default();
-        for &block in &schedule.cfg.order {
-            for &phi in schedule.phis(body, block) {
-                this.track(body, phi);
-                for (&operand, &from) in body.operands(phi).iter().zip(&body.blocks[block].predecessors) {
-                    let operand = selection.resolve(operand);
-                    if schedule.cfg.is_reachable(from) && !body[operand].op.info().is_leaf {
-                        incoming.push((this.track(body, phi), this.track(body, operand), from));
-                    }
-                }
-            }
-        }
-        let mut tied = Vec::new();
-        for &asm in schedule.all_insts().iter().filter(|&&value| !body.asms.is_empty() && body[value].op == Op::Asm) {
-            for (output, input) in body.tied_operands(asm).map(|(output, input)| (output, selection.resolve(input))) {
-                if selection.choice(asm).is_some() && !body[input].op.info().is_leaf {
-                    tied.push((this.track(body, output), this.track(body, input), body.origin(asm)));
-                }
-            }
-        }
+        let mut affinities = this.track_phis(body, schedule, selection);
+        let tied = this.track_tied_operands(body, schedule, selection);
         if this.members.is_empty() {
             return this;
         }
 
         let mut uses = this.find_writes_and_uses(body, schedule, selection);
-        uses.extend(incoming.iter().map(|&(_, operand, from)| (operand, from, this.block_times[from.0 as usize].end)));
-        uses.sort_unstable_by_key(|&(member, _, _)| member);
+        for &Affinity { from, block, .. } in &affinities {
+            uses.push(Use { member: from, block, until: this.block_times[block].end });
+        }
+        uses.sort_unstable_by_key(|each| each.member);
         this.find_lifetimes(body, schedule, &uses);
 
         // Copies that would be in a loop go first.
-        incoming.extend(tied);
-        incoming.sort_by_cached_key(|&(_, _, from)| std::cmp::Reverse(schedule.cfg.loops_around(from).count()));
-        incoming.iter().for_each(|&(phi, operand, _)| this.try_to_unite(phi, operand));
+        affinities.extend(tied);
+        affinities.sort_by_cached_key(|each| Reverse(schedule.cfg.loops_around(each.block).count()));
+        affinities.iter().for_each(|each| this.try_to_unite(each.to, each.from));
         for index in 0..this.members.len() {
             this.members[index].parent = this.find(index as u32);
         }
         this
+    }
+
+    /// Pairs each phi with those of its operands that have registers of their own.
+    fn track_phis(&mut self, body: &Body, schedule: &Schedule, selection: &Selection) -> Vec<Affinity> {
+        let mut affinities = Vec::new();
+        for &join in &schedule.cfg.order {
+            for &phi in schedule.phis(body, join) {
+                let to = self.track(body, phi);
+                for (&operand, &block) in body.operands(phi).iter().zip(&body.blocks[join].predecessors) {
+                    let operand = selection.resolve(operand);
+                    if schedule.cfg.is_reachable(block) && !body[operand].op.info().is_leaf {
+                        affinities.push(Affinity { to, from: self.track(body, operand), block });
+                    }
+                }
+            }
+        }
+        affinities
+    }
+
+    fn track_tied_operands(&mut self, body: &Body, schedule: &Schedule, selection: &Selection) -> Vec<Affinity> {
+        let mut affinities = Vec::new();
+        for &asm in schedule.all_insts().iter().filter(|&&value| !body.asms.is_empty() && body[value].op == Op::Asm) {
+            for (output, input) in body.tied_operands(asm) {
+                let input = selection.resolve(input);
+                if selection.choice(asm).is_some() && !body[input].op.info().is_leaf {
+                    let [to, from] = [output, input].map(|value| self.track(body, value));
+                    affinities.push(Affinity { to, from, block: body.origin(asm) });
+                }
+            }
+        }
+        affinities
     }
 
     fn track(&mut self, body: &Body, value: Value) -> u32 {
@@ -116,15 +145,9 @@ impl Coalescing {
         self.indices.get(value.0 as usize).filter(|&&index| index != UNTRACKED).map(|&index| index as usize)
     }
 
-    /// Returns each use of a member: its index, the block, and the time until which it must last.
-    fn find_writes_and_uses(
-        &mut self,
-        body: &Body,
-        schedule: &Schedule,
-        selection: &Selection,
-    ) -> Vec<(u32, Block, u32)> {
+    fn find_writes_and_uses(&mut self, body: &Body, schedule: &Schedule, selection: &Selection) -> Vec<Use> {
         let (mut uses, mut time) = (Vec::new(), 0);
-        self.block_times = vec![0..0; body.blocks.len()];
+        self.block_times = Table::for_blocks(body, 0..0);
         for &block in &schedule.cfg.order {
             let start = time;
             for &place in schedule.insts(block) {
@@ -137,13 +160,14 @@ impl Coalescing {
                     for (index, operand) in selection.operands(choice).iter().enumerate() {
                         let member = operand.used_value().and_then(|value| self.index(selection.resolve(value)));
                         let is_tied = asm.is_some_and(|asm| matches!(asm.inputs[index], AsmConstraint::Tied(_)));
-                        uses.extend(member.map(|member| (member as u32, block, time + u32::from(!is_tied))));
+                        let until = time + u32::from(!is_tied);
+                        uses.extend(member.map(|member| Use { member: member as u32, block, until }));
                     }
                     body.results(choice.root).for_each(|result| self.note_write(result, block, first..time + 2));
                 }
                 time += 2;
             }
-            self.block_times[block.0 as usize] = start..time;
+            self.block_times[block] = start..time;
         }
         uses
     }
@@ -158,10 +182,10 @@ impl Coalescing {
     }
 
     /// Walks back from each use to the definition. The uses of one member are together.
-    fn find_lifetimes(&mut self, body: &Body, schedule: &Schedule, uses: &[(u32, Block, u32)]) {
-        let (mut live_in, mut pending) = (vec![UNTRACKED; body.blocks.len()], Vec::new());
+    fn find_lifetimes(&mut self, body: &Body, schedule: &Schedule, uses: &[Use]) {
+        let (mut live_in, mut pending) = (Table::for_blocks(body, UNTRACKED), Vec::new());
         let mut effort = Effort::for_instructions(schedule.all_insts().len());
-        for &(index, user, until) in uses {
+        for &Use { member: index, block: user, until } in uses {
             let member = &mut self.members[index as usize];
             pending.push((user, until));
             effort.start_walk();
@@ -171,7 +195,7 @@ impl Coalescing {
                     let cfg = &schedule.cfg;
                     let entered = cfg.loops_around(user).take_while(|&of| !cfg.is_in_loop(member.block, of)).last();
                     let last_block = entered.and_then(|of| cfg.blocks_of(of).last());
-                    let end = last_block.map_or(until, |block| self.block_times[block.0 as usize].end);
+                    let end = last_block.map_or(until, |&block| self.block_times[block].end);
                     member.lifetime.add(member.written_at..end);
                     pending.clear();
                     break;
@@ -180,11 +204,11 @@ impl Coalescing {
                     member.lifetime.add(member.written_at..end);
                     continue;
                 }
-                member.lifetime.add(self.block_times[block.0 as usize].start..end);
-                if std::mem::replace(&mut live_in[block.0 as usize], index) != index {
+                member.lifetime.add(self.block_times[block].start..end);
+                if std::mem::replace(&mut live_in[block], index) != index {
                     let reachable =
                         body.blocks[block].predecessors.iter().filter(|&&from| schedule.cfg.is_reachable(from));
-                    pending.extend(reachable.map(|&from| (from, self.block_times[from.0 as usize].end)));
+                    pending.extend(reachable.map(|&from| (from, self.block_times[from].end)));
                 }
             }
         }
@@ -222,7 +246,7 @@ impl Coalescing {
 
     /// Whether the register of a phi holds anything that is needed at or after the terminator of `block`.
     pub fn is_busy_at_end(&self, phi: Value, block: Block) -> bool {
-        let end = self.block_times[block.0 as usize].end;
+        let end = self.block_times[block].end;
         let leader = self.index(phi).map(|index| &self.members[self.members[index].parent as usize]);
         leader.is_none_or(|leader| leader.lifetime.overlaps(&(end - 2..end)))
     }

@@ -18,7 +18,8 @@ pub enum Move {
 
 impl Copies {
     pub fn on_edge(
-        (body, schedule): (&Body, &Schedule),
+        body: &Body,
+        schedule: &Schedule,
         selection: &Selection,
         coalescing: &Coalescing,
         from: Block,
@@ -28,7 +29,7 @@ impl Copies {
         if phis.is_empty() {
             return Copies(SmallVec::new());
         }
-        let index = body.blocks[to].predecessors.iter().take_while(|&&each| each != from).count();
+        let index = body.edge_index(from, to);
         Copies::between(body, selection, coalescing, phis.iter().map(|&phi| (phi, body.operands(phi)[index])))
     }
 

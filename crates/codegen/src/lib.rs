@@ -15,4 +15,4 @@ pub mod words;
 pub use coalesce::Coalescing;
 pub use copies::{Copies, Move};
 pub use layout::BlockLayout;
-pub use unsupported::unsupported;
+pub use unsupported::{span_in, unsupported};

@@ -3,7 +3,8 @@
 //! Needs: a `Schedule`. One backward scan asks the generated selector about each value that something still needs, so
 //! a value that all of its users have folded is never selected. Cost: linear.
 
-use warpsmith_ir::{Body, Mode, Op, Schedule, Type, Value, sign_extend};
+use smallvec::SmallVec;
+use warpsmith_ir::{Body, Mode, Op, Schedule, Table, Type, Value, sign_extend};
 
 use crate::tables::{FeatureBits, Tables};
 
@@ -64,7 +65,7 @@ enum State {
 }
 
 pub struct Selection {
-    states: Vec<State>,
+    states: Table<Value, State>,
     operands: Vec<Operand>,
     /// The addresses that are needed in registers. Being in no block, they are computed on entry.
     pub leaves: Vec<Value>,
@@ -92,7 +93,7 @@ impl Selection {
         select: impl Fn(&mut Matcher, Value) -> bool,
     ) -> Result<Selection, Value> {
         let insts = schedule.all_insts();
-        let states = vec![State::Unneeded; body.value_count()];
+        let states = Table::for_values(body, State::Unneeded);
         let selection =
             Selection { states, operands: Vec::with_capacity(2 * insts.len()), leaves: Vec::new(), needs: 0 };
         let mut cx = Matcher { body, notes, schedule, offer, selection };
@@ -103,7 +104,7 @@ impl Selection {
             }
         }
         for &value in insts.iter().rev() {
-            let is_needed = match cx.selection.states[value.0 as usize] {
+            let is_needed = match cx.selection.states[value] {
                 State::Needed => true,
                 State::Unneeded => body.has_effect(value),
                 State::Chosen(_) | State::Alias(_) => false,
@@ -127,7 +128,7 @@ impl Selection {
 
     #[inline]
     pub fn choice(&self, place: Value) -> Option<Choice> {
-        if let State::Chosen(choice) = self.states[place.0 as usize] { Some(choice) } else { None }
+        if let State::Chosen(choice) = self.states[place] { Some(choice) } else { None }
     }
 
     #[inline]
@@ -138,7 +139,7 @@ impl Selection {
     /// The value whose register holds `value`.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
-        while let State::Alias(other) = self.states[value.0 as usize] {
+        while let State::Alias(other) = self.states[value] {
             value = other;
         }
         value
@@ -211,13 +212,13 @@ impl Matcher<'_> {
     #[inline]
     pub fn can_fold(&self, inner: Value, root: Value) -> bool {
         self.schedule.use_count(inner) == 1
-            && matches!(self.selection.states[inner.0 as usize], State::Unneeded)
+            && matches!(self.selection.states[inner], State::Unneeded)
             && self.schedule.block_of(inner) == self.schedule.block_of(root)
     }
 
     #[inline]
     fn need(&mut self, value: Value) {
-        let state = &mut self.selection.states[value.0 as usize];
+        let state = &mut self.selection.states[value];
         if let State::Unneeded = state {
             *state = State::Needed;
             let op = self.body[value].op;
@@ -242,10 +243,11 @@ impl Matcher<'_> {
                 self.need(index);
             }
         }
-        self.selection.states[place.0 as usize] = match operands {
+        self.selection.states[place] = match operands {
             &[Operand::Value(same)] if entry.step_count == 0 => State::Alias(same),
             _ => {
-                let (first_operand, operand_count) = (self.selection.operands.len() as u32, operands.len() as u32);
+                let first_operand = self.selection.operands.len() as u32;
+                let operand_count = operands.len() as u32;
                 self.selection.operands.extend_from_slice(operands);
                 State::Chosen(Choice { rule, mode: self.mode(mode_source), root, first_operand, operand_count })
             }
@@ -254,8 +256,7 @@ impl Matcher<'_> {
     }
 
     pub fn choose_with_all_operands(&mut self, rule: u16, root: Value) -> bool {
-        let operands: smallvec::SmallVec<[_; 8]> =
-            self.body.operands(root).iter().copied().map(Operand::Value).collect();
+        let operands: SmallVec<[_; 8]> = self.body.operands(root).iter().copied().map(Operand::Value).collect();
         self.choose(rule, root, root, root, &operands)
     }
 }

@@ -9,7 +9,7 @@
 use std::collections::BTreeSet;
 
 use smallvec::{SmallVec, smallvec};
-use warpsmith_ir::{Block, Body, Cfg, Loop};
+use warpsmith_ir::{Block, Body, Cfg, Loop, Table};
 
 /// The most branches inside one another, not counting those around the innermost loop.
 const MOST_DEPTH: u32 = 32;
@@ -75,28 +75,28 @@ struct Structurer<'a> {
     cfg: &'a Cfg,
     has_copies: &'a dyn Fn(Block, Block) -> bool,
     /// By block, and by loop: the blocks that follow it, in order.
-    after_block: Vec<Goals>,
-    after_loop: Vec<Goals>,
+    after_block: Table<Block, Goals>,
+    after_loop: Table<Loop, Goals>,
     /// Whether a block is written where its one edge is.
-    is_nested: Vec<bool>,
-    place_in_order: Vec<u32>,
-    flag_of_goal: Vec<Flag>,
+    is_nested: Table<Block, bool>,
+    place_in_order: Table<Block, u32>,
+    /// There are two goals for each block: see `repetition`.
+    flag_of_goal: Table<Block, Flag>,
     flag_count: u32,
     region: Region,
     drafts: Vec<Draft>,
 }
 
 pub fn structure(body: &Body, cfg: &Cfg, has_copies: &dyn Fn(Block, Block) -> bool) -> Vec<Step> {
-    let blocks = body.blocks.len();
     let mut structurer = Structurer {
         body,
         cfg,
         has_copies,
-        after_block: vec![Goals::new(); blocks],
-        after_loop: vec![Goals::new(); cfg.loops.len()],
-        is_nested: vec![false; blocks],
-        place_in_order: vec![0; blocks],
-        flag_of_goal: vec![Flag::default(); 2 * blocks],
+        after_block: Table::for_blocks(body, Goals::new()),
+        after_loop: Table::new(cfg.loops.len(), Goals::new()),
+        is_nested: Table::for_blocks(body, false),
+        place_in_order: Table::for_blocks(body, 0),
+        flag_of_goal: Table::new(2 * body.blocks.len(), Flag::default()),
         flag_count: 0,
         region: Region::default(),
         drafts: Vec::new(),
@@ -111,11 +111,11 @@ impl Structurer<'_> {
         let (cfg, dominator) = (self.cfg, self.cfg.dominator(block));
         let is_entry = |from: &&Block| cfg.is_reachable(**from) && !cfg.is_back_edge(**from, block);
         let entries = self.body.blocks[block].predecessors.iter().filter(is_entry).count();
-        self.place_in_order[block.0 as usize] = place_in_order;
+        self.place_in_order[block] = place_in_order;
         match cfg.loops_around(dominator).take_while(|&around| !cfg.is_in_loop(block, around)).last() {
-            Some(left) => self.after_loop[left.0 as usize].push(block),
-            None if entries == 1 => self.is_nested[block.0 as usize] = true,
-            None => self.after_block[dominator.0 as usize].push(block),
+            Some(left) => self.after_loop[left].push(block),
+            None if entries == 1 => self.is_nested[block] = true,
+            None => self.after_block[dominator].push(block),
         }
     }
 
@@ -126,7 +126,7 @@ impl Structurer<'_> {
     fn start_flag(&mut self, goals: &[Block]) -> Flag {
         let flag = Flag(self.flag_count);
         self.flag_count += 1;
-        goals.iter().for_each(|goal| self.flag_of_goal[goal.0 as usize] = flag);
+        goals.iter().for_each(|&goal| self.flag_of_goal[goal] = flag);
         self.drafts.push(Draft::Clear(flag));
         flag
     }
@@ -143,8 +143,8 @@ impl Structurer<'_> {
     }
 
     fn put_off(&mut self, block: Block) {
-        self.flag_of_goal[block.0 as usize] = self.region.flag;
-        self.region.put_off.insert(self.place_in_order[block.0 as usize]);
+        self.flag_of_goal[block] = self.region.flag;
+        self.region.put_off.insert(self.place_in_order[block]);
     }
 
     /// Writes a block and what it dominates, and gives where the threads that come out are going.
@@ -156,7 +156,8 @@ impl Structurer<'_> {
     }
 
     fn whole_loop(&mut self, of: Loop) -> Goals {
-        let (header, followers) = (self.cfg.loops[of].header, std::mem::take(&mut self.after_loop[of.0 as usize]));
+        let header = self.cfg.loops[of].header;
+        let followers = std::mem::take(&mut self.after_loop[of]);
         self.start_flag(&followers);
         self.push(Step::Loop(header));
         self.start_flag(&[self.repetition(header)]);
@@ -172,7 +173,8 @@ impl Structurer<'_> {
     }
 
     fn block(&mut self, block: Block) -> Goals {
-        let (data, followers) = (&self.body.blocks[block], std::mem::take(&mut self.after_block[block.0 as usize]));
+        let data = &self.body.blocks[block];
+        let followers = std::mem::take(&mut self.after_block[block]);
         let put_off_before = self.region.put_off.len();
         self.start_flag(&followers);
         self.push(Step::Block(block));
@@ -211,7 +213,7 @@ impl Structurer<'_> {
             self.push(Step::Edge(from, to));
         }
         let goal = if self.cfg.is_back_edge(from, to) { self.repetition(to) } else { to };
-        if goal == to && self.is_nested[to.0 as usize] {
+        if goal == to && self.is_nested[to] {
             if self.region.depth < MOST_DEPTH {
                 return self.enter(to);
             }
@@ -268,14 +270,15 @@ impl Structurer<'_> {
 
     /// Numbers the guarded goals of each flag from 1. Drops what nothing tests, and the arms that are then empty.
     fn finish(self) -> Vec<Step> {
-        let flag_of = |goal: Block| self.flag_of_goal[goal.0 as usize];
-        let (mut numbers, mut counts) = (vec![0; self.flag_of_goal.len()], vec![0; self.flag_count as usize]);
+        let flag_of = |goal: Block| self.flag_of_goal[goal];
+        let mut numbers = Table::new(2 * self.body.blocks.len(), 0);
+        let mut counts = vec![0; self.flag_count as usize];
         for draft in &self.drafts {
             if let &Draft::Guard(goal) = draft
-                && numbers[goal.0 as usize] == 0
+                && numbers[goal] == 0
             {
                 counts[flag_of(goal).0 as usize] += 1;
-                numbers[goal.0 as usize] = counts[flag_of(goal).0 as usize];
+                numbers[goal] = counts[flag_of(goal).0 as usize];
             }
         }
         let mut steps = Vec::with_capacity(self.drafts.len());
@@ -284,10 +287,10 @@ impl Structurer<'_> {
                 Draft::Step(step) => step,
                 Draft::Clear(flag) if counts[flag.0 as usize] == 0 => continue,
                 Draft::Clear(flag) => Step::SetFlag(flag, 0),
-                Draft::HeadFor(goal) if numbers[goal.0 as usize] == 0 => continue,
-                Draft::HeadFor(goal) => Step::SetFlag(flag_of(goal), numbers[goal.0 as usize]),
+                Draft::HeadFor(goal) if numbers[goal] == 0 => continue,
+                Draft::HeadFor(goal) => Step::SetFlag(flag_of(goal), numbers[goal]),
                 Draft::Guard(goal) if counts[flag_of(goal).0 as usize] == 1 => Step::IfFlag(flag_of(goal)),
-                Draft::Guard(goal) => Step::IfFlagIs(flag_of(goal), numbers[goal.0 as usize]),
+                Draft::Guard(goal) => Step::IfFlagIs(flag_of(goal), numbers[goal]),
             };
             match (steps.last_mut(), step) {
                 (Some(Step::If(outcome)), Step::Else) => *outcome = !*outcome,

@@ -5,8 +5,13 @@ use warpsmith_ir::{Body, Field, Function, FunctionId, Mode, Module, Op, SpecialR
 
 /// `body` is `function`'s, or a copy of it.
 pub fn unsupported(module: &Module, function: &Function, body: &Body, value: Value, target: &str) -> Diagnostic {
-    let span = Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span);
-    Diagnostic::error(span, format!("{} is not supported on {target}", describe(module, function, body, value)))
+    let what = describe(module, function, body, value);
+    Diagnostic::error(span_in(function, body, value), format!("{what} is not supported on {target}"))
+}
+
+/// Where an instruction comes from, or else its function.
+pub fn span_in(function: &Function, body: &Body, value: Value) -> Span {
+    Some(body.span(value)).filter(|&span| span != Span::NONE).unwrap_or(function.span)
 }
 
 fn describe(module: &Module, function: &Function, body: &Body, value: Value) -> String {
@@ -38,7 +43,7 @@ fn describe(module: &Module, function: &Function, body: &Body, value: Value) -> 
         op if inst.ty == Type::F64 || body.operands(value).iter().any(|&operand| body.ty(operand) == Type::F64) => {
             format!("the operation `{}` on a `double`", op.info().name)
         }
-        Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap => {
+        op if op.is_access() => {
             let place = if function.attributes.stage.is_some() { " in a shader" } else { "" };
             format!("this access to memory{place}")
         }

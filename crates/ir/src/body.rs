@@ -219,6 +219,18 @@ impl Body {
         range.map(Value)
     }
 
+    /// The size of all that an instruction gives.
+    #[inline]
+    pub fn result_bytes(&self, value: Value) -> u32 {
+        self.results(value).map(|result| self.ty(result).bytes()).sum()
+    }
+
+    /// The place of `from` among the predecessors of `to`, and so that of its operand in each phi there.
+    #[inline]
+    pub fn edge_index(&self, from: Block, to: Block) -> usize {
+        self.blocks[to].predecessors.iter().position(|&each| each == from).expect("the edge exists")
+    }
+
     #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self[value].ty

@@ -83,7 +83,9 @@ fn outcome(ordering: Option<Ordering>) -> Mode {
 }
 
 fn evaluate_int(inst: &Inst, ty: Type, [a, b, c]: [u64; 3]) -> Option<u64> {
-    let (signed_a, signed_b, width) = (sign_extend(a, ty), sign_extend(b, ty), ty.bits());
+    let signed_a = sign_extend(a, ty);
+    let signed_b = sign_extend(b, ty);
+    let width = ty.bits();
     Some(match inst.op {
         Op::Add | Op::PtrAdd => a.wrapping_add(b),
         Op::Sub => a.wrapping_sub(b),

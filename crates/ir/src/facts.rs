@@ -162,7 +162,8 @@ fn right_shift(inst: &Inst, a: Facts, amount: Facts) -> Facts {
 /// Bounds are given only where the divisor cannot be zero, so that code which guards against zero keeps its guard.
 fn division(inst: &Inst, a: Facts, b: Facts) -> Facts {
     let ty = inst.ty;
-    let (dividend, (least, most)) = (a.unsigned_range(ty).1, b.unsigned_range(ty));
+    let dividend = a.unsigned_range(ty).1;
+    let (least, most) = b.unsigned_range(ty);
     match inst.op {
         Op::UDiv if least > 0 => up_to(dividend / least, 0, ty),
         Op::URem if least > 0 => up_to(dividend.min(most - 1), 0, ty),

@@ -71,7 +71,8 @@ impl Builder {
     }
 
     fn comparison_as_float(&mut self, condition: Mode, a: Value, b: Value) -> Value {
-        let (holds, [one, zero]) = (self.compare(condition, a, b), [1.0, 0.0].map(|it| self.float(Type::F32, it)));
+        let holds = self.compare(condition, a, b);
+        let [one, zero] = [1.0, 0.0].map(|it| self.float(Type::F32, it));
         self.select(holds, one, zero)
     }
 
@@ -85,7 +86,8 @@ impl Builder {
 
     /// Zero times anything is zero.
     fn legacy_product(&mut self, a: Value, b: Value) -> Value {
-        let (product, zero) = (self.binary(Op::FMul, Mode::NONE, a, b), self.float(Type::F32, 0.0));
+        let product = self.binary(Op::FMul, Mode::NONE, a, b);
+        let zero = self.float(Type::F32, 0.0);
         let unless_first = self.choose_by_sign(Mode::FOEQ, a, [zero, product]);
         self.choose_by_sign(Mode::FOEQ, b, [zero, unless_first])
     }
@@ -105,7 +107,8 @@ impl Builder {
     }
 
     fn lighting_product(&mut self, a: Value, b: Value, c: Value) -> Value {
-        let (product, lowest) = (self.call_intrinsic(Intrinsic::AmdgpuMul, &[a, b])[0], f64::from(f32::MIN));
+        let product = self.call_intrinsic(Intrinsic::AmdgpuMul, &[a, b])[0];
+        let lowest = f64::from(f32::MIN);
         let lowest = self.float(Type::F32, lowest);
         let is_above = self.compare(Mode::FOGT, b, lowest);
         let lit = self.select(is_above, product, lowest);
@@ -117,7 +120,8 @@ impl Builder {
     pub fn cube_axes(&mut self, direction: [Value; 3], vector: [Value; 3]) -> [Value; 4] {
         let [size_x, size_y, size_z] = direction.map(|part| self.unary(Op::FAbs, Mode::NONE, part));
         let [minus_x, minus_y, minus_z] = vector.map(|part| self.unary(Op::FNeg, Mode::NONE, part));
-        let ([x, y, z], face) = (vector, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(|it| self.float(Type::F32, it)));
+        let [x, y, z] = vector;
+        let face = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(|it| self.float(Type::F32, it));
         let faces = [
             [[minus_y, minus_z, x, face[0]], [minus_y, z, x, face[1]]],
             [[z, x, y, face[2]], [minus_z, x, y, face[3]]],

@@ -28,11 +28,11 @@ impl Shape {
 
     /// The types of the operands or results that carry it.
     pub fn carriers(self) -> std::iter::RepeatN<Type> {
-        match self.is_packed() {
-            true => {
-                std::iter::repeat_n(Type::I32, (usize::from(self.lanes) * self.element.bytes() as usize).div_ceil(4))
-            }
-            false => std::iter::repeat_n(self.element, self.lanes.into()),
+        let lanes = usize::from(self.lanes);
+        if self.is_packed() {
+            std::iter::repeat_n(Type::I32, (lanes * self.element.bytes() as usize).div_ceil(4))
+        } else {
+            std::iter::repeat_n(self.element, lanes)
         }
     }
 }

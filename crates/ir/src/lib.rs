@@ -20,6 +20,7 @@ mod intrinsics;
 mod module;
 mod op;
 mod simplify;
+mod table;
 pub mod text;
 mod verify;
 mod wide;
@@ -34,8 +35,9 @@ pub use facts::Facts;
 pub use intrinsics::{Intrinsic, IntrinsicInfo, Lanes, Shape};
 pub use module::{
     Attributes, Function, FunctionId, Global, GlobalId, Grouping, Inlining, Linkage, Module, Param, Relocation,
-    Signature, Stage, Target,
+    Signature, Stage, SymbolId,
 };
 pub use op::{Field, FloatRules, Mode, Op, OpInfo, SpecialRegister, Type, TypeRule};
+pub use table::Table;
 pub use verify::verify;
 pub use wide::Wide;

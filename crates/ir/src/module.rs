@@ -137,8 +137,15 @@ pub struct Function {
 
 impl Function {
     pub fn new(name: String, span: Span, linkage: Linkage, signature: Signature) -> Function {
-        let (grouping, attributes, body) = Default::default();
-        Function { name, span, linkage, signature, grouping, attributes, body }
+        Function {
+            name,
+            span,
+            linkage,
+            signature,
+            grouping: Grouping::default(),
+            attributes: Attributes::default(),
+            body: Body::default(),
+        }
     }
 
     /// Drops all positions, for a move away from the sources that they are in.
@@ -158,7 +165,7 @@ impl Function {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum SymbolId {
     Function(FunctionId),
     Global(GlobalId),
 }
@@ -167,7 +174,7 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Relocation {
     pub offset: u64,
-    pub target: Target,
+    pub target: SymbolId,
     pub addend: i64,
 }
 
@@ -192,7 +199,17 @@ pub struct Global {
 impl Global {
     /// A zeroed variable that may change.
     pub fn new(name: String, span: Span, linkage: Linkage, space: Type, size: u64, align: u32) -> Global {
-        let (data, relocations) = Default::default();
-        Global { name, span, linkage, space, size, align, is_immutable: false, is_managed: false, data, relocations }
+        Global {
+            name,
+            span,
+            linkage,
+            space,
+            size,
+            align,
+            is_immutable: false,
+            is_managed: false,
+            data: Vec::new(),
+            relocations: Vec::new(),
+        }
     }
 }

@@ -270,3 +270,11 @@ impl FloatRules {
         Mode::FTZ.when(self.flush_denormals && ty == Type::F32 && op.info().modes.iter().any(|mode| mode.0 == "ftz"))
     }
 }
+
+impl Op {
+    /// Whether it reads or writes memory at the address that is its first operand, and nowhere else.
+    #[inline]
+    pub fn is_access(self) -> bool {
+        matches!(self, Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap)
+    }
+}

@@ -61,7 +61,8 @@ fn verify_dominance(
     block: Block,
     value: Value,
 ) -> Result<(), String> {
-    let (operands, predecessors) = (body.operands(value), &body.blocks[block].predecessors);
+    let operands = body.operands(value);
+    let predecessors = &body.blocks[block].predecessors;
     let is_phi = body[value].op == Op::Phi;
     ensure(!is_phi || operands.len() == predecessors.len(), || "it has not one operand for each predecessor".into())?;
     for (index, &operand) in operands.iter().enumerate() {

@@ -59,7 +59,8 @@ impl Builder {
             Op::UDiv => self.wide_divide(a, b).0,
             Op::URem => self.wide_divide(a, b).1,
             Op::SDiv | Op::SRem => {
-                let ((a, a_is_negative), (b, b_is_negative)) = (self.wide_magnitude(a), self.wide_magnitude(b));
+                let (a, a_is_negative) = self.wide_magnitude(a);
+                let (b, b_is_negative) = self.wide_magnitude(b);
                 let (quotient, remainder) = self.wide_divide(a, b);
                 if op == Op::SRem {
                     return self.wide_negate_if(a_is_negative, remainder);
@@ -86,13 +87,14 @@ impl Builder {
         let crossing = self.binary_constant(against, Mode::NONE, source, 1);
         let crossing = self.plain(against, crossing, rest);
         let kept = self.plain(along, target, within);
-        let (near_source, near_target) = (self.plain(op, source, within), self.plain(Op::Or, kept, crossing));
+        let near_source = self.plain(op, source, within);
+        let near_target = self.plain(Op::Or, kept, crossing);
         let vacated = match op {
             Op::AShr => self.binary_constant(Op::AShr, Mode::NONE, source, last),
             _ => self.constant(self.ty(source), 0),
         };
-        let (source, target) =
-            (self.select(is_far, vacated, near_source), self.select(is_far, near_source, near_target));
+        let source = self.select(is_far, vacated, near_source);
+        let target = self.select(is_far, near_source, near_target);
         if op == Op::Shl { Wide { low: source, high: target } } else { Wide { low: target, high: source } }
     }
 
@@ -137,7 +139,8 @@ impl Builder {
         let product = self.wide_binary(Op::Mul, quotient, divisor);
         let remainder = self.wide_binary(Op::Sub, dividend, product);
         let is_under = self.wide_compare(Mode::UGE, remainder, divisor);
-        let (step, reduced) = (self.zero_extend(is_under, Type::I64), self.wide_binary(Op::Sub, remainder, divisor));
+        let step = self.zero_extend(is_under, Type::I64);
+        let reduced = self.wide_binary(Op::Sub, remainder, divisor);
         let quotient = Wide { low: self.plain(Op::Add, quotient.low, step), ..quotient };
         (quotient, self.wide_select(is_under, reduced, remainder))
     }
@@ -145,21 +148,24 @@ impl Builder {
     /// A quotient that fits in 64 bits, by long division in two digits of 32 (Knuth's algorithm D).
     fn divide_by_word(&mut self, dividend: Wide, divisor: Value) -> Value {
         let spare = self.emit(Op::LeadingZeros, Type::I32, Mode::NONE, &[divisor]);
-        let (dividend, divisor) = (self.wide_shift(Op::Shl, dividend, spare), self.plain(Op::Shl, divisor, spare));
+        let dividend = self.wide_shift(Op::Shl, dividend, spare);
+        let divisor = self.plain(Op::Shl, divisor, spare);
         let [divisor_high, divisor_low] = self.digits(divisor);
         let (mut quotient, mut remainder) = (self.constant(Type::I64, 0), dividend.high);
         for next in self.digits(dividend.low) {
             let guess = self.plain(Op::UDiv, remainder, divisor_high);
             let left_over = self.plain(Op::URem, remainder, divisor_high);
-            let (needed, available) = (self.plain(Op::Mul, guess, divisor_low), self.append_digit(left_over, next));
+            let needed = self.plain(Op::Mul, guess, divisor_low);
+            let available = self.append_digit(left_over, next);
             let shortfall = self.plain(Op::Sub, needed, available);
-            let (is_over, is_far) =
-                (self.compare(Mode::UGT, needed, available), self.compare(Mode::UGT, shortfall, divisor));
+            let is_over = self.compare(Mode::UGT, needed, available);
+            let is_far = self.compare(Mode::UGT, shortfall, divisor);
             let [none, one, two] = [0, 1, 2].map(|count| self.constant(Type::I64, count));
             let excess = self.select(is_far, two, one);
             let excess = self.select(is_over, excess, none);
             let digit = self.plain(Op::Sub, guess, excess);
-            let (extended, taken) = (self.append_digit(remainder, next), self.plain(Op::Mul, digit, divisor));
+            let extended = self.append_digit(remainder, next);
+            let taken = self.plain(Op::Mul, digit, divisor);
             (quotient, remainder) = (self.append_digit(quotient, digit), self.plain(Op::Sub, extended, taken));
         }
         quotient

@@ -147,7 +147,8 @@ impl<'a> Reader<'a> {
 
     fn launch(mut self) -> Result<Launch, Error> {
         let spec: LaunchSpec = self.decode(self.text)?;
-        let ((grid, dimensions), (block, _)) = (self.extents(spec.grid)?, self.extents(spec.block)?);
+        let (grid, dimensions) = self.extents(spec.grid)?;
+        let (block, _) = self.extents(spec.block)?;
         for (name, value) in spec.buffers.0 {
             let buffer = self.buffer(name, value)?;
             self.buffers.push(buffer);

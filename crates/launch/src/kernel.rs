@@ -45,7 +45,9 @@ impl Launch {
     }
 
     fn check_arguments(&self, kernel: &Signature) -> Result<(), Error> {
-        let (name, wanted, given) = (&kernel.name, kernel.parameter_bytes.len(), self.arguments.len());
+        let name = &kernel.name;
+        let wanted = kernel.parameter_bytes.len();
+        let given = self.arguments.len();
         if wanted != given {
             return Err(Error::new(format!("kernel '{name}' takes {wanted} arguments, but the launch gives {given}")));
         }

@@ -1,12 +1,11 @@
 //! The rewrites that hide what a value means, and so come late: addresses, bounds, division and fused multiply-adds.
 
 use rustc_hash::FxHashMap;
-use warpsmith_ir::{Block, Body, Builder, Field, Inst, Loop, Mode, Op, Type, Value};
+use warpsmith_ir::{Block, Body, Builder, Field, Inst, Loop, Mode, Op, Table, Type, Value};
 
 use crate::addresses::Addresses;
 use crate::copier::{self, Copier, Rewrite, Source};
 use crate::division;
-use crate::table::Table;
 
 /// How deep in a sum a constant is looked for.
 const MOST_NESTED_SUMS: u32 = 3;
@@ -94,7 +93,8 @@ impl Lower {
         let Inst { op, args: [a, b, _], .. } = copier.source.body[value];
         let key = (if matches!(op, Op::SDiv | Op::SRem) { Op::SDiv } else { Op::UDiv }, a, b);
         let (a, b, source) = (copier.value(a), copier.value(b), copier.source);
-        let (out, here) = (&mut *copier.out, source.schedule.block_of(value).expect("it is live"));
+        let out = &mut *copier.out;
+        let here = source.schedule.block_of(value).expect("it is live");
         let quotient = match self.quotients.get_mut(&key) {
             _ if out.constant_bits(b).is_some_and(|divisor| divisor != 0) => {
                 division::quotient_by_constant(out, key.0, a, b)

@@ -56,7 +56,8 @@ fn signed_quotient(out: &mut Builder, x: Value, divisor: i64) -> Value {
         if multiplier > ty.signed_max() as u128 {
             high = out.binary(Op::Add, Mode::NONE, high, x);
         }
-        let (floor, is_negative) = (with(out, Op::AShr, high, shift.into()), with(out, Op::LShr, x, sign_bit));
+        let floor = with(out, Op::AShr, high, shift.into());
+        let is_negative = with(out, Op::LShr, x, sign_bit);
         out.binary(Op::Add, Mode::NONE, floor, is_negative)
     };
     if divisor < 0 { out.negate(Mode::NONE, quotient) } else { quotient }
@@ -84,7 +85,8 @@ pub fn with_narrow_path(out: &mut Builder, op: Op, a: Value, b: Value) -> Value 
     let either = out.binary(Op::Or, Mode::NONE, a, b);
     let high = out.convert(Op::HighHalf, Mode::NONE, either, Type::I32);
     let is_wide = out.is_non_zero(high);
-    let (result, [wide, narrow, done]) = (out.declare(Type::I64), [(); 3].map(|()| out.create_block()));
+    let result = out.declare(Type::I64);
+    let [wide, narrow, done] = out.create_blocks();
     out.branch(is_wide, wide, narrow);
 
     out.seal_and_switch_to(wide);
@@ -145,7 +147,8 @@ mod tests {
                         (half - half % size).wrapping_neg(),
                     ];
                     for input in edges.into_iter().flat_map(|edge| [edge.wrapping_sub(1), edge, edge.wrapping_add(1)]) {
-                        let (input, division) = (input & top, warpsmith_ir::Inst::new(op, ty, Mode::NONE, &[]));
+                        let input = input & top;
+                        let division = warpsmith_ir::Inst::new(op, ty, Mode::NONE, &[]);
                         let expected = evaluate(&division, ty, [run(&out, x, input), bits, 0]).unwrap();
                         assert_eq!(run(&out, quotient, input), expected, "{op:?} of {input:#x} by {divisor} in {ty}");
                     }

@@ -172,7 +172,7 @@ fn move_bytes(copier: &mut Copier, to: Access, from: Origin, bytes: Value) {
 fn move_in_loop(copier: &mut Copier, to: Access, from: Origin, bytes: Value, unit: Type) {
     let out = &mut *copier.out;
     let (position, zero) = (out.declare(Type::I64), out.constant(Type::I64, 0));
-    let (test, step, done) = (out.create_block(), out.create_block(), out.create_block());
+    let [test, step, done] = out.create_blocks();
     out.set(position, zero);
     out.jump(test);
     out.switch_to(test);

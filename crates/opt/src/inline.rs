@@ -3,12 +3,11 @@
 //! A call is dear on a GPU: its pointer arguments become generic and what they point to goes to memory. So nearly
 //! everything is inlined, and size only limits large functions with many callers.
 
-use warpsmith_ir::{Body, FunctionId, GlobalId, Inlining, Inst, Mode, Module, Op, Schedule, Value};
+use warpsmith_ir::{Body, FunctionId, GlobalId, Inlining, Inst, Mode, Module, Op, Schedule, Table, Value};
 
 use crate::copier::{self, Copier, Rewrite, Source};
 use crate::pipeline::prepare;
-use crate::table::Table;
-use crate::{Level, Options};
+use crate::{Level, Options, deeper};
 
 /// A function this small is inlined however many call it.
 const SMALL: u64 = 600;
@@ -39,15 +38,15 @@ struct Summary {
 
 pub struct Inliner {
     summaries: Table<FunctionId, Summary>,
-    schedules: Vec<Option<Schedule>>,
+    schedules: Table<FunctionId, Option<Schedule>>,
 }
 
 impl Inliner {
     pub fn new(module: &mut Module, options: &Options) -> Inliner {
         let schedules = module.functions.values_mut().map(|f| f.is_defined().then(|| prepare(f))).collect();
         let mut inliner = Inliner { summaries: Table::new(module.functions.len(), Summary::default()), schedules };
-        for (function, schedule) in module.functions.values().zip(&inliner.schedules) {
-            for callee in schedule.iter().flat_map(|schedule| callees(&function.body, schedule)) {
+        for (id, function) in &module.functions {
+            for callee in inliner.schedules[id].iter().flat_map(|schedule| callees(&function.body, schedule)) {
                 inliner.summaries[callee].call_sites += 1;
             }
         }
@@ -59,16 +58,16 @@ impl Inliner {
 
     /// Hands over the schedule of a function that is about to change.
     pub fn take_schedule(&mut self, id: FunctionId) -> Schedule {
-        self.schedules[id.0 as usize].take().expect("a defined function is optimised once")
+        self.schedules[id].take().expect("a defined function is optimised once")
     }
 
     /// Takes the schedule of a function that has been optimised, and that others may yet inline.
     pub fn return_schedule(&mut self, id: FunctionId, schedule: Schedule) {
-        self.schedules[id.0 as usize] = Some(schedule);
+        self.schedules[id] = Some(schedule);
     }
 
     fn inlined_schedule(&self, id: FunctionId) -> Option<&Schedule> {
-        self.schedules[id.0 as usize].as_ref().filter(|_| self.summaries[id].is_inlined)
+        self.schedules[id].as_ref().filter(|_| self.summaries[id].is_inlined)
     }
 
     pub fn inline_calls(&self, source: Source) -> Option<Body> {
@@ -92,18 +91,19 @@ fn callees<'a>(body: &'a Body, schedule: &'a Schedule) -> impl Iterator<Item = F
 
 fn summarize(
     summaries: &mut Table<FunctionId, Summary>,
-    schedules: &[Option<Schedule>],
+    schedules: &Table<FunctionId, Option<Schedule>>,
     module: &Module,
     options: &Options,
     id: FunctionId,
 ) {
     summaries[id].is_recursive |= summaries[id].progress == Progress::Visiting;
-    let (Progress::Unseen, Some(schedule)) = (summaries[id].progress, &schedules[id.0 as usize]) else { return };
+    let (Progress::Unseen, Some(schedule)) = (summaries[id].progress, &schedules[id]) else { return };
     summaries[id].progress = Progress::Visiting;
-    let (function, mut size) = (&module.functions[id], schedule.all_insts().len() as u64);
+    let function = &module.functions[id];
+    let mut size = schedule.all_insts().len() as u64;
     let body = &function.body;
     for callee in callees(body, schedule) {
-        stacker::maybe_grow(64 << 10, 1 << 20, || summarize(summaries, schedules, module, options, callee));
+        deeper(|| summarize(summaries, schedules, module, options, callee));
         size += if summaries[callee].is_inlined { summaries[callee].size } else { 0 };
     }
     let Summary { call_sites, is_recursive, .. } = summaries[id];
@@ -155,14 +155,15 @@ impl Rewrite for Inline<'_> {
 
 impl Inline<'_> {
     fn call(&mut self, copier: &mut Copier, call: Value, inst: Inst) {
-        let (id, source, arguments) = (FunctionId(inst.immediate()), copier.source, copier.operands(call));
+        let id = FunctionId(inst.immediate());
+        let source = copier.source;
+        let arguments = copier.operands(call);
         let results = match self.inliner.inlined_schedule(id).filter(|_| !self.callers.contains(&id)) {
             Some(schedule) => {
                 let function = &source.module.functions[id];
                 let callee = Source { function, body: &function.body, schedule, ..source };
                 self.callers.push(id);
-                let results =
-                    stacker::maybe_grow(64 << 10, 1 << 20, || Copier::inline(callee, copier.out, &arguments, self));
+                let results = deeper(|| Copier::inline(callee, copier.out, &arguments, self));
                 self.callers.pop();
                 results.unwrap_or_default()
             }

@@ -17,10 +17,15 @@ mod memory;
 mod pipeline;
 mod reducible;
 mod scalars;
-mod table;
 mod threading;
 
 pub use calls::emulate_calls;
-pub use copier::{Copier, Rewrite, Source, rewrite};
+pub use copier::{Copier, Rewrite, Source, Unchanged, rewrite};
 pub use link::{import, link};
 pub use pipeline::{Level, Machine, Observer, Options, optimize};
+
+/// Runs one level of a recursion whose depth follows the input, on a new stack if little of this one is left.
+#[inline]
+fn deeper<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(64 << 10, 1 << 20, level)
+}

@@ -52,7 +52,8 @@ fn add_dispatch(builder: &mut Builder, schedule: &Schedule, entries: &[Block]) {
     builder.close_phi(choice, &choices);
     let (&last, others) = entries.split_last().expect("a cycle has entries");
     for (index, &entry) in others.iter().enumerate() {
-        let (is_chosen, next) = (builder.compare_constant(Mode::EQ, choice, index as i64), builder.create_block());
+        let is_chosen = builder.compare_constant(Mode::EQ, choice, index as i64);
+        let next = builder.create_block();
         builder.branch(is_chosen, entry, next);
         builder.switch_to(next);
     }

@@ -3,10 +3,9 @@
 //! Iterators leave this shape: one branch steps a counter if any is left, and the next leaves the loop if none was.
 //! Only a block that every edge into it decides is passed, so it is gone from the copy.
 
-use warpsmith_ir::{Block, Body, Op};
+use warpsmith_ir::{Block, Body, Op, Table};
 
 use crate::copier::{self, Copier, Rewrite, Source};
-use crate::table::Table;
 
 /// The most work that is repeated on the edges into one block.
 const REPEATED_COST: u32 = 24;
@@ -15,7 +14,8 @@ pub fn thread_branches(source: Source) -> Option<Body> {
     let (body, cfg) = (source.body, source.cfg());
     let mut passed: Option<Table<Block, bool>> = None;
     for &block in cfg.order.iter().filter(|&&block| body.blocks[block].predecessors.len() > 1) {
-        let (predecessors, insts) = (&body.blocks[block].predecessors, source.inner_insts(block));
+        let predecessors = &body.blocks[block].predecessors;
+        let insts = source.inner_insts(block);
         let is_passable = |(index, &from): (usize, &Block)| {
             cfg.is_reachable(from)
                 && decided_side(source, block, index).is_some()
@@ -40,8 +40,9 @@ fn decided_side(source: Source, block: Block, index: usize) -> Option<usize> {
     let condition_of = |block: Block| {
         Some(body[body.blocks[block].terminator]).filter(|end| end.op == Op::Branch).map(|end| end.args[0])
     };
-    let (condition, from, earlier) =
-        (condition_of(block)?, body.blocks[block].predecessors[index], cfg.dominator(block));
+    let condition = condition_of(block)?;
+    let from = body.blocks[block].predecessors[index];
+    let earlier = cfg.dominator(block);
     if body[condition].op == Op::Phi && body.origin(condition) == block {
         return body.constant_bits(body.operands(condition)[index]).map(|truth| usize::from(truth == 0));
     }
@@ -66,13 +67,8 @@ impl Rewrite for Thread {
             let Some(arguments) = copier.enter(block) else { continue };
             copier.bind_phis(block, &arguments);
             source.inner_insts(block).iter().for_each(|&value| copier.copy_inst(value));
-            let data = &source.body.blocks[block];
-            let side = data
-                .predecessors
-                .iter()
-                .position(|&each| each == from)
-                .and_then(|index| decided_side(source, block, index));
-            let onward = data.successors()[side.expect("every edge decides it")];
+            let side = decided_side(source, block, source.body.edge_index(from, block)).expect("every edge decides it");
+            let onward = source.body.blocks[block].successors()[side];
             let arguments = copier.arguments(block, onward);
             source.phis(block).iter().chain(source.inner_insts(block)).for_each(|&value| copier.add_copy(value));
             copier.jump(onward, arguments);

@@ -55,7 +55,7 @@ fn preferences(code: &Code, groups: &Groups) -> Vec<Option<u8>> {
             continue;
         }
         let (leader, offset) = groups.leader(code.owner(unit));
-        let offset = offset as u32 + unit.0 - code.register(unit).first.0;
+        let offset = offset as u32 + code.offset_of(unit);
         preferred[leader] = preferred[leader].or(fixed.index().checked_sub(offset).map(|first| first as u8));
     }
     preferred
@@ -86,7 +86,8 @@ pub fn assign(
     }
     let mut is_used = vec![false; limit];
     for (now, leader) in order {
-        let (register, slots) = (&code.registers[leader as usize], segments_of(leader as usize));
+        let register = &code.registers[leader as usize];
+        let slots = segments_of(leader as usize);
         let eldest = slots.iter().position(|slot| slot.first().is_some_and(|first| first.start == now))?;
         let mut fits = |first: usize| {
             if taken_until[first + eldest] > now {
@@ -98,7 +99,8 @@ pub fn assign(
             }
             slots.iter().zip(&file[first..]).all(|(slot, bookings)| bookings.has_room(slot))
         };
-        let (last, alignment) = (limit.checked_sub(slots.len())?, register.alignment(code.processor));
+        let last = limit.checked_sub(slots.len())?;
+        let alignment = register.alignment(code.processor);
         let wish = preferred[leader as usize].map(usize::from).filter(|&at| at <= last && at.is_multiple_of(alignment));
         let first = wish.filter(|&at| fits(at)).or_else(|| (0..=last).step_by(alignment).find(|&at| fits(at)))?;
         slots.iter().zip(&mut file[first..]).for_each(|(slot, bookings)| bookings.book(slot));

@@ -8,16 +8,23 @@ use std::cmp::Reverse;
 use super::liveness::{Birth, Liveness, Segment, Segments};
 use crate::code::{Code, RESULTS, Role, Unit};
 
+/// A register that another is a part of, or else that one itself, and the offset of the part.
+#[derive(Clone, Copy)]
+struct Parent {
+    register: u32,
+    offset: u8,
+}
+
 pub struct Groups {
-    /// For each register: one that it is a part of, or else itself, and its offset there.
-    parents: Vec<(u32, u8)>,
+    /// For each register.
+    parents: Vec<Parent>,
     /// For the units of each group's leader: where any member's unit at that offset is live.
     pub segments: Vec<Segments>,
 }
 
 impl Groups {
     pub fn coalesce(code: &Code, liveness: Liveness) -> Groups {
-        let parents = (0..code.registers.len() as u32).map(|register| (register, 0)).collect();
+        let parents = (0..code.registers.len() as u32).map(|register| Parent { register, offset: 0 }).collect();
         let mut groups = Groups { parents, segments: liveness.units };
         let mut blocks: Vec<_> = code.blocks.iter().collect();
         blocks.sort_by_key(|block| Reverse(block.loop_depth));
@@ -35,22 +42,22 @@ impl Groups {
     /// A register's leader, and its offset in that.
     pub fn leader(&self, mut register: usize) -> (usize, usize) {
         let mut offset = 0;
-        while self.parents[register].0 as usize != register {
-            offset += usize::from(self.parents[register].1);
-            register = self.parents[register].0 as usize;
+        while self.parents[register].register as usize != register {
+            offset += usize::from(self.parents[register].offset);
+            register = self.parents[register].register as usize;
         }
         (register, offset)
     }
 
     fn shorten(&mut self, register: usize) {
         let (leader, offset) = self.leader(register);
-        self.parents[register] = (leader as u32, offset as u8);
+        self.parents[register] = Parent { register: leader as u32, offset: offset as u8 };
     }
 
     /// The leader's unit that stands for this one.
     pub fn slot(&self, code: &Code, unit: Unit) -> Unit {
         let (leader, offset) = self.leader(code.owner(unit));
-        code.registers[leader].first.plus(offset + unit.index() - code.register(unit).first.index())
+        code.registers[leader].first.plus(offset + code.offset_of(unit) as usize)
     }
 
     fn try_join(&mut self, code: &Code, to: Unit, from: Unit) {
@@ -58,7 +65,7 @@ impl Groups {
         let rank = |slot: Unit| (code.register(slot).width, self.segments[slot.index()].len());
         slots.sort_by_key(|&slot| rank(slot));
         let [part, whole] = slots.map(|slot| code.register(slot));
-        let shift = (slots[1].0 - whole.first.0).checked_sub(slots[0].0 - part.first.0).map(|shift| shift as usize);
+        let shift = code.offset_of(slots[1]).checked_sub(code.offset_of(slots[0])).map(|shift| shift as usize);
         let fits = |&shift: &usize| {
             shift + usize::from(part.width) <= whole.width.into()
                 && shift.is_multiple_of(part.alignment(code.processor))
@@ -75,7 +82,7 @@ impl Groups {
                 insert(&mut self.segments[b], segment);
             }
         }
-        self.parents[code.owner(part.first)] = (code.owner(whole.first) as u32, shift as u8);
+        self.parents[code.owner(part.first)] = Parent { register: code.owner(whole.first) as u32, offset: shift as u8 };
     }
 
     fn interferes(&self, code: &Code, a: usize, b: usize) -> bool {

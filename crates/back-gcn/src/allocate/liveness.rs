@@ -112,7 +112,8 @@ impl<'a> Extender<'a> {
         let blocks = &self.code.blocks;
         // The wave can skip a write and later a read that needs it. Nothing is live on such a path before the write.
         let first_block = blocks.partition_point(|block| 2 * block.instructions.end as u32 <= segments[0].start);
-        let (floor, local_count) = (self.code.register(unit).floor.min(first_block as BlockId), segments.len());
+        let floor = self.code.register(unit).floor.min(first_block as BlockId);
+        let local_count = segments.len();
         self.pending.clear();
         self.pending.extend(readers);
         let last_reader = self.pending[self.pending.len() - 1];
@@ -120,7 +121,8 @@ impl<'a> Extender<'a> {
             segments.sort_unstable_by_key(|segment| segment.start);
         } else {
             let loops = self.loops.get_or_insert_with(|| Loops::new(&self.wave_sources));
-            let (first, last) = (&blocks[floor as usize], &blocks[loops.last_block_for(floor, last_reader) as usize]);
+            let first = &blocks[floor as usize];
+            let last = &blocks[loops.last_block_for(floor, last_reader) as usize];
             segments.truncate(local_count);
             if floor as usize != first_block {
                 let start = 2 * first.instructions.start as u32;
@@ -138,7 +140,9 @@ impl<'a> Extender<'a> {
 
     /// Adds a segment for each block that the unit lives through. Returns whether the budget was enough.
     fn follow(&mut self, unit: Unit, segments: &mut Segments, floor: BlockId) -> bool {
-        let (blocks, bank, local_count) = (&self.code.blocks, self.code.register(unit).bank, segments.len());
+        let blocks = &self.code.blocks;
+        let bank = self.code.register(unit).bank;
+        let local_count = segments.len();
         self.effort.start_walk();
         while let Some(block) = self.pending.pop() {
             if !self.effort.allows_step() {
@@ -188,7 +192,8 @@ struct Loops {
 
 impl Loops {
     fn new(wave_sources: &[SmallVec<[BlockId; 2]>]) -> Loops {
-        let (mut loops, mut open) = (Loops { outer_header: Vec::new(), last_block: Vec::new() }, Vec::new());
+        let mut loops = Loops { outer_header: Vec::new(), last_block: Vec::new() };
+        let mut open = Vec::new();
         for (block, sources) in (0..).zip(wave_sources) {
             while open.pop_if(|header| loops.last_block[*header as usize] < block).is_some() {}
             loops.outer_header.push(open.last().copied());

@@ -29,20 +29,31 @@ pub struct Usage {
     pub vgprs: u32,
     pub spilled_sgprs: u32,
     pub spilled_vgprs: u32,
-    /// What a function must save for its caller. An SGPR goes to a lane of a VGPR.
+    /// What a function must save for its caller.
     pub saved_vgprs: Vec<Operand>,
-    pub saved_sgprs: Vec<(Operand, Operand, u32)>,
+    pub saved_sgprs: Vec<SavedSgpr>,
+}
+
+/// An SGPR that is kept in one lane of a VGPR.
+#[derive(Clone, Copy, Debug)]
+pub struct SavedSgpr {
+    pub register: Operand,
+    pub holder: Operand,
+    pub lane: u32,
 }
 
 const BANKS: [Bank; 2] = [Bank::Scalar, Bank::Vector];
 
 /// Fills in the operands of every instruction. `None` if the code cannot be made to fit.
 pub fn allocate(code: &mut Code, most_vgprs: usize, verifies: bool) -> Option<Usage> {
-    let (mut spiller, limits) = (Spiller::new(code, most_vgprs), [budget::sgprs(code.processor) as usize, most_vgprs]);
-    let (mut failures, mut saved_count) = ([0; 2], sgprs_to_save(code, &[]).len() as u32);
+    let mut spiller = Spiller::new(code, most_vgprs);
+    let limits = [budget::sgprs(code.processor) as usize, most_vgprs];
+    let mut failures = [0; 2];
+    let mut saved_count = sgprs_to_save(code, &[]).len() as u32;
     while failures[0] + failures[1] < ROUNDS {
         let groups = Groups::coalesce(code, Liveness::new(code));
-        let (mut places, holders) = (vec![Operand::NONE; code.registers.len()], spiller.holders(saved_count));
+        let mut places = vec![Operand::NONE; code.registers.len()];
+        let holders = spiller.holders(saved_count);
         let pins = BANKS.map(|bank| pins::pins(code, bank, limits[bank as usize], &holders));
         let mut used = [Vec::new(), Vec::new()];
         let crowded = BANKS.into_iter().find(|&bank| {
@@ -60,7 +71,7 @@ pub fn allocate(code: &mut Code, most_vgprs: usize, verifies: bool) -> Option<Us
             spiller.spill(code, &groups, bank, &pins[at], limits[at].saturating_sub(margin));
             continue;
         }
-        let saved = sgprs_to_save(code, &used[0]);
+        let saved = sgprs_to_save(code, &used[Bank::Scalar as usize]);
         saved_count = saved_count.max(saved.len() as u32);
         if spiller.holders(saved_count).len() > holders.len() {
             continue;
@@ -73,11 +84,11 @@ pub fn allocate(code: &mut Code, most_vgprs: usize, verifies: bool) -> Option<Us
             let held = pins[at].iter().filter(|pin| !pin.is_clobber).map(|pin| pin.index);
             held.chain(used[at].iter().rposition(|&is_used| is_used)).max().map_or(0, |last| last as u32 + 1)
         });
-        let saved_vgprs =
-            if code.is_kernel { Vec::new() } else { preserved(Bank::Vector, &used[1]).chain(holders).collect() };
+        let preserved_vgprs = preserved(Bank::Vector, &used[Bank::Vector as usize]);
+        let saved_vgprs = if code.is_kernel { Vec::new() } else { preserved_vgprs.chain(holders).collect() };
         let saved_sgprs = (spiller.used_lanes..).zip(saved).map(|(word, register)| {
             let (holder, lane) = spiller.lane_of(word);
-            (register, holder, lane)
+            SavedSgpr { register, holder, lane }
         });
         return Some(Usage { sgprs, vgprs, saved_vgprs, saved_sgprs: saved_sgprs.collect(), ..spiller.usage });
     }
@@ -108,7 +119,7 @@ fn rewrite(code: &mut Code, places: &[Operand]) {
         for slot in 0..OPERANDS {
             if instruction.widths[slot] > 0 {
                 let unit = instruction.units[slot];
-                *instruction.operand_mut(slot) = places[code.owner(unit)].plus(unit.0 - code.register(unit).first.0);
+                *instruction.operand_mut(slot) = places[code.owner(unit)].plus(code.offset_of(unit));
             }
         }
         if instruction.role == Role::Updates {

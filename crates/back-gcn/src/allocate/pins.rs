@@ -50,9 +50,9 @@ pub fn pins(code: &Code, bank: Bank, limit: usize, holders: &[Operand]) -> Vec<P
                 _ => {}
             }
         }
-        outgoing
-            .into_iter()
-            .for_each(|(inst, start)| pin(inst.dst[0], 1, start..2 * block.instructions.end as u32, false));
+        for (inst, start) in outgoing {
+            pin(inst.dst[0], 1, start..2 * block.instructions.end as u32, false);
+        }
     }
     let end = 2 * code.instructions.len() as u32;
     pins.extend(reserved.iter().map(|register| Pin {

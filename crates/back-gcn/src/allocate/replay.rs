@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use warpsmith_codegen::replay::{Cells, Paths};
 use warpsmith_isa_gcn::Operand;
 
+use super::BANKS;
 use super::coalesce::Groups;
 use super::liveness::clobbers_early;
 use crate::code::{Bank, BlockId, Code, Instruction, OPERANDS, RESULTS, Role, Unit};
@@ -27,8 +28,8 @@ pub enum Fault {
 
 /// Checks physical registers, given for each virtual one.
 pub fn check_places(code: &Code, places: &[Operand]) -> Result<(), Fault> {
-    let cell = |unit: Unit| places[code.owner(unit)].plus(unit.0 - code.register(unit).first.0).index() as usize;
-    super::BANKS.into_iter().try_for_each(|bank| Replay::new(code, bank, true, &cell).run())
+    let cell = |unit: Unit| places[code.owner(unit)].plus(code.offset_of(unit)).index() as usize;
+    BANKS.into_iter().try_for_each(|bank| Replay::new(code, bank, true, &cell).run())
 }
 
 /// Checks groups, as if each had registers of its own. A group that is spilled shares one home.
@@ -55,7 +56,8 @@ impl<'a> Replay<'a> {
     }
 
     fn run(mut self) -> Result<(), Fault> {
-        let (paths, cell_of) = (Paths { successors: self.successors(), floors: self.floors() }, self.cell_of);
+        let paths = Paths { successors: self.successors(), floors: self.floors() };
+        let cell_of = self.cell_of;
         paths.replay(self.promised.len(), &|unit| cell_of(Unit(unit as u32)), |block, cells| {
             self.overwritten.clear();
             self.promised.clear();

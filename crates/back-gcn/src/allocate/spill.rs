@@ -157,7 +157,7 @@ impl Spiller {
     fn rewrite(&self, code: &mut Code, mut instruction: Instruction, bank: Bank, homes: &[Option<Home>]) {
         let home_of = |code: &Code, instruction: &Instruction, slot: usize| {
             let unit = Some(instruction.units[slot]).filter(|_| instruction.widths[slot] > 0)?;
-            Some(homes[code.owner(unit)]?.plus(unit.0 - code.register(unit).first.0))
+            Some(homes[code.owner(unit)]?.plus(code.offset_of(unit)))
         };
         let (original, home) = (instruction, home_of(code, &instruction, 0));
         if original.role == Role::Copy && home.is_some() && home == home_of(code, &original, RESULTS) {

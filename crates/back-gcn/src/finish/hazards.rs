@@ -22,7 +22,8 @@ fn filler(lines: &[Line], tracker: &Tracker, processor: Processor) -> Option<usi
 pub fn cure_hazards(listing: &mut Listing, code: &Code) {
     let processor = code.processor;
     let mut arriving: Vec<Option<Tracker>> = vec![None; listing.sections.len()];
-    let (mut out, mut ends) = (Vec::<Line>::with_capacity(listing.lines.len() + 16), Vec::new());
+    let mut out = Vec::<Line>::with_capacity(listing.lines.len() + 16);
+    let mut ends = Vec::new();
     let mut is_unsettled = true;
     while std::mem::take(&mut is_unsettled) {
         out.clear();

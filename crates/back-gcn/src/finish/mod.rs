@@ -9,7 +9,7 @@ mod waits;
 
 use std::ops::Range;
 
-use warpsmith_ir::Target;
+use warpsmith_ir::SymbolId;
 use warpsmith_isa_gcn::{Inst, Opcode, Processor, encode, encode_dual};
 
 use crate::code::Code;
@@ -22,8 +22,8 @@ pub enum Link {
     /// It branches to the section with this index.
     Branch(usize),
     /// Its literal is the low or the high half of a symbol's distance from the last `s_getpc_b64`.
-    Low(Target),
-    High(Target),
+    Low(SymbolId),
+    High(SymbolId),
     /// It stands for a wait for every access so far, until waits are added.
     Drain,
     /// It is a scalar load that must finish before the next write to global memory, which could overtake it.
@@ -91,7 +91,9 @@ impl Listing {
     fn encode(&mut self, processor: Processor) -> Option<()> {
         self.words.clear();
         self.references.clear();
-        let (mut starts, mut branches, mut origin) = (Vec::with_capacity(self.sections.len()), Vec::new(), 0);
+        let mut starts = Vec::with_capacity(self.sections.len());
+        let mut branches = Vec::new();
+        let mut origin = 0;
         let words = &mut self.words;
         words.reserve(2 * self.lines.len());
         for section in &self.sections {

@@ -30,7 +30,8 @@ fn joined(low: &Inst, high: &Inst) -> Option<Inst> {
     // Where the low half has its negations, `abs` has those of the high half.
     let mut both = Inst { abs: high.neg, op_sel_hi: 0, ..*low };
     for index in 0..low.opcode.info().source_count() {
-        let ((pair, for_low), (other, for_high)) = (pair_of(low.src[index]), pair_of(high.src[index]));
+        let (pair, for_low) = pair_of(low.src[index]);
+        let (other, for_high) = pair_of(high.src[index]);
         both.src[index] = (pair == other).then_some(pair)?;
         both.op_sel |= for_low << index;
         both.op_sel_hi |= for_high << index;

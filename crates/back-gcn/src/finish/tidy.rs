@@ -32,13 +32,12 @@ pub fn lay_out(code: &Code, ends: &Ends, spans_units: bool) -> Listing {
         destinations[at] = if destinations[next] == at { at } else { destinations[next] };
     }
     let destination = |block| {
-        std::iter::successors(Some(index(block)), |&at| Some(destinations[at]).filter(|&to| to != at))
-            .take(end)
-            .last()
-            .unwrap_or(end)
+        let onward = |&at: &usize| Some(destinations[at]).filter(|&to| to != at);
+        std::iter::successors(Some(index(block)), onward).take(end).last().unwrap_or(end)
     };
 
-    let (lines, sections) = (Vec::with_capacity(code.instructions.len() + end), vec![Section::default(); end + 1]);
+    let lines = Vec::with_capacity(code.instructions.len() + end);
+    let sections = vec![Section::default(); end + 1];
     let mut listing = Listing { lines, sections, words: Vec::new(), references: Vec::new() };
     ends.prologue.iter().for_each(|instruction| listing.add(instruction, code.processor));
     let mut start = 0;
@@ -46,8 +45,8 @@ pub fn lay_out(code: &Code, ends: &Ends, spans_units: bool) -> Listing {
         if destinations[at] == at {
             kept(at).for_each(|instruction| listing.add(instruction, code.processor));
             let following = (at + 1..end).find(|&later| destinations[later] == later).unwrap_or(end);
-            let (mut branch, mut next) =
-                (block.branch.map(|(test, to)| (test, destination(to))), destination(block.next));
+            let mut branch = block.branch.map(|(test, to)| (test, destination(to)));
+            let mut next = destination(block.next);
             if let Some((test, target)) = branch
                 && (target == following || next <= at)
             {

@@ -23,7 +23,8 @@ fn in_f64(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value {
 
 /// Multiplying back shows which way the nearest result is off. Rounded both ways, no such residue is lost to underflow.
 fn by_residue(ex: &mut Expander, Inst { op, ty, mode, args }: Inst) -> Value {
-    let (nearest, one) = (ex.op(op, &args[..op.info().operands.len()]), ex.out.float(ty, 1.0));
+    let nearest = ex.op(op, &args[..op.info().operands.len()]);
+    let one = ex.out.float(ty, 1.0);
     let (dividend, divisor) = match op {
         Op::FDiv => (args[0], args[1]),
         Op::Rcp => (one, args[0]),

@@ -18,8 +18,7 @@ pub fn spaces_in_use(module: &Module) -> Vec<Type> {
 }
 
 fn is_generic_access(body: &Body, value: Value) -> bool {
-    matches!(body[value].op, Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap)
-        && body.ty(body.operands(value)[0]) == Type::Ptr
+    body[value].op.is_access() && body.ty(body.operands(value)[0]) == Type::Ptr
 }
 
 pub fn choose_spaces(source: Source, spaces: &[Type]) -> Option<Body> {
@@ -45,25 +44,26 @@ impl Rewrite for Choose<'_> {
 impl Choose<'_> {
     fn access(&self, copier: &mut Copier, access: Value) {
         let (body, mut operands) = (copier.source.body, copier.operands(access));
-        let (Inst { op, ty, mode, .. }, pointer, join) = (body[access], operands[0], copier.out.create_block());
+        let Inst { op, ty, mode, .. } = body[access];
+        let pointer = operands[0];
+        let join = copier.out.create_block();
         let variables: SmallVec<[_; 4]> =
             body.results(access).map(|result| copier.out.declare(body.ty(result))).collect();
         let can_be_in = |space: &&Type| **space != Type::LocalPtr || !matches!(op, Op::Atomic | Op::CompareSwap);
         for &space in self.spaces.iter().filter(can_be_in).chain(&[Type::GlobalPtr]) {
             let otherwise = (space != Type::GlobalPtr).then(|| {
                 let test = Inst::new(Op::IsSpace, Type::I1, Mode::NONE, &[pointer]).with_immediate(space as u32);
-                let (is_here, here, otherwise) =
-                    (copier.out.add_inst(test), copier.out.create_block(), copier.out.create_block());
+                let is_here = copier.out.add_inst(test);
+                let [here, otherwise] = copier.out.create_blocks();
                 copier.out.branch(is_here, here, otherwise);
                 copier.out.seal_and_switch_to(here);
                 otherwise
             });
             operands[0] = copier.out.space_cast(pointer, space);
             let copy = copier.with_results(access, |copier| copier.out.emit(op, ty, mode, &operands));
-            variables
-                .iter()
-                .zip(copier.out.results(copy))
-                .for_each(|(&variable, result)| copier.out.set(variable, result));
+            for (&variable, result) in variables.iter().zip(copier.out.results(copy)) {
+                copier.out.set(variable, result);
+            }
             copier.out.jump(join);
             copier.out.seal_and_switch_to(otherwise.unwrap_or(join));
         }

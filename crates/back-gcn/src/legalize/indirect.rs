@@ -34,7 +34,7 @@ fn call_in_rounds(copier: &mut Copier, call: Value) {
     let (body, operands) = (copier.source.body, copier.operands(call));
     let types: SmallVec<[Type; 4]> = body.results(call).map(|result| body.ty(result)).collect();
     let out = &mut *copier.out;
-    let [header, calling, latch, exit] = std::array::from_fn(|_| out.create_block());
+    let [header, calling, latch, exit] = out.create_blocks();
     let variables: SmallVec<[_; 4]> = types.iter().map(|&ty| out.declare(ty)).collect();
     out.jump(header);
     out.switch_to(header);

@@ -54,7 +54,8 @@ pub fn legalize_all<'a>(module: &'a Module, options: &Options) -> (Vec<Legal<'a>
         vprintf.map(|(vprintf, _)| Printer { vprintf, runtime: options.runtime, formats: Default::default() });
     let mut all = Vec::new();
     for (id, function) in module.functions.iter().filter(|(_, function)| function.is_defined()) {
-        let (mut body, mut schedule) = (Cow::Borrowed(&function.body), Schedule::new(&function.body));
+        let mut body = Cow::Borrowed(&function.body);
+        let mut schedule = Schedule::new(&function.body);
         let mut run = |pass: &dyn Fn(Source) -> Option<Body>| {
             if let Some(new) = pass(Source { module, function, body: &body, schedule: &schedule, options: &optimizer })
             {

@@ -113,7 +113,8 @@ fn padded(layout: &str, text: &str) -> Option<String> {
     let number = |digits: &str| if digits.is_empty() { Some(0) } else { digits.parse::<u16>().ok().map(usize::from) };
     let (width, precision) =
         layout.split_once('.').map_or((layout, Some(text.len())), |(width, rest)| (width, number(rest)));
-    let (text, fill) = (text.get(..precision?.min(text.len()))?, number(width.trim_start_matches('-'))?);
+    let text = text.get(..precision?.min(text.len()))?;
+    let fill = number(width.trim_start_matches('-'))?;
     Some(if width.starts_with('-') { format!("{text:<fill$}") } else { format!("{text:>fill$}") })
 }
 
@@ -143,7 +144,8 @@ impl Printer {
         let is_hip = self.runtime == Runtime::Hip;
         let mut fields = vec![Field::Number(ex.out.int(if is_hip { Type::I64 } else { Type::I32 }, number))];
         for &Argument { offset, size, ref string } in arguments {
-            let (at, ty) = (ex.out.ptr_offset(packed, offset.into()), if size == 8 { Type::I64 } else { Type::I32 });
+            let at = ex.out.ptr_offset(packed, offset.into());
+            let ty = if size == 8 { Type::I64 } else { Type::I32 };
             let value = ex.out.load(ty, at, Mode::aligned(size));
             fields.push(match string {
                 Some(_) => measure_string(ex, value),
@@ -163,7 +165,7 @@ impl Printer {
         }
         let size = ends[fields.len()];
         let (record, has_room) = reserve(ex, size);
-        let (writing, done) = (ex.out.create_block(), ex.out.create_block());
+        let [writing, done] = ex.out.create_blocks();
         ex.out.branch(has_room, writing, done);
         ex.out.seal_and_switch_to(writing);
         if is_hip {
@@ -184,7 +186,8 @@ impl Printer {
 /// A byte of a string. A null pointer is the empty one.
 fn byte_of(ex: &mut Expander, start: Value, index: Value) -> Value {
     let (byte, zero) = (ex.out.declare(Type::I8), ex.out.int(Type::I8, 0));
-    let (reading, done, is_valid) = (ex.out.create_block(), ex.out.create_block(), ex.out.is_non_zero(start));
+    let [reading, done] = ex.out.create_blocks();
+    let is_valid = ex.out.is_non_zero(start);
     ex.out.set(byte, zero);
     ex.out.branch(is_valid, reading, done);
     ex.out.seal_and_switch_to(reading);
@@ -233,7 +236,8 @@ fn reserve(ex: &mut Expander, size: Value) -> (Value, Value) {
     let at = ex.out.ptr_offset(hidden, HIDDEN_ARGUMENTS[PRINTF_BUFFER].offset.into());
     let buffer = ex.out.load(Type::GlobalPtr, at, Mode::aligned(8));
     let at = ex.out.ptr_offset(buffer, 4);
-    let (capacity, guess) = (ex.out.load(Type::I32, at, Mode::aligned(4)), ex.out.int(Type::I32, 0));
+    let capacity = ex.out.load(Type::I32, at, Mode::aligned(4));
+    let guess = ex.out.int(Type::I32, 0);
     let fits = |ex: &mut Expander, taken| {
         let left = ex.op(Op::Sub, &[capacity, taken]);
         ex.out.compare(Mode::ULE, size, left)

@@ -119,7 +119,8 @@ impl Outputs {
             AmdgpuStoreOutput => self.write(out, out.constant_bits(operands[1])?, operands[0])?,
             AmdgpuKill if is_pixel => {
                 let zero = out.float(Type::F32, 0.0);
-                let (was_kept, stays) = (out.get(self.is_kept), out.compare(Mode::FUGE, operands[0], zero));
+                let was_kept = out.get(self.is_kept);
+                let stays = out.compare(Mode::FUGE, operands[0], zero);
                 let is_kept = out.binary(Op::And, Mode::NONE, was_kept, stays);
                 out.set(self.is_kept, is_kept);
             }

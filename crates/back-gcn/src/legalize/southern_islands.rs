@@ -13,7 +13,7 @@ pub fn expansion(inst: &Inst, from: Type) -> Option<Expansion> {
     let is_arithmetic = matches!(inst.op, FAdd | FSub | FMul | Fma | FMin | FMax) && rounding == Mode::NEAREST;
     Some(match (inst.op, from) {
         (BytePermute, _) => integer::permute,
-        (Dot4, _) => dot_of_bytes,
+        (Dot4, _) => integer::dot_of_bytes,
         (FRound, Type::F64) => round_f64,
         (FToS | FToU, Type::F64) if rounding != Mode::TOWARD_ZERO => round_first,
         (_, Type::F16x2) if is_arithmetic => float::lane_by_lane,
@@ -21,18 +21,6 @@ pub fn expansion(inst: &Inst, from: Type) -> Option<Expansion> {
         (_, Type::F16) if is_arithmetic || matches!(inst.op, FRound | Saturate | FCmp) => float::in_f32,
         _ => return None,
     })
-}
-
-fn dot_of_bytes(ex: &mut Expander, Inst { mode, args: [a, b, mut sum], .. }: Inst) -> Value {
-    for index in 0..4 {
-        let factors = [(a, Mode::FIRST_SIGNED), (b, Mode::SECOND_SIGNED)].map(|(word, signed)| {
-            let raised = ex.with_int(Op::Shl, word, 24 - 8 * index);
-            ex.with_int(if mode.has(signed) { Op::AShr } else { Op::LShr }, raised, 24)
-        });
-        let product = ex.op(Op::Mul, &factors);
-        sum = ex.op(Op::Add, &[sum, product]);
-    }
-    sum
 }
 
 fn round_first(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
@@ -57,7 +45,8 @@ fn round_f64(ex: &mut Expander, Inst { ty, mode, args: [x, ..], .. }: Inst) -> V
         Mode::UP => mend(ex, nearest, Mode::FOLT, x, 1.0),
         _ => nearest,
     };
-    let (signed, has_fraction) = (ex.op(Op::CopySign, &[whole, x]), ex.compare_float(Mode::FOLT, size, WHOLE));
+    let signed = ex.op(Op::CopySign, &[whole, x]);
+    let has_fraction = ex.compare_float(Mode::FOLT, size, WHOLE);
     ex.out.select(has_fraction, signed, x)
 }
 
@@ -91,8 +80,8 @@ impl Target for NoPermutes {
 /// The value of a lane of the wave. Each round serves the lanes that ask for the same one, and all stay on.
 fn read_any_lane(ex: &mut Expander, value: Value, lane: Value) -> Value {
     let (truth, result) = (ex.out.boolean(true), ex.out.declare(Type::I32));
-    let (everyone, none_yet) =
-        (ex.out.call_intrinsic(Intrinsic::AmdgcnBallotW64, &[truth])[0], ex.out.undef(Type::I32));
+    let everyone = ex.out.call_intrinsic(Intrinsic::AmdgcnBallotW64, &[truth])[0];
+    let none_yet = ex.out.undef(Type::I32);
     ex.out.set(result, none_yet);
     ex.repeat(everyone, |ex, unserved| {
         let zeros = integer::leading_zeros(ex, Inst::new(Op::LeadingZeros, Type::I32, Mode::NONE, &[unserved]));

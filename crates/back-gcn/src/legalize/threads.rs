@@ -19,8 +19,8 @@ pub fn expansion(inst: &Inst, from: Type, options: &Options) -> Option<Expansion
 }
 
 fn has_instruction(atomic: &Inst, space: Type, options: &Options) -> bool {
-    let (combiner, is_system_wide) =
-        (atomic.mode.get(Field::COMBINER), atomic.mode.get(Field::SCOPE) == Mode::SYSTEM_SCOPE);
+    let combiner = atomic.mode.get(Field::COMBINER);
+    let is_system_wide = atomic.mode.get(Field::SCOPE) == Mode::SYSTEM_SCOPE;
     if !atomic.ty.is_float() || combiner == Mode::COMBINE_EXCHANGE {
         // To the memory of the host or of another GPU, PCIe carries only sums, exchanges and compare-and-swap.
         let crosses_bus = matches!(combiner, Mode::COMBINE_ADD | Mode::COMBINE_EXCHANGE);
@@ -58,7 +58,8 @@ pub fn reduce_wave(ex: &mut Expander, (op, start): (Op, i64), value: Value) -> V
         let below = ex.with_int(Op::Sub, unread, 1);
         let (left, first_and_below) = (ex.op(Op::And, &[unread, below]), ex.op(Op::Xor, &[unread, below]));
         let count = ex.emit(Op::PopCount, Type::I32, Mode::NONE, &[first_and_below]);
-        let (lane, wide) = (ex.with_int(Op::Sub, count, 1), ex.out.zero_extend(value, Type::I64));
+        let lane = ex.with_int(Op::Sub, count, 1);
+        let wide = ex.out.zero_extend(value, Type::I64);
         let words = ex.halves(wide).map(|word| match ex.out.constant_bits(word) {
             Some(_) => word,
             None => ex.out.call_intrinsic(Intrinsic::AmdgcnReadlane, &[word, lane])[0],

@@ -61,8 +61,12 @@ fn source_operand(text: &str, element: Element, operands: &[Source]) -> Option<S
 impl Lowering<'_> {
     /// `None` if the text has more than this module knows.
     pub(super) fn inline_assembly(&mut self, statement: Value) -> Option<()> {
-        let (body, asm) = (self.body, &self.body.asms[self.body[statement].immediate() as usize]);
-        let is_amd = |constraint: &AsmConstraint| !matches!(constraint, AsmConstraint::Register(letter) if !"vsr".contains(*letter));
+        let body = self.body;
+        let asm = &self.body.asms[self.body[statement].immediate() as usize];
+        let is_amd = |constraint: &AsmConstraint| match *constraint {
+            AsmConstraint::Register(letter) => "vsr".contains(letter),
+            _ => true,
+        };
         let mut values = body.results(statement).chain(body.operands(statement).iter().copied());
         if !asm.outputs.iter().chain(&asm.inputs).all(is_amd) || values.any(|value| body.ty(value) == Type::I1) {
             return None;
@@ -87,7 +91,8 @@ impl Lowering<'_> {
 
     fn assemble(&mut self, code: &str, operands: &mut [Source]) -> Option<()> {
         let (mnemonic, rest) = code.split_once(char::is_whitespace).unwrap_or((code, ""));
-        let (name, processor) = (mnemonic.trim_end_matches("_e32").trim_end_matches("_e64"), self.processor);
+        let name = mnemonic.trim_end_matches("_e32").trim_end_matches("_e64");
+        let processor = self.processor;
         // Waiting for more than was asked is always right.
         if name.starts_with("s_wait") {
             self.drain();
@@ -95,7 +100,8 @@ impl Lowering<'_> {
         }
         let is_named = |opcode: &Opcode| [opcode.mnemonic(processor), opcode.name()].contains(&name);
         let opcode = Opcode::ALL.into_iter().filter(|opcode| opcode.exists_on(processor)).find(is_named)?;
-        let (info, texts) = (opcode.info(), rest.split(',').map(str::trim).collect::<Vec<_>>());
+        let info = opcode.info();
+        let texts = rest.split(',').map(str::trim).collect::<Vec<_>>();
         match opcode {
             Opcode::SBarrier => self.barrier(),
             Opcode::SNop | Opcode::SSleep | Opcode::SSetprio => {

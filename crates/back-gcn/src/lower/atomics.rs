@@ -79,8 +79,9 @@ impl Lowering<'_> {
     /// `values` are the one to combine or, for a compare-and-swap, the new one and the expected one.
     pub(super) fn atomic(&mut self, atomic: Value, matched: Matched, values: &[Source]) -> Option<Source> {
         let (inst, address) = (self.body[atomic], self.address(atomic, matched));
-        let (words, combiner) = (inst.ty.bytes() as usize / 4, inst.mode.get(Field::COMBINER));
-        let by_space = match inst.op {
+        let words = inst.ty.bytes() as usize / 4;
+        let combiner = inst.mode.get(Field::COMBINER);
+        let [global, flat, lds, lds_without_result, buffer] = match inst.op {
             Op::CompareSwap => COMPARE_SWAP[words.checked_sub(1)?],
             _ if inst.ty == Type::F32 && combiner == Mode::COMBINE_ADD => FLOAT_ADD,
             _ if inst.ty.is_float() && combiner != Mode::COMBINE_EXCHANGE => return None,
@@ -88,10 +89,11 @@ impl Lowering<'_> {
         };
         let is_used = self.schedule.use_count(atomic) > 0;
         let mut opcode = match address.space {
-            Type::GlobalPtr if self.processor.has(Feature::FlatAddresses) => by_space[0],
-            Type::GlobalPtr => by_space[4],
-            Type::Ptr => by_space[1],
-            Type::SharedPtr => by_space[if is_used { 2 } else { 3 }],
+            Type::GlobalPtr if self.processor.has(Feature::FlatAddresses) => global,
+            Type::GlobalPtr => buffer,
+            Type::Ptr => flat,
+            Type::SharedPtr if is_used => lds,
+            Type::SharedPtr => lds_without_result,
             _ => return None,
         };
         let mut all: Vec<Word> =
@@ -105,7 +107,7 @@ impl Lowering<'_> {
             *place = self.in_bank(Bank::Vector, run);
         }
         let returns = if is_lds { opcode.info().dst[0].dwords > 0 } else { is_used };
-        let first = returns.then(|| match opcode == by_space[4] {
+        let first = returns.then(|| match opcode == buffer {
             // A buffer's atomic gives its result in place of its data.
             true => {
                 let copy = self.fresh_copy(&all);
@@ -192,8 +194,8 @@ impl Lowering<'_> {
 
     /// Drops what the caches below a scope hold.
     fn invalidate(&mut self, scope: Scope) {
-        let (role, policy) =
-            (if scope == Scope::Block { Role::BetweenUnits } else { Role::Plain }, self.scope_bits(scope));
+        let role = if scope == Scope::Block { Role::BetweenUnits } else { Role::Plain };
+        let policy = self.scope_bits(scope);
         let steps: &[(Opcode, u8)] = match (self.processor.generation(), scope) {
             (Generation::Rdna4, _) => &[(GlobalInv, policy)],
             (Generation::Rdna2 | Generation::Rdna3, Scope::Block) => &[(BufferGl0Inv, 0)],

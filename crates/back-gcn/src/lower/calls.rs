@@ -1,7 +1,7 @@
 //! Calls, parameters and returns, by the [convention](crate::convention). Every value travels as words in VGPRs.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{FunctionId, Layout, Op, Signature, Target, Type, Value};
+use warpsmith_ir::{FunctionId, Layout, Op, Signature, SymbolId, Type, Value};
 use warpsmith_isa_gcn::{Feature, Opcode, Operand};
 
 use super::source::{Source, Word};
@@ -138,7 +138,7 @@ impl Lowering<'_> {
             if function.attributes.is_kernel || !function.is_defined() && NVIDIA_SERVICES.contains(&&*function.name) {
                 return Err(Unsupported(call));
             }
-            self.address_of(Target::Function(id))
+            self.address_of(SymbolId::Function(id))
         } else {
             self.source(*arguments.split_off_first().expect("the first operand is the callee"))
         };

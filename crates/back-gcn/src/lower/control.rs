@@ -70,7 +70,7 @@ impl<'a> Lowering<'a> {
             batches.order(body, insts, &mut ordered);
             for &value in &ordered {
                 match body[value].op {
-                    Op::Phi => self.define(value, self.sources[value.0 as usize]),
+                    Op::Phi => self.define(value, self.sources[value]),
                     Op::Result if body[body[value].args[0]].op == Op::LoadVector => self.take_element(value),
                     _ => self.lower_value(value)?,
                 }
@@ -95,7 +95,8 @@ impl<'a> Lowering<'a> {
 
     fn end_block(&mut self, branch: Option<(Opcode, BlockId)>, next: BlockId) {
         let start = self.code.blocks.last().map_or(0, |block| block.instructions.end);
-        let (instructions, lane_sources) = (start..self.code.instructions.len(), SmallVec::new());
+        let instructions = start..self.code.instructions.len();
+        let lane_sources = SmallVec::new();
         let loop_depth = self.schedule.cfg.loops_around(self.block).take(8).count() as u32;
         self.code.blocks.push(code::Block { instructions, branch, next, lane_sources, loop_depth });
         self.forget_shared_moves();
@@ -253,13 +254,14 @@ impl<'a> Lowering<'a> {
     fn phi_register(&mut self, phi: Value) -> (Bank, Unit) {
         let ty = self.body.ty(phi);
         let is_scalar = ty == Type::I1 || self.uniformity.note(phi).class() == Class::Scalar;
-        let (bank, bits) = (if is_scalar { Bank::Scalar } else { Bank::Vector }, self.bits_of(ty));
-        if let Word::Scalar(unit) | Word::Vector(unit) = self.sources[phi.0 as usize].words[0] {
+        let bank = if is_scalar { Bank::Scalar } else { Bank::Vector };
+        let bits = self.bits_of(ty);
+        if let Word::Scalar(unit) | Word::Vector(unit) = self.sources[phi].words[0] {
             return (bank, unit);
         }
         let unit = self.code.create(bank, usize::from(bits).div_ceil(32));
         self.code.register_mut(unit).floor = self.code.blocks.len() as BlockId;
-        self.sources[phi.0 as usize] = Source::register(bank, unit, bits);
+        self.sources[phi] = Source::register(bank, unit, bits);
         (bank, unit)
     }
 
@@ -268,11 +270,14 @@ impl<'a> Lowering<'a> {
         let (body, cfg, flow) = (self.body, &self.schedule.cfg, &self.uniformity.flow);
         let target = self.station(to).block;
         let phis = self.schedule.phis(body, target);
-        let index = phis.first().and(body.blocks[target].predecessors.iter().position(|&each| each == self.block));
-        let Some(index) = index else { return };
+        if phis.is_empty() {
+            return;
+        }
+        let index = body.edge_index(self.block, target);
         let merges_lanes = flow.gathers(to) && cfg.loop_headed_by(target).is_none();
         for &phi in phis {
-            let ((bank, unit), operand) = (self.phi_register(phi), body.operands(phi)[index]);
+            let (bank, unit) = self.phi_register(phi);
+            let operand = body.operands(phi)[index];
             if body[operand].op == Op::Undef {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warpsmith_ir::{FunctionId, GlobalId, Layout, Op, Slot, Target, Type, Value};
+use warpsmith_ir::{FunctionId, GlobalId, Layout, Op, Slot, SymbolId, Type, Value};
 use warpsmith_isa_gcn::{Feature, Opcode, Operand};
 
 use super::interface::Interface;
@@ -108,11 +108,13 @@ impl Lowering<'_> {
         self.entry.slot_offsets = vec![None; self.body.slots.len()];
         for leaf in leaves {
             let number = self.body[leaf].immediate();
-            self.sources[leaf.0 as usize] = match self.body.ty(leaf) {
+            self.sources[leaf] = match self.body.ty(leaf) {
                 Type::SharedPtr => Source::word(Word::Constant(shared.address(GlobalId(number)) as u32)),
                 Type::LocalPtr => self.place_slot(Slot(number)),
-                _ if self.body[leaf].op == Op::FunctionAddress => self.address_of(Target::Function(FunctionId(number))),
-                _ => self.address_of(Target::Global(GlobalId(number))),
+                _ if self.body[leaf].op == Op::FunctionAddress => {
+                    self.address_of(SymbolId::Function(FunctionId(number)))
+                }
+                _ => self.address_of(SymbolId::Global(GlobalId(number))),
             };
         }
     }
@@ -147,7 +149,7 @@ impl Lowering<'_> {
         self.compute(Opcode::SAddI32, &[base, offset])
     }
 
-    pub(super) fn address_of(&mut self, symbol: Target) -> Source {
+    pub(super) fn address_of(&mut self, symbol: SymbolId) -> Source {
         let pair = self.code.create(Bank::Scalar, 2);
         self.code.push(Opcode::SGetpcB64, &[Place::Virtual(pair, 2)], &[]).role = Role::AddressOf(symbol);
         let near = Source::register(Bank::Scalar, pair, 64);
@@ -215,7 +217,8 @@ impl Lowering<'_> {
         }
         let mut packed = Source::word(self.entry.thread_ids[0]);
         for axis in 1..if self.code.makes_calls { self.plan.handed_on.thread_axes } else { 0 } {
-            let (count, id) = (Source::integer(THREAD_ID_BITS * i64::from(axis)), self.entry.thread_ids[axis as usize]);
+            let count = Source::integer(THREAD_ID_BITS * i64::from(axis));
+            let id = self.entry.thread_ids[axis as usize];
             let placed = self.compute(Opcode::VLshlrevB32, &[count, Source::word(id)]);
             packed = self.compute(Opcode::VOrB32, &[packed, placed]);
         }

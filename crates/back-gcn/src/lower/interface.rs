@@ -57,7 +57,8 @@ impl Interface {
             listed.hidden = ((1 << HIDDEN_ARGUMENTS.len()) - 1) & !(u16::from(!prints) << PRINTF_BUFFER);
         }
         for hidden in listed.hidden_arguments() {
-            let (kind, offset) = (ArgumentKind::Hidden(hidden.kind), self.hidden_offset + hidden.offset);
+            let kind = ArgumentKind::Hidden(hidden.kind);
+            let offset = self.hidden_offset + hidden.offset;
             self.arguments.push(Argument { kind, offset, size: hidden.size });
             self.argument_bytes = self.hidden_offset + HIDDEN_BYTES;
         }

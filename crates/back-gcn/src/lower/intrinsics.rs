@@ -29,7 +29,8 @@ impl Arguments {
 
 impl Lowering<'_> {
     fn arguments(&mut self, call: Value, intrinsic: Intrinsic) -> Option<Arguments> {
-        let (body, mut arguments) = (self.body, Arguments { values: SmallVec::new(), constants: SmallVec::new() });
+        let body = self.body;
+        let mut arguments = Arguments { values: SmallVec::new(), constants: SmallVec::new() };
         for (operands, shape) in body.arguments_of(call, intrinsic).zip(intrinsic.info().params) {
             if shape.is_immediate {
                 arguments.constants.push(body.constant_bits(operands[0])? as u32);
@@ -53,7 +54,8 @@ impl Lowering<'_> {
             _ if info.has(Trait::Wmma) || info.has(Trait::Mfma) => self.multiply_matrices(opcode, call, &arguments),
             _ if info.has(Trait::DotProduct) => {
                 let sum = self.compute(opcode, &[0, 1, 2].map(|index| arguments.source(index)));
-                let (clamps, signs) = (arguments.constants.last() == Some(&1), arguments.constants.len() - 1);
+                let clamps = arguments.constants.last() == Some(&1);
+                let signs = arguments.constants.len() - 1;
                 let inst = self.last_inst();
                 inst.flags.set(Flags::CLAMP, clamps);
                 // Where there are no flags for the signs, this instruction serves an intrinsic whose factors are signed.
@@ -101,8 +103,9 @@ impl Lowering<'_> {
     fn update(&mut self, opcode: Opcode, old: Word, sources: &[Place]) -> Source {
         let unit = self.fresh_copy(&[old]);
         let instruction = self.code.push(opcode, &[Place::Virtual(unit, 1)], sources);
-        (instruction.units[OPERANDS - 1], instruction.widths[OPERANDS - 1], instruction.role) =
-            (unit, 1, Role::Updates);
+        instruction.units[OPERANDS - 1] = unit;
+        instruction.widths[OPERANDS - 1] = 1;
+        instruction.role = Role::Updates;
         Source::word(Word::Vector(unit))
     }
 
@@ -165,9 +168,9 @@ impl Lowering<'_> {
     /// Whether the fields of an instruction on VGPRs hold the user's constants.
     fn can_encode(&self, instruction: &Instruction) -> bool {
         let mut trial = *instruction;
-        (0..OPERANDS)
-            .filter(|&slot| instruction.widths[slot] > 0)
-            .for_each(|slot| *trial.operand_mut(slot) = Operand::vgpr(0));
+        for slot in (0..OPERANDS).filter(|&slot| instruction.widths[slot] > 0) {
+            *trial.operand_mut(slot) = Operand::vgpr(0);
+        }
         encode(&trial.inst, self.processor, &mut Vec::new()).is_ok()
     }
 
@@ -193,8 +196,8 @@ impl Lowering<'_> {
         const HALT_FOR_GOOD: i32 = 5;
         let answer = self.code.create(Bank::Scalar, 1);
         self.code.push(Opcode::SSendmsgRtnB32, &[Place::Virtual(answer, 1)], &[Place::Fixed(Operand(GET_DOORBELL))]);
-        let doorbell = self
-            .compute(Opcode::SAndB32, &[Source::register(Bank::Scalar, answer, 32), Source::integer(DOORBELL_BITS)]);
+        let answer = Source::register(Bank::Scalar, answer, 32);
+        let doorbell = self.compute(Opcode::SAndB32, &[answer, Source::integer(DOORBELL_BITS)]);
         let message = [doorbell.words[0].place(), Place::integer(WAVE_ABORTED)];
         self.code.push(Opcode::SOrB32, &[Place::Fixed(Operand::M0)], &message);
         self.code.push(Opcode::SSendmsg, &[], &[]).inst.offset = INTERRUPT;

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 use warpsmith_codegen::select::Operand as Matched;
-use warpsmith_ir::{Op, Type, Value};
+use warpsmith_ir::{Mode, Op, Type, Value};
 use warpsmith_isa_gcn::Opcode::{self, *};
 use warpsmith_isa_gcn::{Feature, Flags, Operand};
 
 use super::source::{Source, Word};
 use super::{Lowering, remember};
-use crate::code::{Bank, Place, Role};
+use crate::code::{Bank, Place, Role, Unit};
 use crate::scratch::{Direction, ScratchAddress};
 use crate::uniformity::Class;
 
@@ -101,8 +101,9 @@ impl Lowering<'_> {
     fn move_base(&mut self, base: Source, by: Source) -> Source {
         if base.bits == 32 {
             Source::word(self.vector_sum(by.words[0], base.words[0]))
-        } else if base.words.iter().any(|word| word.is_vector()) {
-            let (low, carry) = (self.compute(VAddCoU32, &[base.low(), by.low()]), self.physical_mask(Operand::VCC));
+        } else if base.is_in_vgprs() {
+            let low = self.compute(VAddCoU32, &[base.low(), by.low()]);
+            let carry = self.physical_mask(Operand::VCC);
             Source::pair(low.words[0], self.compute(VAddCoCiU32, &[base.high(), by.high(), carry]).words[0])
         } else {
             self.scalar_sum(base, by)
@@ -131,7 +132,7 @@ impl Lowering<'_> {
         let index = [index.or(Word::Constant(0))];
         let sources = match space {
             Type::SharedPtr => [self.in_bank(Bank::Vector, &index), data[0], data[1]],
-            _ if space == Type::Ptr || base.words.iter().any(|word| word.is_vector()) => {
+            _ if space == Type::Ptr || base.is_in_vgprs() => {
                 [self.in_bank(Bank::Vector, &base.words), data[0], Place::NONE]
             }
             _ => [self.in_bank(Bank::Vector, &index), data[0], self.in_bank(Bank::Scalar, &base.words)],
@@ -148,9 +149,7 @@ impl Lowering<'_> {
         data: Place,
     ) {
         let (start, lanes, flags) = match index {
-            _ if base.words.iter().any(|word| word.is_vector()) => {
-                ([Word::Constant(0); 2], self.in_bank(Bank::Vector, &base.words), Flags::ADDR64)
-            }
+            _ if base.is_in_vgprs() => ([Word::Constant(0); 2], self.in_bank(Bank::Vector, &base.words), Flags::ADDR64),
             Word::None => (base.words, Place::NONE, Flags::empty()),
             _ => (base.words, self.in_bank(Bank::Vector, &[index]), Flags::OFFEN),
         };
@@ -165,7 +164,7 @@ impl Lowering<'_> {
         (inst.offset, inst.flags) = (offset as i32, flags);
     }
 
-    pub(super) fn scalar_load(&mut self, address: Address, words: usize) -> crate::code::Unit {
+    pub(super) fn scalar_load(&mut self, address: Address, words: usize) -> Unit {
         let opcode = SCALAR_LOADS[words.ilog2() as usize];
         let Address { base, index, offset, .. } = self.fit_offset(opcode, address);
         let base = self.in_bank(Bank::Scalar, &base.words);
@@ -187,7 +186,8 @@ impl Lowering<'_> {
         let first = at.offset / i64::from(bytes);
         let fits = at.offset % i64::from(bytes) == 0 && (0..255).contains(&first);
         if fits {
-            let (at, size) = (Address { offset: first | (first + 1) << 8, ..at }, bytes as usize / 8);
+            let at = Address { offset: first | (first + 1) << 8, ..at };
+            let size = bytes as usize / 8;
             match direction {
                 Direction::Load => self.access([DsLoad2addrB32, DsLoad2addrB64][size], at, both, [Place::NONE; 2]),
                 Direction::Store => self.access([DsStore2addrB32, DsStore2addrB64][size], at, Place::NONE, halves),
@@ -201,12 +201,8 @@ impl Lowering<'_> {
             let index =
                 if address.index == Word::None { Place::NONE } else { self.in_bank(Bank::Vector, &[address.index]) };
             let base = if let Word::Fixed(frame) = address.base.words[0] { frame } else { Operand::NONE };
-            return self.code.access_scratch(
-                direction,
-                data,
-                bytes,
-                ScratchAddress { base, index, offset: address.offset as i32 },
-            );
+            let at = ScratchAddress { base, index, offset: address.offset as i32 };
+            return self.code.access_scratch(direction, data, bytes, at);
         }
         let [loads, stores] = match address.space {
             Type::SharedPtr => [&LDS_LOADS, &LDS_STORES],
@@ -230,8 +226,8 @@ impl Lowering<'_> {
         let (size, mode) = (bytes.ilog2() as usize, self.body[access].mode);
         self.release(mode);
         // RDNA4 must have nothing in flight when a store that is not atomic goes to the system's scope.
-        if matches!(direction, Direction::Store)
-            && mode.has(warpsmith_ir::Mode::VOLATILE)
+        if direction == Direction::Store
+            && mode.has(Mode::VOLATILE)
             && address.space != Type::SharedPtr
             && self.processor.has(Feature::CacheScopes)
         {
@@ -244,7 +240,7 @@ impl Lowering<'_> {
         if !mode.is_plain_access() && address.space != Type::SharedPtr {
             self.last_inst().cache = self.coherent_policy(direction, mode);
             // Volatile accesses reach memory in their order.
-            if mode.has(warpsmith_ir::Mode::VOLATILE) {
+            if mode.has(Mode::VOLATILE) {
                 self.drain();
             }
         }
@@ -253,7 +249,7 @@ impl Lowering<'_> {
 
     pub(super) fn load(&mut self, load: Value, matched: Matched) -> Source {
         let (body, address) = (self.body, self.address(load, matched));
-        let bytes: u32 = body.results(load).map(|result| body.ty(result).bytes()).sum();
+        let bytes = body.result_bytes(load);
         let words = bytes.div_ceil(4) as usize;
         let (bank, first) = if self.uniformity.note(load).class() == Class::Scalar {
             let has_odd_index = matches!(matched, Matched::Indexed { index, .. } if body.facts(index).low_zeros < 2);
@@ -279,14 +275,14 @@ impl Lowering<'_> {
         if body[load].op == Op::Load {
             return whole;
         }
-        self.sources[load.0 as usize] = whole;
+        self.sources[load] = whole;
         Source::NONE
     }
 
     /// Takes one element of a vector load. It is done apart from the load, which it would otherwise wait for.
     pub(super) fn take_element(&mut self, result: Value) {
         let inst = &self.body[result];
-        let (whole, bits) = (self.sources[inst.args[0].0 as usize], inst.ty.bits());
+        let (whole, bits) = (self.sources[inst.args[0]], inst.ty.bits());
         let (bank, first) = match whole.words[0] {
             _ if self.schedule.use_count(result) == 0 => return,
             Word::Scalar(first) => (Bank::Scalar, first),
@@ -308,8 +304,8 @@ impl Lowering<'_> {
         let both = if VPermB32.exists_on(self.processor) {
             self.compute(VPermB32, &[high, low, Source::integer(if low.bits == 8 { 0x0c0c_0400 } else { 0x0504_0100 })])
         } else {
-            let (raised, low) =
-                (self.compute(VLshlrevB32, &[Source::integer(low.bits.into()), high]), self.zero_extended(low));
+            let raised = self.compute(VLshlrevB32, &[Source::integer(low.bits.into()), high]);
+            let low = self.zero_extended(low);
             self.compute(VOrB32, &[low, raised])
         };
         both.resized(2 * low.bits)
@@ -322,7 +318,8 @@ impl Lowering<'_> {
             parts = parts.chunks(2).map(|two| self.joined(two[0], two[1])).collect();
         }
         let words: SmallVec<[Word; 4]> = parts.iter().flat_map(|part| part.used_words()).copied().collect();
-        let (data, address) = (self.in_bank(Bank::Vector, &words), self.address(store, matched));
+        let data = self.in_bank(Bank::Vector, &words);
+        let address = self.address(store, matched);
         self.transfer(store, Direction::Store, address, data, bytes);
         Source::NONE
     }

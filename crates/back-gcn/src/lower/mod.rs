@@ -13,11 +13,11 @@ mod order;
 mod shader;
 mod source;
 
-use smallvec::SmallVec;
+use smallvec::{Array, SmallVec};
 use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
 use warpsmith_codegen::tables::{Input, Operation};
-use warpsmith_ir::{Block, Body, Module, Op, Schedule, Stage, Type, Value};
-use warpsmith_isa_gcn::{Feature, Flags, Opcode, Operand, Processor};
+use warpsmith_ir::{Block, Body, Module, Op, Schedule, Stage, Table, Type, Value};
+use warpsmith_isa_gcn::{Feature, Flags, Inst, Opcode, Operand, Processor};
 
 use self::control::Condition;
 use self::entry::Entry;
@@ -28,6 +28,10 @@ use crate::generated::{self, Hook, OPERATIONS, TABLES};
 use crate::plan::{Legal, Plan};
 use crate::uniformity::{Class, Uniformity};
 
+/// What the runtime's trap handler takes to mean that the kernel has failed, and that it should stop in a debugger.
+const TRAP_FAILED: i32 = 2;
+const TRAP_DEBUG: i32 = 3;
+
 /// The instruction that the processor has no way to do.
 pub struct Unsupported(pub Value);
 
@@ -37,7 +41,9 @@ pub fn lower(
     plan: &Plan,
     processor: Processor,
 ) -> Result<(Code, Interface), Unsupported> {
-    let (body, schedule, uniformity) = (&*legal.body, &legal.schedule, Uniformity::new(legal, processor));
+    let body = &*legal.body;
+    let schedule = &legal.schedule;
+    let uniformity = Uniformity::new(legal, processor);
     let features = processor.features().0;
     let offer = Offer { tables: &TABLES, features, enabled: features };
     let selection = Selection::new(body, schedule, offer, &uniformity.notes, generated::select).map_err(Unsupported)?;
@@ -51,7 +57,7 @@ pub fn lower(
         processor,
         stage: legal.function.attributes.stage,
         code: Code::new(processor, legal),
-        sources: vec![Source::NONE; body.value_count()],
+        sources: Table::for_values(body, Source::NONE),
         kept: Vec::new(),
         masks: vec![Unit::NONE; uniformity.flow.stations.len()],
         recent: SmallVec::new(),
@@ -68,7 +74,7 @@ pub fn lower(
 }
 
 /// Adds to a short list, in place of its oldest item once it is full.
-fn remember<A: smallvec::Array>(list: &mut SmallVec<A>, item: A::Item) {
+fn remember<A: Array>(list: &mut SmallVec<A>, item: A::Item) {
     if list.len() == list.inline_size() {
         list.remove(0);
     }
@@ -86,7 +92,7 @@ struct Lowering<'a> {
     stage: Option<Stage>,
     code: Code,
     /// Where each value is.
-    sources: Vec<Source>,
+    sources: Table<Value, Source>,
     /// For values that escape their loop: what each lane last saw of them. It is empty until one does.
     kept: Vec<Source>,
     /// For each station, the mask of the lanes that wait for it.
@@ -204,14 +210,13 @@ impl Lowering<'_> {
             Hook::Drain => self.drain(),
             Hook::ReturnResults if self.stage.is_some() => self.export_outputs(root),
             Hook::ReturnResults => self.return_results(root),
-            // The runtime's trap handler takes 2 to mean that the kernel has failed, and 3 to stop in a debugger.
             Hook::Trap => {
-                self.code.push(Opcode::STrap, &[], &[]).inst.offset = 2;
+                self.code.push(Opcode::STrap, &[], &[]).inst.offset = TRAP_FAILED;
                 if self.processor.has(Feature::IgnoredTrap) {
                     self.abort_queue();
                 }
             }
-            Hook::Breakpoint => self.code.push(Opcode::STrap, &[], &[]).inst.offset = 3,
+            Hook::Breakpoint => self.code.push(Opcode::STrap, &[], &[]).inst.offset = TRAP_DEBUG,
             // A sleep may be of any length up to twice what was asked.
             Hook::Sleep => self.code.push(Opcode::SSleep, &[], &[]).inst.offset = 1,
             _ => {}
@@ -232,7 +237,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn last_inst(&mut self) -> &mut warpsmith_isa_gcn::Inst {
+    fn last_inst(&mut self) -> &mut Inst {
         &mut self.code.instructions.last_mut().expect("a step comes before").inst
     }
 
@@ -266,16 +271,16 @@ impl Lowering<'_> {
         match inst.op {
             Op::Const => Source::constant(inst.bits(), inst.ty).resized(self.bits_of(inst.ty)),
             Op::Undef => Source::integer(0).resized(self.bits_of(inst.ty)),
-            _ if self.uniformity.note(value).escapes()
-                && self
-                    .schedule
-                    .block_of(value)
-                    .is_some_and(|definer| self.uniformity.flow.escapes(&self.schedule.cfg, definer, block)) =>
-            {
-                self.kept[value.0 as usize]
-            }
-            _ => self.sources[value.0 as usize],
+            _ if self.has_escaped(value, block) => self.kept[value.0 as usize],
+            _ => self.sources[value],
         }
+    }
+
+    /// Whether the lanes in `block` may have got a value in different iterations of a loop.
+    #[inline]
+    fn has_escaped(&self, value: Value, block: Block) -> bool {
+        let escapes_from = |definer| self.uniformity.flow.escapes(&self.schedule.cfg, definer, block);
+        self.uniformity.note(value).escapes() && self.schedule.block_of(value).is_some_and(escapes_from)
     }
 
     fn define(&mut self, value: Value, source: Source) {
@@ -285,7 +290,7 @@ impl Lowering<'_> {
             source = self.unmodified(source);
             source = self.each_word(source, Lowering::scalar_word);
         }
-        self.sources[value.0 as usize] = source;
+        self.sources[value] = source;
         if note.escapes() {
             self.keep(value, source);
         }
@@ -302,10 +307,10 @@ impl Lowering<'_> {
             self.merge_mask(mask, source);
             Source::register(Bank::Scalar, mask, source.bits)
         } else {
-            self.each_word(
-                source,
-                |this, word| if let Word::Constant(_) = word { word } else { this.vector_word(word) },
-            )
+            self.each_word(source, |this, word| match word {
+                Word::Constant(_) => word,
+                _ => this.vector_word(word),
+            })
         };
     }
 }

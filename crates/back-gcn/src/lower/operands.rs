@@ -74,10 +74,12 @@ impl Lowering<'_> {
             }
         }
 
-        let width = match () {
-            () if !is_vector => usize::MAX,
-            () if info.has(Trait::OneScalarSource) => 1,
-            () => processor.constant_bus() as usize - usize::from(info.has(Trait::ReadsVcc)),
+        let width = if !is_vector {
+            usize::MAX
+        } else if info.has(Trait::OneScalarSource) {
+            1
+        } else {
+            processor.constant_bus() as usize - usize::from(info.has(Trait::ReadsVcc))
         };
         let mut bus = Bus { taken: SmallVec::new(), width };
         let mut places = [Place::NONE; 3];

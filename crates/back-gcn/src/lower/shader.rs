@@ -103,7 +103,8 @@ impl Lowering<'_> {
         }
         let (opcode, mut address) = image_address(intrinsic, target, &words)?;
         address.resize(opcode.info().src[0].dwords.into(), ZERO);
-        let (address, first) = (self.in_bank(Bank::Vector, &address), unit * (IMAGE_WORDS + SAMPLER_WORDS));
+        let address = self.in_bank(Bank::Vector, &address);
+        let first = unit * (IMAGE_WORDS + SAMPLER_WORDS);
         let image = self.descriptor(first, IMAGE_WORDS);
         let samples = opcode.info().src[3].dwords > 0;
         let sampler = if samples { self.descriptor(first + IMAGE_WORDS, SAMPLER_WORDS) } else { Place::NONE };
@@ -127,7 +128,8 @@ fn image_address(intrinsic: Intrinsic, target: TextureTarget, words: &[Word]) ->
     };
     let mut coordinates = along_axes(words);
     coordinates.extend((target.has_layers || target.is_cube).then(|| words[target.axes]));
-    let (last, reference) = (&words[3..4], target.reference.map_or(&[][..], |channel| &words[channel..=channel]));
+    let last = &words[3..4];
+    let reference = target.reference.map_or(&[][..], |channel| &words[channel..=channel]);
     let ([plain, comparing], parts) = match intrinsic {
         Intrinsic::AmdgpuTxq => ([ImageGetResinfo; 2], words[..1].to_vec()),
         Intrinsic::AmdgpuTxf => ([ImageLoadMip; 2], [&coordinates, last].concat()),

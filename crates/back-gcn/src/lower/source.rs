@@ -96,6 +96,11 @@ impl Source {
         self.words[0] == Word::None
     }
 
+    /// Whether either word is.
+    pub fn is_in_vgprs(&self) -> bool {
+        self.words.iter().any(|word| word.is_vector())
+    }
+
     pub fn is_modified(&self) -> bool {
         self.neg || self.abs
     }
@@ -145,7 +150,8 @@ impl Lowering<'_> {
     }
 
     fn apply_modifiers(&mut self, source: Source) -> Source {
-        let (index, sign) = (source.used_words().len() - 1, 1u32 << ((source.bits - 1) % 32));
+        let index = source.used_words().len() - 1;
+        let sign = 1u32 << ((source.bits - 1) % 32);
         let (opcodes, constant) = match (source.abs, source.neg) {
             (true, true) => ([Opcode::SOrB32, Opcode::VOrB32], sign),
             (true, false) => ([Opcode::SAndB32, Opcode::VAndB32], !sign),

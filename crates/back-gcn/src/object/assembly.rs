@@ -41,11 +41,8 @@ impl CodeObject<'_> {
         out += &format!("\t.p2align {}\n\t.fill {count}, 4, {word:#x}\n\n\t.section .rodata\n", KERNEL_ALIGN.ilog2());
         for kernel in &self.kernels {
             out += "\t.p2align 6\n";
-            kernel.descriptor.directives(
-                &symbol(&self.routines[kernel.routine].function.name),
-                self.processor,
-                &mut out,
-            );
+            let name = symbol(&self.routines[kernel.routine].function.name);
+            kernel.descriptor.directives(&name, self.processor, &mut out);
         }
         self.variables().for_each(|variable| self.write_variable(variable, &mut out));
         out += "\n\t.amdgpu_metadata\n---";
@@ -65,7 +62,8 @@ impl CodeObject<'_> {
             while let Some(line) = lines.next() {
                 let mut relative = |target, half: &str| {
                     let reference = references.next().expect("each such line has a reference");
-                    let (name, addend) = (symbol(self.name_of(target)), 4 * (reference.word - reference.origin));
+                    let name = symbol(self.name_of(target));
+                    let addend = 4 * (reference.word - reference.origin);
                     let kind = if is_external(self.module, target) { "gotpcrel32" } else { "rel32" };
                     format!("{name}@{kind}@{half}+{addend}")
                 };

@@ -5,7 +5,7 @@ mod elf;
 mod metadata;
 
 use warpsmith_base::Diagnostic;
-use warpsmith_ir::{FunctionId, Global, GlobalId, Linkage, Module, Target, Type, placement_alignment};
+use warpsmith_ir::{FunctionId, Global, GlobalId, Linkage, Module, SymbolId, Type, placement_alignment};
 use warpsmith_isa_gcn::{Descriptor, Feature, Inst, Opcode, Processor, encode};
 
 use crate::Resources;
@@ -26,6 +26,20 @@ enum Section {
     Zeroed,
 }
 
+impl Section {
+    fn of(global: &Global) -> Section {
+        if !global.relocations.is_empty() {
+            Section::Data
+        } else if global.is_immutable {
+            Section::ReadOnly
+        } else if global.data.iter().all(|&byte| byte == 0) {
+            Section::Zeroed
+        } else {
+            Section::Data
+        }
+    }
+}
+
 struct Variable<'a> {
     global: &'a Global,
     section: Section,
@@ -41,7 +55,7 @@ pub struct CodeObject<'a> {
     /// Those of `printf`.
     formats: Vec<String>,
     /// The symbols of other modules that code uses. Each has eight bytes at the start of the data, for its address.
-    imports: Vec<Target>,
+    imports: Vec<SymbolId>,
     /// For each of the module's variables. Shared and external ones have no place here.
     variables: Vec<Option<Variable<'a>>>,
     /// For each [`Section`].
@@ -51,10 +65,10 @@ pub struct CodeObject<'a> {
 }
 
 /// Whether another module defines a symbol.
-pub fn is_external(module: &Module, symbol: Target) -> bool {
+pub fn is_external(module: &Module, symbol: SymbolId) -> bool {
     match symbol {
-        Target::Function(id) => !module.functions[id].is_defined(),
-        Target::Global(id) => module.globals[id].linkage == Linkage::External,
+        SymbolId::Function(id) => !module.functions[id].is_defined(),
+        SymbolId::Global(id) => module.globals[id].linkage == Linkage::External,
     }
 }
 
@@ -79,11 +93,7 @@ impl<'a> CodeObject<'a> {
         let mut align = Descriptor::BYTES as u64;
         let mut variables = Vec::with_capacity(module.globals.len());
         for global in module.globals.values() {
-            let section = match () {
-                () if global.is_immutable && global.relocations.is_empty() => Section::ReadOnly,
-                () if global.relocations.is_empty() && global.data.iter().all(|&byte| byte == 0) => Section::Zeroed,
-                () => Section::Data,
-            };
+            let section = Section::of(global);
             let has_place = global.space != Type::SharedPtr && global.linkage != Linkage::External;
             let offset =
                 sizes[section as usize].next_multiple_of(placement_alignment(global.size, global.align).into());
@@ -102,11 +112,13 @@ impl<'a> CodeObject<'a> {
 
     fn check_variable(&self, global: &Global) -> Result<(), Diagnostic> {
         let is_shared =
-            |target| matches!(target, Target::Global(id) if self.module.globals[id].space == Type::SharedPtr);
-        let what = match () {
-            () if global.is_managed => "is a managed variable",
-            () if global.relocations.iter().any(|it| is_shared(it.target)) => "starts with an address in shared memory",
-            () => return Ok(()),
+            |target| matches!(target, SymbolId::Global(id) if self.module.globals[id].space == Type::SharedPtr);
+        let what = if global.is_managed {
+            "is a managed variable"
+        } else if global.relocations.iter().any(|relocation| is_shared(relocation.target)) {
+            "starts with an address in shared memory"
+        } else {
+            return Ok(());
         };
         let (name, processor) = (&global.name, self.processor.name());
         Err(Diagnostic::error(global.span, format!("`{name}` {what}, which is not supported on {processor}")))
@@ -117,10 +129,10 @@ impl<'a> CodeObject<'a> {
         self.kernels.iter().map(|kernel| (self.routines[kernel.routine].function.name.as_str(), kernel.resources))
     }
 
-    fn name_of(&self, symbol: Target) -> &'a str {
+    fn name_of(&self, symbol: SymbolId) -> &'a str {
         match symbol {
-            Target::Function(id) => &self.module.functions[id].name,
-            Target::Global(id) => &self.module.globals[id].name,
+            SymbolId::Function(id) => &self.module.functions[id].name,
+            SymbolId::Global(id) => &self.module.globals[id].name,
         }
     }
 

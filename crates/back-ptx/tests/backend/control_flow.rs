@@ -131,7 +131,7 @@ impl Lowering {
 
     fn lower_loop(&mut self, body: &[Statement]) {
         let b = &mut self.builder;
-        let [header, latch, end] = [(); 3].map(|()| b.create_block());
+        let [header, latch, end] = b.create_blocks();
         let (counter, zero) = (b.declare(Type::I32), b.int(Type::I32, 0));
         b.set(counter, zero);
         b.jump(header);

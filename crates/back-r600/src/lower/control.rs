@@ -15,15 +15,15 @@ impl Lowering<'_> {
     pub(super) fn lower_body(&mut self) -> Outcome {
         let (body, schedule, selection, coalescing) = (self.body, self.schedule, self.selection, self.coalescing);
         for &phi in schedule.all_insts().iter().filter(|&&value| body[value].op == Op::Phi) {
-            if self.places[coalescing.leader(phi).0 as usize].is_none() {
-                self.places[coalescing.leader(phi).0 as usize] = Some(self.variable().into());
+            if self.places[coalescing.leader(phi)].is_none() {
+                self.places[coalescing.leader(phi)] = Some(self.variable().into());
             }
         }
         if self.function.attributes.stage == Some(Stage::Vertex) {
             self.flow(Opcode::CallFs);
             self.end_run(None);
         }
-        let copies = |from, to| Copies::on_edge((body, schedule), selection, coalescing, from, to);
+        let copies = |from, to| Copies::on_edge(body, schedule, selection, coalescing, from, to);
         for step in structure(body, &schedule.cfg, &|from, to| !copies(from, to).0.is_empty()) {
             match step {
                 Step::Block(block) => schedule.insts(block).iter().try_for_each(|&value| self.lower_value(value))?,
@@ -75,7 +75,10 @@ impl Lowering<'_> {
             let (to, from) = match step {
                 Move::Copy { to, from } => (to, self.operand(from)),
                 Move::Restore { to } => (to, saved),
-                Move::Save { from } => return saved = self.compute(Opcode::Mov, &[self.operand(from)]),
+                Move::Save { from } => {
+                    saved = self.compute(Opcode::Mov, &[self.operand(from)]);
+                    return;
+                }
             };
             self.copy(self.operand(to).reg().expect("a phi has a register"), from);
         });

@@ -96,7 +96,8 @@ impl Lowering<'_> {
     }
 
     fn fetch(&mut self, root: Value, buffer: u32, (index, offset): (Operand, u32), bytes: u32, effects: Effects) {
-        let (index, (results, components)) = (self.in_register(index), self.result_registers(root));
+        let index = self.in_register(index);
+        let (results, components) = self.result_registers(root);
         let count = self.body.results(root).len() as u32;
         let word = VertexFetch {
             buffer,
@@ -109,24 +110,24 @@ impl Lowering<'_> {
             is_mega: 1,
             ..VertexFetch::default()
         };
-        self.insts.push(Inst::new(
-            Kind::Fetch { template: Fetch::Vertex(word), components },
-            &results,
-            &[index],
-            effects,
-        ));
+        let kind = Kind::Fetch { template: Fetch::Vertex(word), components };
+        self.insts.push(Inst::new(kind, &results, &[index], effects));
         self.define_results(root, (&results, components));
     }
 
     fn lds(&mut self, opcode: Opcode, sources: &[Operand], effects: Effects) -> Option<Reg> {
-        let (sources, result) = (self.readable(opcode, sources), opcode.is_returning().then(|| self.code.temporary()));
+        let sources = self.readable(opcode, sources);
+        let result = opcode.is_returning().then(|| self.code.temporary());
         self.insts.push(Inst { effects, ..Inst::alu(opcode, result.as_slice(), &sources) });
         result
     }
 
     pub(super) fn load(&mut self, choice: Choice) -> Outcome {
-        let (root, address, bytes) = (choice.root, self.address(choice)?, access_bytes(choice.mode));
-        let (is_plain, is_word) = (choice.mode.is_plain_access(), bytes == 4 && self.body[root].op == Op::Load);
+        let root = choice.root;
+        let address = self.address(choice)?;
+        let bytes = access_bytes(choice.mode);
+        let is_plain = choice.mode.is_plain_access();
+        let is_word = bytes == 4 && self.body[root].op == Op::Load;
         let (buffer, effects) = match address.space {
             Type::ParamPtr if address.base.is_none() && address.offset < abi::CONSTANT_BUFFER_BYTES => {
                 self.define(root, Operand::new(Place::Cached(address.offset / 4)));
@@ -206,9 +207,11 @@ impl Lowering<'_> {
     fn store_private(&mut self, address: Address, value: Operand) {
         let (index, word) = self.private_word(address, self.code.array_words.max(self.code.scratch_elements));
         if self.code.scratch_elements > 0 {
-            let (value, index) = (self.in_first_channel(value), index.map(|index| self.in_first_channel(index)));
+            let value = self.in_first_channel(value);
+            let index = index.map(|index| self.in_first_channel(index));
             self.insts.push(self.code.write_scratch(value, word, index));
-            return self.unfinished.scratch = true;
+            self.unfinished.scratch = true;
+            return;
         }
         let Some(index) = index.filter(|_| !self.has_index_register()) else {
             return self.write_array(word, index, value);
@@ -289,11 +292,8 @@ impl Lowering<'_> {
         let place = operation.is_returning().then(|| self.place_in_return_buffer());
         let expected_channel = if self.code.processor.has(Feature::Vliw4) { 2 } else { 3 };
         let data = [(0, Some(values[0])), (1, place), (expected_channel, values.get(1).copied())];
-        self.rat(
-            operation,
-            address,
-            &data.iter().filter_map(|&(at, it)| Some((at, it?))).collect::<SmallVec<[_; 3]>>(),
-        );
+        let data: SmallVec<[_; 3]> = data.into_iter().filter_map(|(channel, value)| Some((channel, value?))).collect();
+        self.rat(operation, address, &data);
         if let Some(place) = place.filter(|_| self.schedule.use_count(root) > 0) {
             self.wait();
             self.fetch(root, RETURN_BUFFER, (place, 0), 4, Effects::writing(Effects::GLOBAL | Effects::LDS));
@@ -301,8 +301,8 @@ impl Lowering<'_> {
     }
 
     fn place_in_return_buffer(&mut self) -> Operand {
-        let (lane, all) =
-            (self.code.create(RegData { channel: Some(0), ..RegData::default() }), Operand::constant(u32::MAX));
+        let lane = self.code.create(RegData::in_channel(0));
+        let all = Operand::constant(u32::MAX);
         let opcodes = [Opcode::Mbcnt32loAccumPrevInt, Opcode::Mbcnt32hiInt, Opcode::AluNop, Opcode::AluNop];
         self.insts.push(Inst::new(Kind::Across(opcodes), &[lane], &[all; 8], Effects::NONE));
         let [engine, wave] = [Place::EngineId, Place::WaveId].map(Operand::new);

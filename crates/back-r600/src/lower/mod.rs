@@ -13,7 +13,7 @@ use warpsmith_codegen::select::{Choice, Offer, Operand as Matched, Selection};
 use warpsmith_codegen::structure::Flag;
 use warpsmith_codegen::tables::Operation;
 use warpsmith_codegen::words::{Modifiers, Words, word_bits};
-use warpsmith_ir::{Body, Function, Mode, Op, Schedule, SpecialRegister, Stage, Value};
+use warpsmith_ir::{Body, Function, Mode, Op, Schedule, SpecialRegister, Stage, Table, Value};
 use warpsmith_isa_r600::{GPRS, Opcode, Processor};
 
 use crate::code::{Code, Inst, Kind, Operand, Place, Reg, RegData};
@@ -44,7 +44,7 @@ struct Lowering<'a> {
     insts: Vec<Inst>,
     first_of_run: Reg,
     /// Where each value is. Those that share a register with a phi have it under their leader.
-    places: Vec<Option<Operand>>,
+    places: Table<Value, Option<Operand>>,
     /// By channel, four to a GPR.
     inputs: FxHashMap<u32, Reg>,
     outputs: BTreeMap<u32, Reg>,
@@ -59,7 +59,9 @@ struct Lowering<'a> {
 }
 
 pub fn lower(function: &Function, words: &Words, processor: Processor) -> Outcome<Code> {
-    let (body, schedule, features) = (&words.body, &words.schedule, processor.features().0);
+    let body = &words.body;
+    let schedule = &words.schedule;
+    let features = processor.features().0;
     let selection =
         Selection::new(body, schedule, Offer { tables: &TABLES, features, enabled: features }, &[], select)?;
     let coalescing = Coalescing::new(body, schedule, &selection);
@@ -82,7 +84,7 @@ pub fn lower(function: &Function, words: &Words, processor: Processor) -> Outcom
         },
         insts: Vec::new(),
         first_of_run: Reg(0),
-        places: vec![None; body.value_count()],
+        places: Table::for_values(body, None),
         inputs: FxHashMap::default(),
         outputs: BTreeMap::new(),
         flags: FxHashMap::default(),
@@ -99,7 +101,8 @@ fn modified(operand: Operand, modifiers: Modifiers) -> Operand {
     let Modifiers { is_absolute, is_negated } = modifiers;
     match operand.place {
         Place::Constant(bits) => {
-            Operand::constant(bits & !(SIGN * u32::from(is_absolute)) ^ (SIGN * u32::from(is_negated)))
+            let bits = if is_absolute { bits & !SIGN } else { bits };
+            Operand::constant(if is_negated { bits ^ SIGN } else { bits })
         }
         _ if is_absolute => Operand { modifiers, ..operand },
         _ => {
@@ -118,7 +121,7 @@ impl Lowering<'_> {
         let value = self.selection.resolve(value);
         match word_bits(self.body, value) {
             Some(bits) => Operand::constant(bits),
-            None => self.places[self.coalescing.leader(value).0 as usize].unwrap_or(Operand::ZERO),
+            None => self.places[self.coalescing.leader(value)].unwrap_or(Operand::ZERO),
         }
     }
 
@@ -133,8 +136,11 @@ impl Lowering<'_> {
 
     /// Says where a value is. One that shares a phi's register is put there.
     fn define(&mut self, value: Value, operand: Operand) {
-        let place = &mut self.places[self.coalescing.leader(value).0 as usize];
-        let Some(variable) = place.and_then(|shared| shared.reg()) else { return *place = Some(operand) };
+        let place = &mut self.places[self.coalescing.leader(value)];
+        let Some(variable) = place.and_then(|shared| shared.reg()) else {
+            *place = Some(operand);
+            return;
+        };
         if operand == variable.into() {
             return;
         }
@@ -209,10 +215,12 @@ impl Lowering<'_> {
     fn result_registers(&mut self, root: Value) -> (SmallVec<[Reg; 4]>, [u8; 4]) {
         let is_used = |&(_, result): &(u8, Value)| self.schedule.use_count(result) > 0;
         let used: SmallVec<[_; 4]> = (0..).zip(self.body.results(root)).filter(is_used).collect();
-        let (mut regs, mut components, mut leader) = (SmallVec::<[Reg; 4]>::new(), [0; 4], None);
+        let mut regs = SmallVec::<[Reg; 4]>::new();
+        let mut components = [0; 4];
+        let mut leader = None;
         for &(component, result) in &used {
             // A result that shares a phi's register goes straight there, unless that has a place in another GPR.
-            let shared = self.places[self.coalescing.leader(result).0 as usize].and_then(|place| place.reg());
+            let shared = self.places[self.coalescing.leader(result)].and_then(|place| place.reg());
             let is_free = |reg: &Reg| used.len() == 1 || self.code.regs[reg.index()].channel.is_none();
             let reg = shared.filter(is_free).unwrap_or_else(|| self.code.temporary());
             if used.len() > 1 {
@@ -244,13 +252,7 @@ impl Lowering<'_> {
             }
             _ => return Err(root),
         };
-        let create = || {
-            self.code.create(RegData {
-                channel: Some(index as u8 % 4),
-                gpr: Some((index / 4) as u8),
-                ..RegData::default()
-            })
-        };
+        let create = || self.code.create(RegData::fixed(index));
         Ok((*self.inputs.entry(index).or_insert_with(create)).into())
     }
 

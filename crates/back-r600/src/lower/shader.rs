@@ -54,8 +54,7 @@ impl Lowering<'_> {
         }
         let mut placed = Vec::new();
         for (index, variable) in self.outputs.clone() {
-            let (channel, gpr) = (Some(index as u8 % 4), Some((index / 4) as u8));
-            let output = self.code.create(RegData { channel, gpr, is_variable: true, leader: None });
+            let output = self.code.create(RegData { is_variable: true, ..RegData::fixed(index) });
             self.copy(output, variable.into());
             self.code.reserved.push(index);
             placed.push((index, output));
@@ -84,12 +83,8 @@ impl Lowering<'_> {
                 };
                 let opcode = if number + 1 >= gprs.len() { Opcode::ExportDone } else { Opcode::Export };
                 let sources: SmallVec<[Operand; 4]> = own.map(|&(_, reg)| reg.into()).collect();
-                self.insts.push(Inst::new(
-                    Kind::Export(opcode, word),
-                    &[],
-                    &sources,
-                    Effects::writing(Effects::GRAPHICS),
-                ));
+                let effects = Effects::writing(Effects::GRAPHICS);
+                self.insts.push(Inst::new(Kind::Export(opcode, word), &[], &sources, effects));
             }
         }
     }
@@ -107,27 +102,30 @@ impl Lowering<'_> {
 
     pub(super) fn dot_product(&mut self, root: Value) {
         let arguments = self.arguments(root);
-        let (a, b, result) = (self.in_gpr(&arguments[..4]), self.in_gpr(&arguments[4..]), self.pinned(0));
+        let a = self.in_gpr(&arguments[..4]);
+        let b = self.in_gpr(&arguments[4..]);
+        let result = self.pinned(0);
         let sources: SmallVec<[Operand; 8]> = a.into_iter().zip(b).flat_map(<[Operand; 2]>::from).collect();
         self.insts.push(Inst::new(Kind::Across([Opcode::Dot4Ieee; 4]), &[result], &sources, Effects::NONE));
         self.define(root, result.into());
     }
 
     fn pinned(&mut self, channel: u8) -> Reg {
-        self.code.create(RegData { channel: Some(channel), ..RegData::default() })
+        self.code.create(RegData::in_channel(channel))
     }
 
     pub(super) fn cube_axes(&mut self, root: Value) {
         let direction = self.in_gpr(&self.arguments(root)[..3]);
-        let (sources, results) =
-            ([2, 1, 2, 0, 0, 2, 1, 2].map(|axis| direction[axis]), [0, 1, 2, 3].map(|it| self.pinned(it)));
+        let sources = [2, 1, 2, 0, 0, 2, 1, 2].map(|axis| direction[axis]);
+        let results = [0, 1, 2, 3].map(|it| self.pinned(it));
         self.insts.push(Inst::new(Kind::Across([Opcode::Cube; 4]), &results, &sources, Effects::NONE));
         self.define_results(root, (&results, [0, 1, 2, 3]));
     }
 
     pub(super) fn read_texture(&mut self, root: Value) -> Outcome {
         use Intrinsic::*;
-        let (intrinsic, arguments) = (self.body.intrinsic(root).ok_or(root)?, self.arguments(root));
+        let intrinsic = self.body.intrinsic(root).ok_or(root)?;
+        let arguments = self.arguments(root);
         let &[x, y, z, w, ref middle @ .., unit, target] = &arguments[..] else { return Err(root) };
         let unit = immediate(unit).filter(|&unit| unit < SAMPLERS).ok_or(root)?;
         let is_derivative = matches!(intrinsic, AmdgpuDdx | AmdgpuDdy);
@@ -192,10 +190,9 @@ impl Lowering<'_> {
         };
         let mut vector = SmallVec::<[Operand; 4]>::from_slice(vector);
         if !needed.iter().all(|&(_, it)| home(it).is_some() && home(it) == home(needed[0].1)) {
-            needed
-                .iter()
-                .zip(self.in_channels(&needed))
-                .for_each(|(&(channel, _), it)| vector[usize::from(channel)] = it);
+            for (&(channel, _), placed) in needed.iter().zip(self.in_channels(&needed)) {
+                vector[usize::from(channel)] = placed;
+            }
         }
         vector
     }

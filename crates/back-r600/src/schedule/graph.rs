@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::code::{Effects, Inst, Kind, Reg};
+use crate::code::{Effects, Inst, Kind};
 
 /// How many bundles' worth of other work a fetch is worth starting ahead of.
 const FETCH_LATENCY: u32 = 8;
@@ -51,7 +51,8 @@ fn connect(nodes: &mut [Node], from: Option<u32>, to: u32, is_loose: bool) {
 
 /// `registers` has an empty history for each register, and is left so.
 pub fn build(insts: &[Inst], registers: &mut [History]) -> Vec<Node> {
-    let (mut nodes, mut classes) = (vec![Node::default(); insts.len()], <[History; Effects::CLASSES]>::default());
+    let mut nodes = vec![Node::default(); insts.len()];
+    let mut classes = <[History; Effects::CLASSES]>::default();
     for (at, inst) in (0..).zip(insts) {
         inst.read_regs().for_each(|reg| registers[reg.index()].read(&mut nodes, at));
         inst.results.iter().for_each(|reg| registers[reg.index()].write(&mut nodes, at, true));
@@ -72,10 +73,9 @@ pub fn build(insts: &[Inst], registers: &mut [History]) -> Vec<Node> {
         let latency = if let Kind::Fetch { .. } = inst.kind { FETCH_LATENCY } else { 1 };
         let through = |edge: &Edge| nodes[edge.to as usize].height + if edge.is_loose { 0 } else { latency };
         nodes[at].height = nodes[at].successors.iter().map(through).max().unwrap_or(0);
-        inst.read_regs()
-            .chain(inst.results.iter().copied())
-            .chain(inst.spilled)
-            .for_each(|reg: Reg| registers[reg.index()] = History::default());
+        for reg in inst.read_regs().chain(inst.results.iter().copied()).chain(inst.spilled) {
+            registers[reg.index()] = History::default();
+        }
     }
     nodes
 }

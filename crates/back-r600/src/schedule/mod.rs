@@ -250,7 +250,8 @@ impl<'a> Scheduler<'a> {
         if self.clause.unfinished.is_none() && self.clause.words + BUNDLE_WORDS > CLAUSE_WORDS {
             self.close_clause();
         }
-        let (insts, mut draft) = (self.insts, Draft::new(self.code.processor.generation(), self.clause.locks));
+        let insts = self.insts;
+        let mut draft = Draft::new(self.code.processor.generation(), self.clause.locks);
         let (mut placed, mut is_taken) = (SmallVec::<[u32; 5]>::new(), false);
         if let Some(at) = self.clause.unfinished.take() {
             assert!(draft.add(self.second_half(&insts[at as usize]), &self.out.channels));
@@ -288,7 +289,8 @@ impl<'a> Scheduler<'a> {
         }
         // The predicate is set last of all, and not beside a kill, which ends its clause.
         let ends_clause = placed.iter().any(|&at| purpose(&insts[at as usize]) == Use::Kills);
-        let (last, is_alone) = (insts.len() - 1, placed.iter().any(|&at| is_barrier(&insts[at as usize])));
+        let last = insts.len() - 1;
+        let is_alone = placed.iter().any(|&at| is_barrier(&insts[at as usize]));
         let is_last_ready = self.left == 1 && !self.is_done[last] && self.nodes[last].waiting == 0;
         if is_last_ready && purpose(&insts[last]) == Use::Predicates && !ends_clause && !is_alone {
             match self.try_add(&mut draft, &insts[last]) {
@@ -335,12 +337,8 @@ impl<'a> Scheduler<'a> {
 
     fn entry(&self, opcode: Opcode, result: Option<&Reg>, sources: &[Operand]) -> Entry {
         let sources: SmallVec<[Operand; 3]> = sources.iter().map(|&source| self.forwarded(source)).collect();
-        Entry::new(
-            opcode,
-            result.map(|&reg| Place::Reg(reg)),
-            result.and_then(|reg| self.out.channels[reg.index()]),
-            &sources,
-        )
+        let channel = result.and_then(|reg| self.out.channels[reg.index()]);
+        Entry::new(opcode, result.map(|&reg| Place::Reg(reg)), channel, &sources)
     }
 
     /// The move that an access to the array, or a read of LDS, ends with.

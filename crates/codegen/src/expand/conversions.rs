@@ -2,9 +2,7 @@
 
 use warpsmith_ir::{Field, Inst, Mode, Op, Type, Value};
 
-use super::{Expander, Expansion};
-
-const WORD: f64 = 4294967296.0;
+use super::{Expander, Expansion, WORD};
 
 #[inline]
 pub fn expansion(inst: &Inst, from: Type) -> Option<Expansion> {
@@ -118,7 +116,8 @@ pub fn to_bf16(ex: &mut Expander, inst: Inst) -> Value {
     let kept = ex.with_int(Op::LShr, bits, 16);
     let (parity, nearly_half) = (ex.with_int(Op::And, kept, 1), ex.with_int(Op::Add, bits, 0x7fff));
     let rounded = ex.op(Op::Add, &[nearly_half, parity]);
-    let (is_nan, nan) = (ex.out.compare(Mode::UNORDERED, x, x), ex.out.int(Type::I32, 0x7fff_0000));
+    let is_nan = ex.out.compare(Mode::UNORDERED, x, x);
+    let nan = ex.out.int(Type::I32, 0x7fff_0000);
     let chosen = ex.out.select(is_nan, nan, rounded);
     let [_, high] = ex.halves(chosen);
     ex.out.bitcast(high, Type::BF16)
@@ -146,7 +145,8 @@ impl Expander<'_> {
     /// Likewise, toward zero with the last bit set if that is inexact. Rounding this to fewer bits rounds only once.
     pub fn round_to_odd(&mut self, nearest: Value, [got, wanted]: [Value; 2]) -> Value {
         let truncated = self.redirect(nearest, [got, wanted], Mode::TOWARD_ZERO);
-        let (bits, is_inexact) = (self.bits(truncated), self.out.compare(Mode::FONE, got, wanted));
+        let bits = self.bits(truncated);
+        let is_inexact = self.out.compare(Mode::FONE, got, wanted);
         let mark = self.out.zero_extend(is_inexact, self.out.ty(bits));
         let odd = self.op(Op::Or, &[bits, mark]);
         self.out.bitcast(odd, self.out.ty(nearest))

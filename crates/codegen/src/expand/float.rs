@@ -7,6 +7,8 @@ use warpsmith_ir::{Field, Inst, Mode, Op, Type, Value};
 use super::{Expander, Expansion};
 
 const LEAST_NORMAL: f64 = f32::MIN_POSITIVE as f64;
+/// 2^24, which makes any denormal `f32` normal.
+const DENORMAL_SCALE: f64 = (1 << 24) as f64;
 
 #[inline]
 pub fn expansion(inst: &Inst, from: Type, flushes_denormals: bool) -> Option<Expansion> {
@@ -21,7 +23,8 @@ pub fn expansion(inst: &Inst, from: Type, flushes_denormals: bool) -> Option<Exp
     if !matches!(op, FRound | FCmp) && mode.get(Field::ROUNDING) != Mode::NEAREST {
         return None;
     }
-    let (is_exact, flushes) = (mode.get(Field::ACCURACY) == Mode::EXACT, mode.has(Mode::FTZ));
+    let is_exact = mode.get(Field::ACCURACY) == Mode::EXACT;
+    let flushes = mode.has(Mode::FTZ);
     Some(match (op, from) {
         (_, F16x2) if is_native => return None,
         (_, F16x2 | BF16x2) => lane_by_lane,
@@ -42,7 +45,8 @@ pub fn expansion(inst: &Inst, from: Type, flushes_denormals: bool) -> Option<Exp
 }
 
 pub fn lane_by_lane(ex: &mut Expander, Inst { op, ty, mode, args }: Inst) -> Value {
-    let (lane, count) = (if ty == Type::F16x2 { Type::F16 } else { Type::BF16 }, op.info().operands.len());
+    let lane = if ty == Type::F16x2 { Type::F16 } else { Type::BF16 };
+    let count = op.info().operands.len();
     let results = [0, 1].map(|half| {
         let mut operands = args;
         for operand in &mut operands[..count] {
@@ -79,7 +83,8 @@ pub fn fused_in(ex: &mut Expander, inst: Inst, wide: Type) -> Value {
     let sum = ex.op(Op::FAdd, &[product, addend]);
     let addend_part = ex.op(Op::FSub, &[sum, product]);
     let product_part = ex.op(Op::FSub, &[sum, addend_part]);
-    let (gained, lost) = (ex.op(Op::FSub, &[product_part, product]), ex.op(Op::FSub, &[addend, addend_part]));
+    let gained = ex.op(Op::FSub, &[product_part, product]);
+    let lost = ex.op(Op::FSub, &[addend, addend_part]);
     let mut odd = ex.round_to_odd(sum, [gained, lost]);
     if (inst.ty, wide) == (Type::BF16, Type::F32) {
         // An addend can bring back a product that overflows, and then their sum is exact.
@@ -103,10 +108,10 @@ pub fn divide_in_f64(ex: &mut Expander, inst: Inst) -> Value {
 /// A factor that brings a value to where neither it nor its reciprocal is denormal.
 fn into_range(ex: &mut Expander, x: Value) -> Value {
     let size = ex.op(Op::FAbs, &[x]);
-    let (is_huge, is_tiny) =
-        (ex.compare_float(Mode::FOGT, size, 1.0 / LEAST_NORMAL), ex.compare_float(Mode::FOLT, size, LEAST_NORMAL));
-    let (for_others, for_huge) =
-        (ex.choose_float(is_tiny, Type::F32, [16777216.0, 1.0]), ex.out.float(Type::F32, 0.25));
+    let is_huge = ex.compare_float(Mode::FOGT, size, 1.0 / LEAST_NORMAL);
+    let is_tiny = ex.compare_float(Mode::FOLT, size, LEAST_NORMAL);
+    let for_others = ex.choose_float(is_tiny, Type::F32, [DENORMAL_SCALE, 1.0]);
+    let for_huge = ex.out.float(Type::F32, 0.25);
     ex.out.select(is_huge, for_huge, for_others)
 }
 
@@ -121,13 +126,13 @@ pub fn approximate_quotient(ex: &mut Expander, Inst { mode, args: [mut a, mut b,
 
 pub fn with_denormal_operand(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
     let is_tiny = ex.compare_float(Mode::FOLT, x, LEAST_NORMAL);
-    let scale = if op == Op::Rcp { into_range(ex, x) } else { ex.choose_float(is_tiny, ty, [16777216.0, 1.0]) };
+    let scale = if op == Op::Rcp { into_range(ex, x) } else { ex.choose_float(is_tiny, ty, [DENORMAL_SCALE, 1.0]) };
     let scaled = ex.op(Op::FMul, &[x, scale]);
     let result = ex.emit(op, ty, mode | Mode::FTZ, &[scaled]);
     let (undo, by) = match op {
         Op::Rcp => (Op::FMul, scale),
-        Op::Sqrt => (Op::FMul, ex.choose_float(is_tiny, ty, [1.0 / 4096.0, 1.0])),
-        Op::Rsqrt => (Op::FMul, ex.choose_float(is_tiny, ty, [4096.0, 1.0])),
+        Op::Sqrt => (Op::FMul, ex.choose_float(is_tiny, ty, [1.0 / DENORMAL_SCALE.sqrt(), 1.0])),
+        Op::Rsqrt => (Op::FMul, ex.choose_float(is_tiny, ty, [DENORMAL_SCALE.sqrt(), 1.0])),
         _ => (Op::FSub, ex.choose_float(is_tiny, ty, [24.0, 0.0])),
     };
     ex.op(undo, &[result, by])
@@ -135,8 +140,8 @@ pub fn with_denormal_operand(ex: &mut Expander, Inst { op, ty, mode, args: [x, .
 
 pub fn with_denormal_result(ex: &mut Expander, Inst { ty, args: [x, ..], .. }: Inst) -> Value {
     let is_tiny = ex.compare_float(Mode::FOLT, x, -126.0);
-    let (offset, scale) =
-        (ex.choose_float(is_tiny, ty, [64.0, 0.0]), ex.choose_float(is_tiny, ty, [0.5f64.powi(64), 1.0]));
+    let offset = ex.choose_float(is_tiny, ty, [64.0, 0.0]);
+    let scale = ex.choose_float(is_tiny, ty, [0.5f64.powi(64), 1.0]);
     let raised = ex.op(Op::FAdd, &[x, offset]);
     let power = ex.emit(Op::Exp2, ty, Mode::FTZ, &[raised]);
     ex.op(Op::FMul, &[power, scale])
@@ -162,7 +167,8 @@ fn residue(ex: &mut Expander, a: Value, b: Value, addend: Value) -> Value {
 
 /// Scales an operand under 2^-`bound` up by 2^`by`, so that no step of `root` underflows.
 fn scaled_root(ex: &mut Expander, x: Value, [bound, by]: [i32; 2], root: fn(&mut Expander, Value) -> Value) -> Value {
-    let (ty, is_tiny) = (ex.out.ty(x), ex.compare_float(Mode::FOLT, x, 0.5f64.powi(bound)));
+    let ty = ex.out.ty(x);
+    let is_tiny = ex.compare_float(Mode::FOLT, x, 0.5f64.powi(bound));
     let [up, down] = [by, -by / 2].map(|exponent| ex.choose_float(is_tiny, ty, [2f64.powi(exponent), 1.0]));
     let scaled = ex.op(Op::FMul, &[x, up]);
     let result = root(ex, scaled);
@@ -188,7 +194,8 @@ pub fn sqrt_f32(ex: &mut Expander, inst: Inst) -> Value {
 /// One step of Goldschmidt's method, and two of Newton's.
 pub fn sqrt_f64(ex: &mut Expander, inst: Inst) -> Value {
     scaled_root(ex, inst.args[0], [767, 256], |ex, x| {
-        let (inverse, half) = (ex.emit(Op::Rsqrt, Type::F64, Mode::FTZ, &[x]), ex.out.float(Type::F64, 0.5));
+        let inverse = ex.emit(Op::Rsqrt, Type::F64, Mode::FTZ, &[x]);
+        let half = ex.out.float(Type::F64, 0.5);
         let [rough, rough_slope] = [x, half].map(|factor| ex.op(Op::FMul, &[inverse, factor]));
         let error = residue(ex, rough_slope, rough, half);
         let [mut root, slope] = [rough, rough_slope].map(|value| ex.op(Op::Fma, &[value, error, value]));

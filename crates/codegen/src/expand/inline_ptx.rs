@@ -20,17 +20,23 @@ fn special_register(operand: &str) -> Option<SpecialRegister> {
 }
 
 fn float_type(name: &str) -> Option<Type> {
-    [("f16", Type::F16), ("bf16", Type::BF16), ("f32", Type::F32), ("f64", Type::F64)]
-        .into_iter()
-        .find(|each| each.0 == name)
-        .map(|each| each.1)
+    match name {
+        "f16" => Some(Type::F16),
+        "bf16" => Some(Type::BF16),
+        "f32" => Some(Type::F32),
+        "f64" => Some(Type::F64),
+        _ => None,
+    }
 }
 
 fn rounding(name: &str) -> Option<Mode> {
-    [("rn", Mode::NEAREST), ("rz", Mode::TOWARD_ZERO), ("rm", Mode::DOWN), ("rp", Mode::UP)]
-        .into_iter()
-        .find(|each| each.0 == name)
-        .map(|each| each.1)
+    match name {
+        "rn" => Some(Mode::NEAREST),
+        "rz" => Some(Mode::TOWARD_ZERO),
+        "rm" => Some(Mode::DOWN),
+        "rp" => Some(Mode::UP),
+        _ => None,
+    }
 }
 
 impl Expander<'_> {

@@ -2,7 +2,7 @@
 
 use warpsmith_ir::{Body, Inst, Mode, Op, Type, Value};
 
-use super::{Expander, Expansion};
+use super::{Expander, Expansion, WORD};
 
 #[inline]
 pub fn expansion(body: &Body, inst: &Inst, from: Type) -> Option<Expansion> {
@@ -38,7 +38,8 @@ pub fn widen(ex: &mut Expander, Inst { op, ty, args, .. }: Inst) -> Value {
 pub fn divide_signed(ex: &mut Expander, Inst { op, ty, args: [a, b, _], .. }: Inst) -> Value {
     let magnitudes = [a, b].map(|operand| ex.op(Op::Abs, &[operand]));
     let (unsigned, signs) = if op == Op::SDiv { (Op::UDiv, ex.op(Op::Xor, &[a, b])) } else { (Op::URem, a) };
-    let (result, sign) = (ex.op(unsigned, &magnitudes), ex.with_int(Op::AShr, signs, i64::from(ty.bits()) - 1));
+    let result = ex.op(unsigned, &magnitudes);
+    let sign = ex.with_int(Op::AShr, signs, i64::from(ty.bits()) - 1);
     let flipped = ex.op(Op::Xor, &[result, sign]);
     ex.op(Op::Sub, &[flipped, sign])
 }
@@ -56,7 +57,8 @@ pub fn correct_quotient(ex: &mut Expander, inst: Inst, mut quotient: Value, shor
     let mut remainder = remainder_of(ex, a, b, quotient);
     for _ in 0..shortfall {
         let is_short = ex.out.compare(Mode::UGE, remainder, b);
-        let (more, less) = (ex.with_int(Op::Add, quotient, 1), ex.op(Op::Sub, &[remainder, b]));
+        let more = ex.with_int(Op::Add, quotient, 1);
+        let less = ex.op(Op::Sub, &[remainder, b]);
         (quotient, remainder) = (ex.out.select(is_short, more, quotient), ex.out.select(is_short, less, remainder));
     }
     if op == Op::UDiv { quotient } else { remainder }
@@ -71,7 +73,7 @@ pub fn remainder_of(ex: &mut Expander, a: Value, b: Value, quotient: Value) -> V
 fn estimate_32(ex: &mut Expander, a: Value, b: Value) -> Value {
     let divisor = ex.convert(Op::UToF, b, Type::F32);
     let reciprocal = ex.emit(Op::Rcp, Type::F32, Mode::APPROX | Mode::FTZ, &[divisor]);
-    let scaled = ex.with_float(Op::FMul, reciprocal, 4294967296.0 - 512.0);
+    let scaled = ex.with_float(Op::FMul, reciprocal, WORD - 512.0);
     let rough = ex.emit(Op::FToU, Type::I32, Mode::TOWARD_ZERO, &[scaled]);
     let negated = ex.out.negate(Mode::NONE, b);
     let error = ex.op(Op::Mul, &[negated, rough]);
@@ -82,7 +84,8 @@ fn estimate_32(ex: &mut Expander, a: Value, b: Value) -> Value {
 
 /// Two digits of 49 bits. The reciprocal is lowered by more than all the roundings can raise it.
 fn estimate_64(ex: &mut Expander, a: Value, b: Value) -> Value {
-    let (divisor, nearly_one) = (ex.convert(Op::UToF, b, Type::F64), ex.out.float(Type::F64, 1.0 - 0.5f64.powi(50)));
+    let divisor = ex.convert(Op::UToF, b, Type::F64);
+    let nearly_one = ex.out.float(Type::F64, 1.0 - 0.5f64.powi(50));
     let reciprocal = ex.op(Op::FDiv, &[nearly_one, divisor]);
     let digit = |ex: &mut Expander, dividend: Value| {
         let dividend = ex.convert(Op::UToF, dividend, Type::F64);
@@ -101,7 +104,9 @@ pub fn high_product(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -
         let product = ex.op(Op::Mul, &[x, y]);
         ex.op(Op::Add, &[product, addend])
     };
-    let ([a_low, a_high], [b_low, b_high], zero) = (split(ex, a), split(ex, b), ex.out.int(Type::I64, 0));
+    let [a_low, a_high] = split(ex, a);
+    let [b_low, b_high] = split(ex, b);
+    let zero = ex.out.int(Type::I64, 0);
     let lowest = multiply_add(ex, a_low, b_low, zero);
     let [_, carry] = split(ex, lowest);
     let first = multiply_add(ex, a_high, b_low, carry);
@@ -123,7 +128,8 @@ pub fn high_product(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -
 pub fn leading_zeros(ex: &mut Expander, inst: Inst) -> Value {
     let [low, high] = ex.halves(inst.args[0]);
     let (of_low, of_high) = (ex.op(Op::LeadingZeros, &[low]), ex.op(Op::LeadingZeros, &[high]));
-    let (has_high, past_high) = (ex.out.is_non_zero(high), ex.with_int(Op::Add, of_low, 32));
+    let has_high = ex.out.is_non_zero(high);
+    let past_high = ex.with_int(Op::Add, of_low, 32);
     ex.out.select(has_high, of_high, past_high)
 }
 
@@ -140,17 +146,21 @@ pub fn choose(ex: &mut Expander, Inst { op, args: [a, b, _], .. }: Inst) -> Valu
         Op::UMin => Mode::ULT,
         _ => Mode::UGT,
     };
-    let (is_first, of_a, of_b) = (ex.out.compare(condition, a, b), ex.halves(a), ex.halves(b));
+    let is_first = ex.out.compare(condition, a, b);
+    let of_a = ex.halves(a);
+    let of_b = ex.halves(b);
     let chosen = [0, 1].map(|half| ex.out.select(is_first, of_a[half], of_b[half]));
     ex.emit(Op::Pack, Type::I64, Mode::NONE, &chosen)
 }
 
 pub fn permute(ex: &mut Expander, Inst { args: [a, b, selector], .. }: Inst) -> Value {
-    let (bytes, mut result) = (ex.emit(Op::Pack, Type::I64, Mode::NONE, &[a, b]), ex.out.int(Type::I32, 0));
+    let bytes = ex.emit(Op::Pack, Type::I64, Mode::NONE, &[a, b]);
+    let mut result = ex.out.int(Type::I32, 0);
     for index in 0..4 {
         let nibble = ex.with_int(Op::LShr, selector, 4 * index);
         let (position, sign_bit) = (ex.with_int(Op::And, nibble, 7), ex.with_int(Op::And, nibble, 8));
-        let (count, wants_sign) = (ex.with_int(Op::Shl, position, 3), ex.out.is_non_zero(sign_bit));
+        let count = ex.with_int(Op::Shl, position, 3);
+        let wants_sign = ex.out.is_non_zero(sign_bit);
         let shifted = ex.op(Op::LShr, &[bytes, count]);
         let byte = ex.out.truncate(shifted, Type::I8);
         let sign = ex.with_int(Op::AShr, byte, 7);
@@ -162,11 +172,24 @@ pub fn permute(ex: &mut Expander, Inst { args: [a, b, selector], .. }: Inst) -> 
     result
 }
 
+pub fn dot_of_bytes(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {
+    (0..4).fold(sum, |sum, byte| {
+        let factors = [(a, Mode::FIRST_SIGNED), (b, Mode::SECOND_SIGNED)].map(|(word, signed)| {
+            let top = ex.with_int(Op::Shl, word, 24 - 8 * byte);
+            ex.with_int(if mode.has(signed) { Op::AShr } else { Op::LShr }, top, 24)
+        });
+        let product = ex.op(Op::Mul, &factors);
+        ex.op(Op::Add, &[sum, product])
+    })
+}
+
 /// A signed byte is its unsigned value less twice its top bit.
 pub fn mixed_dot(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {
     let (signed, unsigned) = if mode.has(Mode::FIRST_SIGNED) { (a, b) } else { (b, a) };
-    let (top_bits, zero) = (ex.with_int(Op::And, signed, 0x8080_8080), ex.out.int(Type::I32, 0));
-    let (whole, excess) = (ex.op(Op::Dot4, &[signed, unsigned, sum]), ex.op(Op::Dot4, &[top_bits, unsigned, zero]));
+    let top_bits = ex.with_int(Op::And, signed, 0x8080_8080);
+    let zero = ex.out.int(Type::I32, 0);
+    let whole = ex.op(Op::Dot4, &[signed, unsigned, sum]);
+    let excess = ex.op(Op::Dot4, &[top_bits, unsigned, zero]);
     let twice = ex.with_int(Op::Shl, excess, 1);
     ex.op(Op::Sub, &[whole, twice])
 }

@@ -11,8 +11,11 @@ pub mod threads;
 pub mod warps;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Body, Builder, FunctionId, GlobalId, Inst, Mode, Op, SpecialRegister, Type, Value};
+use warpsmith_ir::{Body, Builder, FunctionId, GlobalId, Inst, Mode, Module, Op, SpecialRegister, Type, Value};
 use warpsmith_opt::{Copier, Rewrite, Source, rewrite};
+
+/// 2^32: what a unit of an `i64`'s high word is worth.
+pub const WORD: f64 = (1u64 << 32) as f64;
 
 /// Takes the instruction, with its operands in its place, and gives its value.
 pub type Expansion = fn(&mut Expander, Inst) -> Value;
@@ -47,8 +50,33 @@ pub trait Target {
 pub struct Expander<'a> {
     pub out: &'a mut Builder,
     target: &'a dyn Target,
-    /// The number that stands for a word of shared memory of the back end's own.
-    pub spare_global: GlobalId,
+    /// The first number past those of the module's variables.
+    first_spare: u32,
+}
+
+/// Shared memory that expansions need. Each has a number past those of the module's variables, in this order.
+#[derive(Clone, Copy)]
+pub enum Spare {
+    /// The word that barriers count in.
+    Counter,
+    /// A word for each thread of the largest block, through which lanes pass values.
+    Exchange,
+}
+
+impl Spare {
+    pub const ALIGN: u32 = 4;
+
+    /// What a number stands for, if the module has no variable with it.
+    pub fn of(module: &Module, id: GlobalId) -> Spare {
+        if id == module.globals.next_key() { Spare::Counter } else { Spare::Exchange }
+    }
+
+    pub fn bytes(self) -> u64 {
+        match self {
+            Spare::Counter => 4,
+            Spare::Exchange => 4 * 1024,
+        }
+    }
 }
 
 /// The type of an instruction's first operand, by which most expansions are chosen.
@@ -81,9 +109,10 @@ impl<T: Target> Rewrite for Expand<'_, T> {
         if !changes(self.0, source.body, value) {
             return copier.copy_inst(value);
         }
-        let (inst, spare_global) = (source.body[value], GlobalId(source.module.globals.len() as u32));
+        let inst = source.body[value];
         let operands: SmallVec<[Value; 8]> = copier.operands(value);
-        let mut expander = Expander { out: copier.out, target: self.0, spare_global };
+        let mut expander =
+            Expander { out: copier.out, target: self.0, first_spare: source.module.globals.len() as u32 };
         let copy = match inst.op {
             Op::Call if !self.0.may_change_pooled(&inst) => {
                 let is_failure = source.module.functions[FunctionId(inst.immediate())].name == "__assertfail";
@@ -119,10 +148,8 @@ impl Expander<'_> {
         self.target.expansion(self.out, &inst).map_or(read, |expand| expand(self, inst))
     }
 
-    /// The address of shared memory of the back end's own: `spare_global`, or one of the numbers after it.
-    pub fn spare_memory(&mut self, number: u32) -> Value {
-        let address = Inst::new(Op::GlobalAddress, Type::SharedPtr, Mode::NONE, &[]);
-        self.out.add_inst(address.with_bits(2 << 32 | u64::from(self.spare_global.0 + number)))
+    pub fn spare_memory(&mut self, spare: Spare) -> Value {
+        self.out.address_in(Type::SharedPtr, GlobalId(self.first_spare + spare as u32), Spare::ALIGN)
     }
 
     /// An operation with no mode, of its first operand's type.
@@ -166,7 +193,7 @@ impl Expander<'_> {
 
     /// Repeats `step` on a value until it says that it is done, and gives its last result.
     pub fn repeat(&mut self, first: Value, step: impl FnOnce(&mut Self, Value) -> (Value, Value)) -> Value {
-        let (header, exit) = (self.out.create_block(), self.out.create_block());
+        let [header, exit] = self.out.create_blocks();
         let state = self.out.declare(self.out.ty(first));
         self.out.set(state, first);
         self.out.jump(header);

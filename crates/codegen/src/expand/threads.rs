@@ -2,7 +2,7 @@
 
 use warpsmith_ir::{Field, Inst, Mode, Op, Type, Value};
 
-use super::Expander;
+use super::{Expander, Spare};
 
 /// What an atomic or a reduction with this mode makes of two values.
 pub fn combine(ex: &mut Expander, mode: Mode, old: Value, value: Value) -> Value {
@@ -12,7 +12,7 @@ pub fn combine(ex: &mut Expander, mode: Mode, old: Value, value: Value) -> Value
 
 /// Counts in a word of shared memory. The first barrier lets the last such count be read before it is cleared.
 pub fn counting_barrier(ex: &mut Expander, Inst { op, args: [condition, ..], .. }: Inst) -> Value {
-    let (word, zero) = (ex.spare_memory(0), ex.out.int(Type::I32, 0));
+    let (word, zero) = (ex.spare_memory(Spare::Counter), ex.out.int(Type::I32, 0));
     let counted = if op == Op::BarrierAll { ex.out.not(condition) } else { condition };
     let step = ex.out.zero_extend(counted, Type::I32);
     ex.emit(Op::Barrier, Type::Void, Mode::NONE, &[zero]);
@@ -30,11 +30,13 @@ pub fn counting_barrier(ex: &mut Expander, Inst { op, args: [condition, ..], .. 
 
 /// Swaps in a new word until no other thread has changed it meanwhile. A narrow value is a field of its word.
 pub fn atomic_by_retrying(ex: &mut Expander, Inst { op, ty, mode, args: [pointer, first, second] }: Inst) -> Value {
-    let (word_type, is_narrow) = (if ty.bytes() == 8 { Type::I64 } else { Type::I32 }, ty.bytes() < 4);
+    let word_type = if ty.bytes() == 8 { Type::I64 } else { Type::I32 };
+    let is_narrow = ty.bytes() < 4;
     let address = ex.bits(pointer);
     let low = ex.out.truncate(address, Type::I32);
     let misalignment = ex.with_int(Op::And, low, if is_narrow { 3 } else { 0 });
-    let (shift, back) = (ex.with_int(Op::Shl, misalignment, 3), ex.out.negate(Mode::NONE, misalignment));
+    let shift = ex.with_int(Op::Shl, misalignment, 3);
+    let back = ex.out.negate(Mode::NONE, misalignment);
     let pointer = ex.out.ptr_add(pointer, back);
     let field_of = |ex: &mut Expander, word: Value| {
         let shifted = ex.op(Op::LShr, &[word, shift]);

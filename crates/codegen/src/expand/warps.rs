@@ -29,7 +29,8 @@ fn special_of(inst: &Inst) -> SpecialRegister {
 }
 
 pub fn shuffle(ex: &mut Expander, op: Op, value: Value, operand: Value, control: Value) -> Value {
-    let (lane, operand) = (ex.special(SpecialRegister::Lane), ex.with_int(Op::And, operand, LAST_LANE));
+    let lane = ex.special(SpecialRegister::Lane);
+    let operand = ex.with_int(Op::And, operand, LAST_LANE);
     let segment = ex.with_int(Op::LShr, control, 8);
     let (segment, outside) = (ex.with_int(Op::And, segment, LAST_LANE), ex.out.not(segment));
     let within = ex.with_int(Op::And, outside, LAST_LANE);
@@ -99,9 +100,11 @@ fn across_lanes(ex: &mut Expander, Inst { op, mode, args: [members, value, _], .
     };
     let mut result = if op == Op::WarpReduce { value } else { ex.out.int(Type::I32, 0) };
     for number in 0..=LAST_LANE {
-        let (lane, bit) = (ex.out.int(Type::I32, number), ex.with_int(Op::And, members, 1 << number));
+        let lane = ex.out.int(Type::I32, number);
+        let bit = ex.with_int(Op::And, members, 1 << number);
         let (counts, next) = if op == Op::WarpReduce {
-            let (is_member, is_other) = (ex.out.is_non_zero(bit), ex.out.compare(Mode::NE, own_lane, lane));
+            let is_member = ex.out.is_non_zero(bit);
+            let is_other = ex.out.compare(Mode::NE, own_lane, lane);
             let theirs = ex.target.read_lane(ex, value, lane);
             (ex.op(Op::And, &[is_member, is_other]), combine(ex, mode, result, theirs))
         } else {
@@ -117,6 +120,7 @@ fn across_lanes(ex: &mut Expander, Inst { op, mode, args: [members, value, _], .
     if op != Op::MatchAll {
         return result;
     }
-    let (is_all, zero) = (ex.out.compare(Mode::EQ, result, members), ex.out.int(Type::I32, 0));
+    let is_all = ex.out.compare(Mode::EQ, result, members);
+    let zero = ex.out.int(Type::I32, 0);
     ex.out.select(is_all, members, zero)
 }

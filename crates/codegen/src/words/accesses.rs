@@ -15,7 +15,8 @@ fn with_size(mode: Mode, bytes: u32) -> Mode {
 impl Splitter<'_> {
     /// The IR wants a pointer. Any high word but zero keeps the builder from looking into the low one.
     fn pointer(&mut self, space: Type, address: Value, offset: usize) -> Value {
-        let (mut bits, placeholder) = (self.with_constant(Op::Add, address, offset as i64), self.word(1));
+        let mut bits = self.with_constant(Op::Add, address, offset as i64);
+        let placeholder = self.word(1);
         if space.bits() == 64 {
             bits = self.out.emit(Op::Pack, Type::I64, Mode::NONE, &[bits, placeholder]);
         }
@@ -45,7 +46,7 @@ impl Splitter<'_> {
         spaces.push(Type::GlobalPtr);
         let (end, mut results) = (self.out.create_block(), SmallVec::<[Variable; 4]>::new());
         for space in spaces {
-            let [here, elsewhere] = [(); 2].map(|()| self.out.create_block());
+            let [here, elsewhere] = self.out.create_blocks();
             let is_here = match space {
                 Type::GlobalPtr => self.out.boolean(true),
                 _ => self.out.compare_constant(Mode::EQ, high, tag(space).into()),
@@ -88,7 +89,9 @@ impl Splitter<'_> {
             let word = self.load_in(space, address, 4, ty, mode)[0];
             return smallvec![self.plain(Op::LShr, word, shift)];
         }
-        let (mut words, wanted, mode) = (WordList::new(), bytes as usize / 4, with_size(mode, 4));
+        let mut words = WordList::new();
+        let wanted = bytes as usize / 4;
+        let mode = with_size(mode, 4);
         while words.len() < wanted {
             let pointer = self.pointer(space, address, 4 * words.len());
             match self.words_at_once(space, wanted - words.len()) {
@@ -121,19 +124,22 @@ impl Splitter<'_> {
 
     fn store_in(&mut self, space: Type, address: Value, bytes: u32, words: &[Value], mode: Mode) {
         if bytes < 4 && !self.abilities.narrow_stores.contains(&space) {
-            let ((address, shift), ones) = (self.containing_word(address), self.word((1 << (8 * bytes)) - 1));
+            let (address, shift) = self.containing_word(address);
+            let ones = self.word((1 << (8 * bytes)) - 1);
             let value = self.plain(Op::And, words[0], ones);
             let [bits, mask] = [value, ones].map(|word| self.plain(Op::Shl, word, shift));
             if space != Type::LocalPtr {
                 let pointer = self.pointer(space, address, 0);
                 return self.out.store_vector(pointer, &[bits, mask], with_size(mode, 1));
             }
-            let (old, others) = (self.load_in(space, address, 4, Type::I32, mode)[0], self.out.not(mask));
+            let old = self.load_in(space, address, 4, Type::I32, mode)[0];
+            let others = self.out.not(mask);
             let kept = self.plain(Op::And, old, others);
             let new = self.plain(Op::Or, kept, bits);
             return self.store_in(space, address, 4, &[new], mode);
         }
-        let (step, mode) = (self.words_at_once(space, words.len()), with_size(mode, bytes.min(4)));
+        let step = self.words_at_once(space, words.len());
+        let mode = with_size(mode, bytes.min(4));
         for (index, words) in words.chunks(step).enumerate() {
             let pointer = self.pointer(space, address, 4 * step * index);
             match *words {

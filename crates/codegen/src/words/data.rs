@@ -1,7 +1,7 @@
 //! Lays out a module's variables, but for the shared ones.
 
 use warpsmith_base::Diagnostic;
-use warpsmith_ir::{Global, GlobalId, Linkage, Module, Target, Type};
+use warpsmith_ir::{Global, GlobalId, Linkage, Module, SymbolId, Type};
 
 /// A segment is written out whole, zeros too.
 const MOST_BYTES: u64 = 256 << 20;
@@ -71,7 +71,8 @@ impl Data {
         }
         for (id, global) in &module.globals {
             for relocation in &global.relocations {
-                let pointee = if let Target::Global(pointee) = relocation.target { data.place(pointee) } else { None };
+                let pointee =
+                    if let SymbolId::Global(pointee) = relocation.target { data.place(pointee) } else { None };
                 let (Some((space, start)), Some((pointee_space, offset))) = (data.place(id), pointee) else {
                     return Err(refuse(global, "holds the address of a function or of shared memory"));
                 };

@@ -4,9 +4,7 @@ use warpsmith_ir::{Body, Field, Inst, Mode, Op, SpecialRegister, Type, Value};
 use warpsmith_opt::Source;
 
 use super::{Abilities, floats, lanes, textures};
-use crate::expand::{Expander, Expansion, Target, conversions, float, integer, operand_type, threads, warps};
-
-const WORD: f64 = 4294967296.0;
+use crate::expand::{Expander, Expansion, Target, WORD, conversions, float, integer, operand_type, threads, warps};
 
 impl Target for Abilities {
     #[inline]
@@ -26,7 +24,7 @@ impl Target for Abilities {
             (PopCount, _) if !self.has_bit_counts => count_ones,
             (LeadingZeros, I32) if !self.has_bit_counts => count_leading_zeros,
             (BitReverse, I32 | I64) if !self.has_bit_counts => reverse_bits,
-            (Dot4, _) => dot_product,
+            (Dot4, _) => integer::dot_of_bytes,
             (Special, _) if inst.immediate() == SpecialRegister::Lane as u32 => lanes::lane,
             (BarrierCount | BarrierAll | BarrierAny, _) => threads::counting_barrier,
             (Atomic, _) if ty.bytes() < 4 || adds_floats => threads::atomic_by_retrying,
@@ -77,7 +75,8 @@ impl Target for Abilities {
 
 /// The even and the odd fields of `width` bits, each in the place of the even ones.
 fn alternate_fields(ex: &mut Expander, value: Value, width: u32) -> [Value; 2] {
-    let (mask, lowered) = (u64::MAX / ((1 << width) + 1), ex.with_int(Op::LShr, value, width.into()));
+    let mask = u64::MAX / ((1 << width) + 1);
+    let lowered = ex.with_int(Op::LShr, value, width.into());
     [value, lowered].map(|bits| ex.with_int(Op::And, bits, mask as i64))
 }
 
@@ -109,17 +108,6 @@ fn reverse_bits(ex: &mut Expander, Inst { args: [value, ..], .. }: Inst) -> Valu
         let [even, odd] = alternate_fields(ex, value, width);
         let raised = ex.with_int(Op::Shl, even, width.into());
         ex.op(Op::Or, &[raised, odd])
-    })
-}
-
-fn dot_product(ex: &mut Expander, Inst { mode, args: [a, b, sum], .. }: Inst) -> Value {
-    (0..4).fold(sum, |sum, byte| {
-        let factors = [(a, Mode::FIRST_SIGNED), (b, Mode::SECOND_SIGNED)].map(|(word, signed)| {
-            let top = ex.with_int(Op::Shl, word, 24 - 8 * byte);
-            ex.with_int(if mode.has(signed) { Op::AShr } else { Op::LShr }, top, 24)
-        });
-        let product = ex.op(Op::Mul, &factors);
-        ex.op(Op::Add, &[sum, product])
     })
 }
 
@@ -158,16 +146,18 @@ fn divide_wide(ex: &mut Expander, inst: Inst) -> Value {
 }
 
 fn to_wide(ex: &mut Expander, Inst { op, mode, args: [x, ..], .. }: Inst) -> Value {
-    let (rounded, is_signed) = (ex.emit(Op::FRound, Type::F32, mode, &[x]), op == Op::FToS);
+    let rounded = ex.emit(Op::FRound, Type::F32, mode, &[x]);
+    let is_signed = op == Op::FToS;
     let size = if is_signed { ex.op(Op::FAbs, &[rounded]) } else { ex.with_float(Op::FMax, rounded, 0.0) };
-    let (whole, is_beyond) =
-        (whole_part(ex, size), ex.compare_float(Mode::FOGE, size, WORD * WORD / if is_signed { 2.0 } else { 1.0 }));
+    let whole = whole_part(ex, size);
+    let is_beyond = ex.compare_float(Mode::FOGE, size, WORD * WORD / if is_signed { 2.0 } else { 1.0 });
     let [most, least] = [if is_signed { i64::MAX } else { -1 }, i64::MIN].map(|bound| ex.out.int(Type::I64, bound));
     let positive = ex.out.select(is_beyond, most, whole);
     if !is_signed {
         return positive;
     }
-    let (negated, is_negative) = (ex.out.negate(Mode::NONE, whole), ex.compare_float(Mode::FOLT, rounded, 0.0));
+    let negated = ex.out.negate(Mode::NONE, whole);
+    let is_negative = ex.compare_float(Mode::FOLT, rounded, 0.0);
     let negative = ex.out.select(is_beyond, least, negated);
     ex.out.select(is_negative, negative, positive)
 }
@@ -181,9 +171,11 @@ fn from_wide(ex: &mut Expander, Inst { op, args: [x, ..], .. }: Inst) -> Value {
     let [rest, top] = ex.halves(raised);
     let sticky = ex.with_int(Op::UMin, rest, 1);
     let significand = ex.op(Op::Or, &[top, sticky]);
-    let (rounded, biased_32) = (ex.convert(Op::UToF, significand, Type::F32), ex.out.int(Type::I32, 127 + 32));
+    let rounded = ex.convert(Op::UToF, significand, Type::F32);
+    let biased_32 = ex.out.int(Type::I32, 127 + 32);
     let exponent = ex.op(Op::Sub, &[biased_32, spare]);
-    let (scale, [_, top]) = (ex.with_int(Op::Shl, exponent, 23), ex.halves(x));
+    let scale = ex.with_int(Op::Shl, exponent, 23);
+    let [_, top] = ex.halves(x);
     let sign = ex.with_int(Op::And, top, if op == Op::SToF { 1 << 31 } else { 0 });
     let scale = ex.op(Op::Or, &[scale, sign]);
     let scale = ex.out.bitcast(scale, Type::F32);
@@ -192,7 +184,9 @@ fn from_wide(ex: &mut Expander, Inst { op, args: [x, ..], .. }: Inst) -> Value {
 
 /// To a 16-bit float, or in a direction: the nearest `f32` is converted back to see which way it erred.
 fn round_integer(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) -> Value {
-    let (from, is_signed, nearest) = (ex.out.ty(x), op == Op::SToF, ex.convert(op, x, Type::F32));
+    let from = ex.out.ty(x);
+    let is_signed = op == Op::SToF;
+    let nearest = ex.convert(op, x, Type::F32);
     let single = if from.bits() < 32 {
         nearest
     } else {
@@ -200,8 +194,8 @@ fn round_integer(ex: &mut Expander, Inst { op, ty, mode, args: [x, ..] }: Inst) 
         let [is_above, is_below] =
             [Mode::SGT, Mode::SLT].map(|it| ex.out.compare(it | Mode::UNSIGNED.when(!is_signed), back, x));
         let is_clamped = ex.compare_float(Mode::FOGE, nearest, 2f64.powi(from.bits() as i32 - i32::from(is_signed)));
-        let (is_above, otherwise) =
-            (ex.op(Op::Or, &[is_above, is_clamped]), ex.choose_float(is_below, Type::F32, [-1.0, 0.0]));
+        let is_above = ex.op(Op::Or, &[is_above, is_clamped]);
+        let otherwise = ex.choose_float(is_below, Type::F32, [-1.0, 0.0]);
         let [one, zero] = [1.0, 0.0].map(|constant| ex.out.float(Type::F32, constant));
         let error = [ex.out.select(is_above, one, otherwise), zero];
         if ty == Type::F32 { ex.redirect(nearest, error, mode) } else { ex.round_to_odd(nearest, error) }

@@ -4,11 +4,9 @@
 
 use warpsmith_ir::{Inst, Mode, Op, SpecialRegister, Type, Value};
 
-use crate::expand::Expander;
+use crate::expand::{Expander, Spare};
 
 const WARP: i64 = 32;
-/// The size of `Expander::spare_memory(1)`, for the largest block.
-pub const EXCHANGE_BYTES: u64 = 4 * 1024;
 
 fn thread_index(ex: &mut Expander) -> Value {
     use SpecialRegister::*;
@@ -28,7 +26,7 @@ pub fn lane(ex: &mut Expander, _: Inst) -> Value {
 
 /// The word of a thread of this warp.
 fn word_of(ex: &mut Expander, lane: Value) -> Value {
-    let (index, exchange) = (thread_index(ex), ex.spare_memory(1));
+    let (index, exchange) = (thread_index(ex), ex.spare_memory(Spare::Exchange));
     let first = ex.with_int(Op::And, index, -WARP);
     let thread = ex.op(Op::Or, &[first, lane]);
     let offset = ex.with_int(Op::Shl, thread, 2);

@@ -23,7 +23,7 @@ pub use data::{Data, Segment, Symbol};
 pub use textures::{TextureTarget, project_onto_cube};
 use warpsmith_base::Diagnostic;
 use warpsmith_ir::{Body, Function, Mode, Module, Op, Schedule, SpecialRegister, Type, Value};
-use warpsmith_opt::{Level, Machine, Rewrite, Source, rewrite};
+use warpsmith_opt::{Level, Machine, Options, Source, Unchanged, rewrite};
 
 use crate::select::{Matcher, Operand};
 use crate::unsupported;
@@ -64,16 +64,14 @@ pub struct Words {
 
 /// `arguments` is `None` for a function that takes its parameters in registers.
 pub fn to_words(
-    (module, function): (&Module, &Function),
+    module: &Module,
+    function: &Function,
     data: &Data,
     abilities: Abilities,
     arguments: Option<Arguments>,
 ) -> Result<Words, Diagnostic> {
-    struct Unchanged;
-    impl Rewrite for Unchanged {}
-
-    let (options, schedule) =
-        (warpsmith_opt::Options { level: Level::O0, machine: MACHINE }, Schedule::new(&function.body));
+    let options = Options { level: Level::O0, machine: MACHINE };
+    let schedule = Schedule::new(&function.body);
     let source = Source { module, function, body: &function.body, schedule: &schedule, options: &options };
     let expanded = crate::expand::expand(source, &abilities).map(|body| (Schedule::new(&body), body));
     let source = expanded.as_ref().map_or(source, |(schedule, body)| Source { body, schedule, ..source });
@@ -94,9 +92,10 @@ pub fn launch_number_offset(register: SpecialRegister, offsets: [u32; 4]) -> Opt
         &[GlobalOffsetX, GlobalOffsetY, GlobalOffsetZ],
         &[WorkDimensions],
     ];
-    rows.iter()
-        .zip(offsets)
-        .find_map(|(row, first)| Some(first + 4 * row.iter().position(|&it| it == register)? as u32))
+    rows.iter().zip(offsets).find_map(|(row, first)| {
+        let axis = row.iter().position(|&each| each == register)?;
+        Some(first + 4 * axis as u32)
+    })
 }
 
 /// A constant as a register holds it: truth is all ones.
@@ -136,9 +135,12 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
+    const NEGATED: i32 = 1;
+    const ABSOLUTE: i32 = 2;
+
     /// Those of an operand that [`modified`] gave.
     pub fn of(offset: i32) -> Modifiers {
-        Modifiers { is_absolute: offset & 2 != 0, is_negated: offset & 1 != 0 }
+        Modifiers { is_absolute: offset & Modifiers::ABSOLUTE != 0, is_negated: offset & Modifiers::NEGATED != 0 }
     }
 }
 
@@ -146,7 +148,7 @@ impl Modifiers {
 /// offset stands for those [`Modifiers`].
 pub fn modified(cx: &Matcher, mut value: Value) -> Option<Operand> {
     let mut offset = 0;
-    for (op, bit) in [(Op::FNeg, 1), (Op::FAbs, 2)] {
+    for (op, bit) in [(Op::FNeg, Modifiers::NEGATED), (Op::FAbs, Modifiers::ABSOLUTE)] {
         if cx.op(value) == op {
             (value, offset) = (cx.operand(value, 0), offset | bit);
         }

@@ -39,8 +39,12 @@ impl Splitter<'_> {
         for (parts, &operand) in operands.iter_mut().zip(body.operands(value)) {
             *parts = self.parts(operand)?;
         }
-        let (Inst { op, ty, mode, .. }, [a, b, c]) = (inst, operands);
-        let from = if count == 0 { return Err(value) } else { body.ty(inst.args[0]) };
+        let Inst { op, ty, mode, .. } = inst;
+        let [a, b, c] = operands;
+        if count == 0 {
+            return Err(value);
+        }
+        let from = body.ty(inst.args[0]);
         let is_word = |ty: Type| word_type(ty) == ty;
         let high_if_wide = |high: Value| if ty.bits() == 64 { high } else { Value::NONE };
         Ok(match op {
@@ -58,8 +62,8 @@ impl Splitter<'_> {
             Op::HighHalf => one(self.with_constant(Op::LShr, a.low, ty.bits().into())),
             Op::Pack if ty == Type::I64 => Wide { low: a.low, high: b.low },
             Op::Pack => {
-                let (low, high) =
-                    (self.extended(a.low, from, false), self.with_constant(Op::Shl, b.low, from.bits().into()));
+                let low = self.extended(a.low, from, false);
+                let high = self.with_constant(Op::Shl, b.low, from.bits().into());
                 one(self.plain(Op::Or, low, high))
             }
             // A pointer stays in its object, so it never carries into its tag.

@@ -1,13 +1,15 @@
 //! Copies a body with each value as one word or two. The bits above an 8-bit or 16-bit value are undefined.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use warpsmith_ir::{
-    Block, Builder, GlobalId, Inst, Linkage, Mode, Op, Schedule, Slot, SpecialRegister, Type, Value, Variable, Wide,
+    Block, Builder, GlobalId, Inst, Linkage, Mode, Op, Schedule, Slot, SpecialRegister, Table, Type, Value, Variable,
+    Wide,
 };
 use warpsmith_opt::Source;
 
 use super::data::tag;
 use super::{Abilities, Arguments, Data, Words};
+use crate::expand::Spare;
 
 /// What the launch's shared memory is aligned to.
 const DYNAMIC_ALIGNMENT: u64 = 16;
@@ -23,9 +25,9 @@ pub struct Splitter<'a> {
     arguments: Option<Arguments<'a>>,
     data: &'a Data,
     /// `high` is `Value::NONE` for a value of one word.
-    parts: Vec<Wide>,
+    parts: Table<Value, Wide>,
     /// For each phi, one for each word.
-    variables: Vec<SmallVec<[Variable; 2]>>,
+    variables: Table<Value, SmallVec<[Variable; 2]>>,
     /// The memories that a generic pointer can lead to, beside global memory.
     pub generic_spaces: SmallVec<[Type; 4]>,
 }
@@ -55,14 +57,16 @@ pub fn split(source: Source, data: &Data, abilities: Abilities, arguments: Optio
         abilities,
         arguments,
         data,
-        parts: vec![one(Value::NONE); body.value_count()],
-        variables: vec![SmallVec::new(); body.value_count()],
+        parts: Table::for_values(body, one(Value::NONE)),
+        variables: Table::for_values(body, SmallVec::new()),
         generic_spaces: (!data.constants.bytes.is_empty()).then_some(Type::ConstantPtr).into_iter().collect(),
     };
     let (shared_bytes, private_bytes) = splitter.lay_out_memory();
     splitter.survey();
     // The copy's blocks have the numbers of the source's.
-    (1..body.blocks.len()).for_each(|_| _ = splitter.out.create_block());
+    for _ in 1..body.blocks.len() {
+        splitter.out.create_block();
+    }
     cfg.order.iter().try_for_each(|&block| splitter.block(block))?;
     let is_open = |&block: &Block| !cfg.is_reachable(block) || cfg.loop_headed_by(block).is_some();
     body.blocks.keys().filter(is_open).for_each(|block| splitter.out.seal(block));
@@ -86,26 +90,26 @@ impl Splitter<'_> {
                     (&mut private, layout.size.into(), layout.align)
                 }
                 inst @ Inst { op: Op::GlobalAddress, ty: Type::SharedPtr, .. } => {
-                    match module.globals.get(GlobalId(inst.immediate())) {
+                    let id = GlobalId(inst.immediate());
+                    match module.globals.get(id) {
                         Some(global) if global.linkage == Linkage::External => {
                             dynamic.push((value, global.align));
                             continue;
                         }
                         Some(global) => (&mut shared, global.size, global.align),
-                        None if inst.immediate() as usize == module.globals.len() => (&mut shared, 4, 4),
-                        None => (&mut shared, super::lanes::EXCHANGE_BYTES, 4),
+                        None => (&mut shared, Spare::of(module, id).bytes(), Spare::ALIGN),
                     }
                 }
                 _ => continue,
             };
             let start = end.next_multiple_of(align.max(4).into());
             *end = start.saturating_add(size).min(u32::MAX.into()).next_multiple_of(4);
-            self.parts[value.0 as usize] = one(self.word(start as u32));
+            self.parts[value] = one(self.word(start as u32));
         }
         if let Some(align) = dynamic.iter().map(|it| it.1).max() {
             shared = shared.next_multiple_of(DYNAMIC_ALIGNMENT.max(align.into()));
         }
-        dynamic.iter().for_each(|&(value, _)| self.parts[value.0 as usize] = one(self.word(shared as u32)));
+        dynamic.iter().for_each(|&(value, _)| self.parts[value] = one(self.word(shared as u32)));
         (shared, private)
     }
 
@@ -115,7 +119,7 @@ impl Splitter<'_> {
             let inst = body[value];
             if inst.op == Op::Phi {
                 let declare = |_| self.out.declare(word_type(inst.ty));
-                self.variables[value.0 as usize] = (0..word_count(inst.ty)).map(declare).collect();
+                self.variables[value] = (0..word_count(inst.ty)).map(declare).collect();
             } else if inst.op == Op::SpaceCast && body.ty(inst.args[0]).bits() == 32 {
                 let space = body.ty(inst.args[0]);
                 self.generic_spaces.retain(|other| *other != space);
@@ -133,7 +137,7 @@ impl Splitter<'_> {
             self.out.switch_to(block);
         }
         for &phi in source.phis(block) {
-            let words: WordList = self.variables[phi.0 as usize].iter().map(|&it| self.out.get(it)).collect();
+            let words: WordList = self.variables[phi].iter().map(|&it| self.out.get(it)).collect();
             self.define(phi, Wide { low: words[0], high: words.get(1).copied().unwrap_or(Value::NONE) });
         }
         for &value in source.inner_insts(block) {
@@ -148,10 +152,10 @@ impl Splitter<'_> {
         let (terminator, successors) = (body.blocks[block].terminator, body.blocks[block].successors());
         self.out.span = body.span(terminator);
         for &to in successors.iter().filter(|&&to| !source.phis(to).is_empty()) {
-            let index = body.blocks[to].predecessors.iter().take_while(|&&from| from != block).count();
+            let index = body.edge_index(block, to);
             for &phi in source.phis(to) {
                 let words = words_of(self.parts(body.operands(phi)[index])?);
-                words.zip(&self.variables[phi.0 as usize]).for_each(|(word, &variable)| self.out.set(variable, word));
+                words.zip(&self.variables[phi]).for_each(|(word, &variable)| self.out.set(variable, word));
             }
         }
         let mut operands = WordList::new();
@@ -180,11 +184,11 @@ impl Splitter<'_> {
         } else if ty == Type::I64 && facts.fits_signed(Type::I32) {
             parts.high = self.out.binary_constant(Op::AShr, Mode::NONE, parts.low, 31);
         }
-        self.parts[value.0 as usize] = parts;
+        self.parts[value] = parts;
     }
 
     pub fn parts(&mut self, value: Value) -> Outcome<Wide> {
-        let (known, inst) = (self.parts[value.0 as usize], self.source.body[value]);
+        let (known, inst) = (self.parts[value], self.source.body[value]);
         let (ty, is_wide) = (word_type(inst.ty), inst.ty.bits() == 64);
         let pair = |low, high| Wide { low, high: if is_wide { high } else { Value::NONE } };
         Ok(match inst.op {
@@ -211,18 +215,17 @@ impl Splitter<'_> {
     }
 
     fn parameter(&mut self, inst: Inst) -> Wide {
-        let (index, params) = (inst.immediate() as usize, &self.source.function.signature.params);
+        let index = inst.immediate() as usize;
+        let params = &self.source.function.signature.params;
         // A truth value comes as a byte.
         let ty = if inst.ty == Type::I1 { Type::I8 } else { inst.ty };
         let words: WordList = match self.arguments.map(|arguments| arguments.offsets[index]) {
             Some(offset) if params[index].bytes.is_some() => return one(self.word(offset)),
-            Some(offset) if ty.is_pointer() => {
-                [self.read_argument(offset, Type::I32), self.word(0)].into_iter().collect()
-            }
+            Some(offset) if ty.is_pointer() => smallvec![self.read_argument(offset, Type::I32), self.word(0)],
             Some(offset) if ty.bits() == 64 => {
-                [0, 4].map(|step| self.read_argument(offset + step, Type::I32)).into_iter().collect()
+                smallvec![self.read_argument(offset, Type::I32), self.read_argument(offset + 4, Type::I32)]
             }
-            Some(offset) => [self.read_argument(offset, ty)].into_iter().collect(),
+            Some(offset) => smallvec![self.read_argument(offset, ty)],
             None => {
                 let first: usize = params[..index].iter().map(|param| word_count(param.ty)).sum();
                 let param = Inst::new(Op::Param, word_type(ty), Mode::NONE, &[]);

@@ -20,19 +20,28 @@ pub struct TextureTarget {
 impl TextureTarget {
     /// Number 0 is a buffer, which has no sampler.
     pub fn new(number: u64) -> Option<TextureTarget> {
-        let axes = match number {
-            1 | 6 | 9 | 11 => 1,
-            2 | 4 | 5 | 7 | 8 | 10 | 12 | 13 => 2,
-            3 => 3,
+        let plain =
+            |axes| TextureTarget { axes, has_layers: false, is_cube: false, is_rectangle: false, reference: None };
+        let cube = TextureTarget { is_cube: true, ..plain(2) };
+        let rectangle = TextureTarget { is_rectangle: true, ..plain(2) };
+        let layered = |axes| TextureTarget { has_layers: true, ..plain(axes) };
+        let shadow = |target, channel| TextureTarget { reference: Some(channel), ..target };
+        Some(match number {
+            1 => plain(1),
+            2 => plain(2),
+            3 => plain(3),
+            4 => cube,
+            5 => rectangle,
+            6 => shadow(plain(1), 2),
+            7 => shadow(plain(2), 2),
+            8 => shadow(rectangle, 2),
+            9 => layered(1),
+            10 => layered(2),
+            11 => shadow(layered(1), 2),
+            12 => shadow(layered(2), 3),
+            13 => shadow(cube, 3),
             _ => return None,
-        };
-        let reference = match number {
-            6..=8 | 11 => Some(2),
-            12 | 13 => Some(3),
-            _ => None,
-        };
-        let (has_layers, is_cube) = ((9..=12).contains(&number), matches!(number, 4 | 13));
-        Some(TextureTarget { axes, has_layers, is_cube, is_rectangle: matches!(number, 5 | 8), reference })
+        })
     }
 }
 
@@ -51,7 +60,8 @@ pub fn project_onto_cube(ex: &mut Expander, intrinsic: Intrinsic, operands: &[Va
     let [s, t] = centred.map(|along| ex.with_float(Op::FAdd, along, 1.5));
     lanes[..3].copy_from_slice(&[s, t, face]);
     if intrinsic == AmdgpuTxd {
-        let (inverse, zero) = (ex.op(Op::CopySign, &[scale, major]), ex.out.float(Type::F32, 0.0));
+        let inverse = ex.op(Op::CopySign, &[scale, major]);
+        let zero = ex.out.float(Type::F32, 0.0);
         for gradient in lanes[4..12].chunks_mut(4) {
             // The derivative of a quotient.
             let [along_t, along_s, along_major, _] = ex.out.cube_axes(direction, *gradient.first_chunk()?);

@@ -86,7 +86,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         let float = self.builder.ty(operand);
         let bits = float.as_int();
         let guess = self.builder.declare(bits);
-        let [again, done] = [(); 2].map(|()| self.builder.create_block());
+        let [again, done] = self.builder.create_blocks();
         let first =
             self.builder.load(bits, address, Mode::aligned(bits.bytes()) | Mode::RELAXED | mode.get(ir::Field::SCOPE));
         self.builder.set(guess, first);

@@ -45,12 +45,12 @@ impl<'a> Lowering<'_, 'a> {
         const NAME: &str = "__local_arguments";
         /// That of OpenCL's largest type.
         const ALIGNMENT: u32 = 128;
-        if let Some(&ir::Target::Global(known)) = self.symbols.get(NAME) {
+        if let Some(&ir::SymbolId::Global(known)) = self.symbols.get(NAME) {
             return known;
         }
         let global = ir::Global::new(NAME.into(), Span::NONE, Linkage::External, ir::Type::SharedPtr, 0, ALIGNMENT);
         let id = self.module.globals.push(global);
-        self.symbols.insert(NAME.into(), ir::Target::Global(id));
+        self.symbols.insert(NAME.into(), ir::SymbolId::Global(id));
         id
     }
 
@@ -72,7 +72,7 @@ impl<'a> Lowering<'_, 'a> {
         let id = self.add_constant(Static::Table(ty, index), "table", size, POINTER_SIZE as u32, pos);
         self.module.globals[id].data = table.offset.to_le_bytes().to_vec();
         if let Some(deallocator) = self.sema.deallocator(class)? {
-            let target = ir::Target::Function(self.function(deallocator, pos)?);
+            let target = ir::SymbolId::Function(self.function(deallocator, pos)?);
             let relocation = ir::Relocation { offset: POINTER_SIZE * Table::DEALLOCATOR, target, addend: 0 };
             self.module.globals[id].relocations.push(relocation);
         }
@@ -91,7 +91,7 @@ impl<'a> Lowering<'_, 'a> {
                 target = self.thunk(target, this, offset as i64 - table.offset as i64);
             }
             let relocation =
-                ir::Relocation { offset: POINTER_SIZE * slot, target: ir::Target::Function(target), addend: 0 };
+                ir::Relocation { offset: POINTER_SIZE * slot, target: ir::SymbolId::Function(target), addend: 0 };
             self.module.globals[id].relocations.push(relocation);
         }
         Ok(id)
@@ -115,10 +115,11 @@ impl<'a> Lowering<'_, 'a> {
         let mut data = constant.bytes.to_vec();
         for (offset, object, addend) in self.sema.statics.pointers_in(constant) {
             let target = match object {
-                Static::Function(function) => ir::Target::Function(self.function(function, pos)?),
-                _ => ir::Target::Global(self.global(object, pos)?),
+                Static::Function(function) => ir::SymbolId::Function(self.function(function, pos)?),
+                _ => ir::SymbolId::Global(self.global(object, pos)?),
             };
-            if matches!(target, ir::Target::Global(other) if self.module.globals[other].space == ir::Type::SharedPtr) {
+            if matches!(target, ir::SymbolId::Global(other) if self.module.globals[other].space == ir::Type::SharedPtr)
+            {
                 fail!(self.sema, pos, "the address of a `__shared__` variable is not a constant");
             }
             data[offset..offset + POINTER_SIZE as usize].fill(0);
@@ -169,7 +170,7 @@ impl<'a> Lowering<'_, 'a> {
         if is_shared && !is_defined {
             (size, align) = (0, align.max(DYNAMIC_SHARED_ALIGNMENT));
         }
-        if let (false, Some(&ir::Target::Global(earlier))) = (is_defined, self.symbols.get(&symbol)) {
+        if let (false, Some(&ir::SymbolId::Global(earlier))) = (is_defined, self.symbols.get(&symbol)) {
             self.module.globals[earlier].align = self.module.globals[earlier].align.max(align);
             self.globals.insert(Static::Variable(id), earlier);
             return Ok(earlier);
@@ -182,7 +183,7 @@ impl<'a> Lowering<'_, 'a> {
             ir::Type::GlobalPtr
         };
         if linkage != Linkage::Internal {
-            self.symbols.insert(symbol.clone(), ir::Target::Global(self.module.globals.next_key()));
+            self.symbols.insert(symbol.clone(), ir::SymbolId::Global(self.module.globals.next_key()));
         }
         let global = ir::Global::new(symbol, self.sema.span(declared_at), linkage, space, size, align);
         let global =

@@ -43,7 +43,7 @@ pub struct Lowering<'s, 'a> {
     functions: SecondaryMap<FunctionId, Option<ir::FunctionId>>,
     globals: FxHashMap<Static<'a>, ir::GlobalId>,
     /// The functions and variables that are known by name, so that two declarations of one share it.
-    symbols: FxHashMap<String, ir::Target>,
+    symbols: FxHashMap<String, ir::SymbolId>,
     /// The functions whose bodies are still to be lowered, each with the instantiations that led to it.
     pending: Vec<(FunctionId, ir::FunctionId, usize)>,
     /// How many instantiations led to the function being lowered.
@@ -251,10 +251,10 @@ impl<'s, 'a> Lowering<'s, 'a> {
         let is_declaration = |function: &ir::Function| matches!(function.linkage, Linkage::External | Linkage::Library);
         match self.symbols.get(&function.name) {
             None => {
-                self.symbols.insert(function.name.clone(), ir::Target::Function(self.module.functions.next_key()));
+                self.symbols.insert(function.name.clone(), ir::SymbolId::Function(self.module.functions.next_key()));
                 Ok(self.module.functions.push(function))
             }
-            Some(&ir::Target::Function(earlier))
+            Some(&ir::SymbolId::Function(earlier))
                 if is_declaration(&function) && self.module.functions[earlier].signature == function.signature =>
             {
                 Ok(earlier)

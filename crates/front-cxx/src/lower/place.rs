@@ -467,7 +467,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     ) -> Checked<()> {
         let width = self.builder.ty(count);
         let (counter, zero) = (self.builder.declare(width), self.builder.int(width, 0));
-        let [header, body, exit] = [(); 3].map(|()| self.builder.create_block());
+        let [header, body, exit] = self.builder.create_blocks();
         self.builder.set(counter, zero);
         self.builder.jump(header);
         self.builder.switch_to(header);

@@ -393,7 +393,7 @@ impl<'a> Emitter<'_, '_, 'a> {
         ty: Type,
         mut lower: impl FnMut(&mut Self, Node<'a>) -> Checked<Scalar>,
     ) -> Checked<Scalar> {
-        let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
+        let [if_true, if_false, after] = self.builder.create_blocks();
         let result = (!ty.is(Type::VOID)).then(|| self.new_variable(ty));
         self.conditionally(whole, |emitter| {
             emitter.branch_on(condition, if_true, if_false)?;

@@ -98,7 +98,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     fn if_statement(&mut self, branch: &If<'a>) -> Checked<()> {
-        let (then, after) = (self.builder.create_block(), self.builder.create_block());
+        let [then, after] = self.builder.create_blocks();
         let otherwise = branch.otherwise.as_ref().map(|statement| (self.builder.create_block(), statement));
         self.test(branch.condition, then, otherwise.map_or(after, |(block, _)| block))?;
         for (block, statement) in [(then, &branch.then)].into_iter().chain(otherwise) {
@@ -111,7 +111,7 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     fn loop_statement(&mut self, repeated: &Loop<'a>) -> Checked<()> {
-        let [header, latch, after] = [(); 3].map(|()| self.builder.create_block());
+        let [header, latch, after] = self.builder.create_blocks();
         let unroll = match repeated.unroll {
             Unroll::Unspecified => ir::Unroll::Default,
             Unroll::Full => ir::Unroll::Full,

@@ -1,6 +1,6 @@
 //! Constants: as values in a function, and as the initial contents of a variable.
 
-use warpsmith_ir::{self as ir, Builder, GlobalId, Op, Relocation, Target, Type, Value};
+use warpsmith_ir::{self as ir, Builder, GlobalId, Op, Relocation, SymbolId, Type, Value};
 
 use super::bits::Bits;
 use super::linker::{Linker, Place};
@@ -110,8 +110,8 @@ impl<'t> Translator<'t, '_> {
             return address;
         }
         Ok(match self.linker.target(self.units, place)? {
-            Target::Function(id) => self.out.function_address(id),
-            Target::Global(id) => self.out.global_address(id, &self.linker.module.globals[id]),
+            SymbolId::Function(id) => self.out.function_address(id),
+            SymbolId::Global(id) => self.out.global_address(id, &self.linker.module.globals[id]),
         })
     }
 
@@ -194,9 +194,9 @@ impl<'t> Translator<'t, '_> {
         loop {
             let inst = &self.out[value];
             let target = match inst.op {
-                Op::FunctionAddress => Target::Function(ir::FunctionId(inst.immediate())),
+                Op::FunctionAddress => SymbolId::Function(ir::FunctionId(inst.immediate())),
                 Op::GlobalAddress if is_generic || inst.ty == Type::GlobalPtr => {
-                    Target::Global(GlobalId(inst.immediate()))
+                    SymbolId::Global(GlobalId(inst.immediate()))
                 }
                 Op::SpaceCast | Op::Bitcast | Op::PtrAdd | Op::Add => {
                     if matches!(inst.op, Op::PtrAdd | Op::Add) {

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use warpsmith_base::Span;
-use warpsmith_ir::{self as ir, FunctionId, Global, Module, Target, Type};
+use warpsmith_ir::{self as ir, FunctionId, Global, Module, SymbolId, Type};
 
 use super::attributes::Annotations;
 use super::convention::Convention;
@@ -40,7 +40,7 @@ pub struct Linker<'a> {
     pub options: &'a Options<'a>,
     pub module: Module,
     /// What is declared in the module, and still needs its body or its initial value.
-    pub pending: VecDeque<(Place, Target)>,
+    pub pending: VecDeque<(Place, SymbolId)>,
     /// Where each of the module's variables comes from.
     pub origins: Vec<Place>,
     /// In all the initial values so far.
@@ -48,7 +48,7 @@ pub struct Linker<'a> {
     is_library: Vec<bool>,
     annotations: Vec<Annotations>,
     by_name: FxHashMap<Cow<'a, str>, (Strength, Place)>,
-    targets: FxHashMap<Place, Target>,
+    targets: FxHashMap<Place, SymbolId>,
     /// The functions that the device library or the driver has.
     provided: FxHashMap<String, FunctionId>,
 }
@@ -152,7 +152,7 @@ impl<'a> Linker<'a> {
         let mut chain = std::iter::successors(Some(alias), aliasee).take(limits::NESTING as usize);
         let function =
             chain.find(|place| place.of(units).function().is_some()).filter(|_| self.resolve(units, alias) == alias);
-        let Some(Target::Function(callee)) = function.map(|place| self.target(units, place)).transpose()? else {
+        let Some(SymbolId::Function(callee)) = function.map(|place| self.target(units, place)).transpose()? else {
             return Ok(());
         };
         let (symbol, original) = (alias.of(units), &self.module.functions[callee]);
@@ -174,8 +174,8 @@ impl<'a> Linker<'a> {
     fn keep(&mut self, units: &[Unit], place: Place) -> Result<()> {
         if self.resolve(units, place).of(units).linkage == Linkage::Discardable && !self.is_alias(units, place) {
             let linkage = match self.target(units, place)? {
-                Target::Function(id) => &mut self.module.functions[id].linkage,
-                Target::Global(id) => &mut self.module.globals[id].linkage,
+                SymbolId::Function(id) => &mut self.module.functions[id].linkage,
+                SymbolId::Global(id) => &mut self.module.globals[id].linkage,
             };
             if *linkage == ir::Linkage::Internal {
                 *linkage = ir::Linkage::Weak;
@@ -185,7 +185,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The module's function or variable for a symbol that is not an alias.
-    pub fn target(&mut self, units: &[Unit], place: Place) -> Result<Target> {
+    pub fn target(&mut self, units: &[Unit], place: Place) -> Result<SymbolId> {
         let place = self.resolve(units, place);
         if let Some(&target) = self.targets.get(&place) {
             return Ok(target);
@@ -200,14 +200,14 @@ impl<'a> Linker<'a> {
         };
         let name = if symbol.name.is_empty() { "unnamed".to_owned() } else { symbol.name.to_string() };
         let target = match symbol.definition {
-            Definition::Function(_) => Target::Function(self.declare_function(units, place, name, linkage)?),
+            Definition::Function(_) => SymbolId::Function(self.declare_function(units, place, name, linkage)?),
             Definition::Variable { is_constant, align, .. } => {
                 let mut global = variable(&units[place.unit], symbol, name, linkage, align)?;
                 global.is_immutable &= is_constant;
                 global.is_managed =
                     self.annotations[place.unit].get(&units[place.unit], place.symbol, "managed") == Some(1);
                 self.origins.push(place);
-                Target::Global(self.module.globals.push(global))
+                SymbolId::Global(self.module.globals.push(global))
             }
             _ => return Err(error(symbol.span, format!("`@{}` can only be called", name.escape_debug()))),
         };

@@ -23,7 +23,7 @@ mod memory;
 
 use smallvec::SmallVec;
 use warpsmith_base::{SourceMap, Span};
-use warpsmith_ir::{Builder, FloatRules, Module, Target, Type, Value};
+use warpsmith_ir::{Builder, FloatRules, Module, SymbolId, Type, Value};
 
 use self::flow::Flow;
 use self::linker::{Linker, Place};
@@ -49,8 +49,8 @@ pub fn link<'a>(
     linker.add_exports(&units)?;
     while let Some((place, target)) = linker.pending.pop_front() {
         match target {
-            Target::Global(id) => constants::initialize(&units, &mut linker, place, id)?,
-            Target::Function(id) => {
+            SymbolId::Global(id) => constants::initialize(&units, &mut linker, place, id)?,
+            SymbolId::Function(id) => {
                 let body = units[place.unit].take_body(place.symbol)?;
                 let spans = options.line_info.then(|| lines::positions(&units[place.unit], &body, sources));
                 function::translate(&units, &mut linker, place, id, &body, &spans.unwrap_or_default())?;
@@ -203,7 +203,7 @@ impl<'t, 'a> Translator<'t, 'a> {
         initial: &[Value],
         step: impl FnOnce(&mut Self, &[Value]) -> Result<(Parts, Value)>,
     ) -> Result<Parts> {
-        let (header, exit) = (self.out.create_block(), self.out.create_block());
+        let [header, exit] = self.out.create_blocks();
         self.out.jump(header);
         self.out.switch_to(header);
         let state: Parts = initial.iter().map(|&value| self.out.open_phi(self.out.ty(value))).collect();
@@ -230,7 +230,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             Some(_) => return then(self),
             None => {}
         }
-        let (taken, join) = (self.out.create_block(), self.out.create_block());
+        let [taken, join] = self.out.create_blocks();
         self.out.branch(condition, taken, join);
         self.out.seal_and_switch_to(taken);
         let results = then(self)?;

@@ -4,7 +4,7 @@
 //! block where it was written if it can. Sinking a long sum to its last use would keep all of its terms in registers.
 //! Values that come from parameters and thread ids alone hold nothing else alive, and do sink.
 
-use crate::{Block, Body, Cfg, Op, Value};
+use crate::{Block, Body, Cfg, Loop, Op, Value};
 
 pub struct Schedule {
     pub cfg: Cfg,
@@ -56,7 +56,7 @@ impl Schedule {
     }
 
     /// The instructions of all of a loop's blocks.
-    pub fn loop_insts(&self, of: crate::Loop) -> &[Value] {
+    pub fn loop_insts(&self, of: Loop) -> &[Value] {
         let positions = &self.cfg.loops[of].positions;
         &self.insts[self.ends[positions.start as usize - 1] as usize..self.ends[positions.end as usize - 1] as usize]
     }
@@ -75,7 +75,7 @@ impl Schedule {
 
     /// Whether a value is computed inside a loop.
     #[inline]
-    pub fn varies_in(&self, value: Value, of: crate::Loop) -> bool {
+    pub fn varies_in(&self, value: Value, of: Loop) -> bool {
         self.block_of(value).is_some_and(|block| self.cfg.is_in_loop(block, of))
     }
 

@@ -5,6 +5,10 @@ use smallvec::SmallVec;
 use crate::{Block, BlockData, Builder, Facts, Inst, Mode, Op, Type, Unroll, Value};
 
 impl Builder {
+    pub fn create_blocks<const N: usize>(&mut self) -> [Block; N] {
+        std::array::from_fn(|_| self.create_block())
+    }
+
     /// A new block. [`Builder::seal`] it once no more edges will lead to it.
     pub fn create_block(&mut self) -> Block {
         self.variables.add_block();

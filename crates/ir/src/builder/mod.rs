@@ -17,7 +17,7 @@ use self::table::ValueTable;
 pub use self::variables::Variable;
 use self::variables::Variables;
 use crate::body::Place;
-use crate::{Attributes, Block, Body, Facts, Function, Inst, Mode, Op, SpecialRegister, Type, Value, facts};
+use crate::{Attributes, Block, Body, Facts, Function, Inst, Mode, Op, SpecialRegister, Stage, Type, Value, facts};
 
 /// Makes one function's [`Body`]. It reads as the body so far, through `Deref`.
 ///
@@ -94,7 +94,7 @@ impl Builder {
         builder
     }
 
-    pub(crate) fn stage(&self) -> Option<crate::Stage> {
+    pub(crate) fn stage(&self) -> Option<Stage> {
         self.attributes.stage
     }
 

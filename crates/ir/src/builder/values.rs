@@ -35,8 +35,13 @@ impl Builder {
 
     /// The address in the variable's own space.
     pub fn global_address(&mut self, id: GlobalId, global: &Global) -> Value {
-        let bits = u64::from(global.align.trailing_zeros()) << 32 | u64::from(id.0);
-        self.number(Inst::new(Op::GlobalAddress, global.space, Mode::NONE, &[]).with_bits(bits))
+        self.address_in(global.space, id, global.align)
+    }
+
+    /// The same for a variable that the module may not have, such as one of a back end's own.
+    pub fn address_in(&mut self, space: Type, id: GlobalId, align: u32) -> Value {
+        let bits = u64::from(align.trailing_zeros()) << 32 | u64::from(id.0);
+        self.number(Inst::new(Op::GlobalAddress, space, Mode::NONE, &[]).with_bits(bits))
     }
 
     pub fn function_address(&mut self, function: FunctionId) -> Value {

@@ -71,7 +71,8 @@ impl Builder {
             let condition = if self.ty(a).bits() == 32 { condition.without(Mode::UNSIGNED) } else { condition };
             return Some(self.compare(condition, a, b));
         }
-        let ((a_base, a_offset), (b_base, b_offset)) = (self.base_and_offset(a), self.base_and_offset(b));
+        let (a_base, a_offset) = self.base_and_offset(a);
+        let (b_base, b_offset) = self.base_and_offset(b);
         if a_base == b_base {
             let (a, b) = (self.int(Type::I64, a_offset), self.int(Type::I64, b_offset));
             return Some(self.compare(condition.without(Mode::UNSIGNED), a, b));
@@ -95,7 +96,8 @@ impl Builder {
             let difference = self.binary(Op::Sub, Mode::NONE, a, b);
             return Some(self.sign_extend(difference, ty));
         }
-        let ((a_base, a_offset), (b_base, b_offset)) = (self.base_and_offset(a), self.base_and_offset(b));
+        let (a_base, a_offset) = self.base_and_offset(a);
+        let (b_base, b_offset) = self.base_and_offset(b);
         let constant = self.int(ty, a_offset.wrapping_sub(b_offset));
         if a_base == b_base {
             return Some(constant);

@@ -6,11 +6,11 @@ use warpsmith_base::{Diagnostic, Span};
 use super::lexer::{Lexer, Parsed};
 use super::{INLININGS, KINDS, LINKAGES, counts, immediate_names, shapes};
 use crate::{
-    AsmConstraint, Block, Builder, Facts, Function, Global, InlineAsm, Inst, Layout, Linkage, Mode, Module, Op, Param,
-    Relocation, Signature, SpecialRegister, Target, Type, Unroll, Value, float_bits, verify,
+    AsmConstraint, Block, Body, Builder, Facts, Function, Global, InlineAsm, Inst, Layout, Linkage, Mode, Module, Op,
+    Param, Relocation, Signature, SpecialRegister, SymbolId, Type, Unroll, Value, float_bits, verify,
 };
 
-type Symbols = FxHashMap<String, Target>;
+type Symbols = FxHashMap<String, SymbolId>;
 
 /// Parses and verifies the text of a file that starts at `start`.
 pub fn parse(text: &str, start: Span) -> Result<Module, Diagnostic> {
@@ -30,9 +30,9 @@ pub fn parse(text: &str, start: Span) -> Result<Module, Diagnostic> {
             let mut function = Function::new(name.clone(), span, linkage, parse_signature(&mut lexer)?);
             (function.attributes.is_kernel, function.attributes.stage) = (is_kernel, stage);
             parse_attributes(&mut lexer, &mut function)?;
-            Target::Function(module.functions.push(function))
+            SymbolId::Function(module.functions.push(function))
         } else {
-            Target::Global(module.globals.push(parse_global(&mut lexer, name.clone(), span, linkage)?))
+            SymbolId::Global(module.globals.push(parse_global(&mut lexer, name.clone(), span, linkage)?))
         };
         if symbols.insert(name, target).is_some() {
             return Err(Diagnostic::error(span, "this name is declared twice"));
@@ -47,16 +47,23 @@ pub fn parse(text: &str, start: Span) -> Result<Module, Diagnostic> {
     }
     for (target, mut lexer) in deferred {
         match target {
-            Target::Global(id) => module.globals[id].relocations = parse_relocations(&mut lexer, &symbols)?,
-            Target::Function(id) if lexer.eat('{') => {
+            SymbolId::Global(id) => module.globals[id].relocations = parse_relocations(&mut lexer, &symbols)?,
+            SymbolId::Function(id) if lexer.eat('{') => {
                 let builder = Builder::without_params(&module.functions[id], 64);
-                let (values, blocks, phis) = Default::default();
-                let parser = BodyParser { lexer, module: &module, symbols: &symbols, builder, values, blocks, phis };
+                let parser = BodyParser {
+                    lexer,
+                    module: &module,
+                    symbols: &symbols,
+                    builder,
+                    values: FxHashMap::default(),
+                    blocks: FxHashMap::default(),
+                    phis: Vec::new(),
+                };
                 module.functions[id].body = parser.parse()?;
                 let function = &module.functions[id];
                 verify(&module, function).map_err(|fault| Diagnostic::error(function.span, fault))?;
             }
-            Target::Function(_) => lexer.end_line()?,
+            SymbolId::Function(_) => lexer.end_line()?,
         }
     }
     Ok(module)
@@ -75,14 +82,16 @@ fn parse_alignment(lexer: &mut Lexer) -> Parsed<u32> {
     if align.is_power_of_two() { Ok(align) } else { lexer.error("an alignment is a power of two") }
 }
 
-fn parse_target(lexer: &mut Lexer, symbols: &Symbols) -> Parsed<Target> {
+fn parse_target(lexer: &mut Lexer, symbols: &Symbols) -> Parsed<SymbolId> {
     let span = lexer.span();
     let name = lexer.symbol()?;
     symbols.get(&name).copied().ok_or_else(|| Diagnostic::error(span, format!("`{name}` is not declared")))
 }
 
 fn parse_global(lexer: &mut Lexer, name: String, span: Span, linkage: Linkage) -> Parsed<Global> {
-    let (space, size, align) = (parse_type(lexer)?, lexer.labelled_number("size")?, parse_alignment(lexer)?);
+    let space = parse_type(lexer)?;
+    let size = lexer.labelled_number("size")?;
+    let align = parse_alignment(lexer)?;
     let mut global = Global::new(name, span, linkage, space, size, align);
     global.is_immutable = lexer.eat_word("immutable");
     global.is_managed = lexer.eat_word("managed");
@@ -155,7 +164,7 @@ struct BodyParser<'a> {
 }
 
 impl<'a> BodyParser<'a> {
-    fn parse(mut self) -> Parsed<crate::Body> {
+    fn parse(mut self) -> Parsed<Body> {
         self.lexer.end_line()?;
         while is_numbered(self.lexer.peek(), "slot") {
             let (name, layout) = (self.lexer.word(), parse_layout(&mut self.lexer)?);
@@ -201,8 +210,8 @@ impl<'a> BodyParser<'a> {
     fn operand(&mut self) -> Parsed<Value> {
         if self.lexer.is_at('@') {
             return Ok(match parse_target(&mut self.lexer, self.symbols)? {
-                Target::Function(id) => self.builder.function_address(id),
-                Target::Global(id) => self.builder.global_address(id, &self.module.globals[id]),
+                SymbolId::Function(id) => self.builder.function_address(id),
+                SymbolId::Global(id) => self.builder.global_address(id, &self.module.globals[id]),
             });
         }
         let (span, word) = (self.lexer.span(), self.lexer.word());
@@ -302,8 +311,8 @@ impl<'a> BodyParser<'a> {
         Ok(Some(match op {
             _ if op.info().immediates == 0 => return Ok(None),
             Op::Call => match parse_target(&mut self.lexer, self.symbols)? {
-                Target::Function(id) => id.0,
-                Target::Global(_) => return self.lexer.error("a variable cannot be called"),
+                SymbolId::Function(id) => id.0,
+                SymbolId::Global(_) => return self.lexer.error("a variable cannot be called"),
             },
             Op::Asm => self.parse_asm(result_count)?,
             Op::Special | Op::ReadCounter => {

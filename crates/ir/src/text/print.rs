@@ -6,7 +6,7 @@ use super::{INLININGS, KINDS, LINKAGES, counts, immediate_names, shapes};
 use crate::evaluate::float_value;
 use crate::{
     AsmConstraint, Block, Body, Function, FunctionId, Global, GlobalId, Linkage, Mode, Module, Op, Schedule, Slot,
-    Target, Type, Unroll, Value, sign_extend,
+    SymbolId, Type, Unroll, Value, sign_extend,
 };
 
 pub fn print(module: &Module) -> String {
@@ -39,10 +39,10 @@ fn symbol(name: &str) -> String {
     format!("@{}", if is_plain { name.to_owned() } else { quoted(name.as_bytes()) })
 }
 
-fn target_symbol(module: &Module, target: Target) -> String {
+fn target_symbol(module: &Module, target: SymbolId) -> String {
     symbol(match target {
-        Target::Function(id) => &module.functions[id].name,
-        Target::Global(id) => &module.globals[id].name,
+        SymbolId::Function(id) => &module.functions[id].name,
+        SymbolId::Global(id) => &module.globals[id].name,
     })
 }
 
@@ -156,8 +156,8 @@ impl<'a> BodyPrinter<'a> {
             },
             Op::Undef => format!("undef:{}", inst.ty),
             Op::SlotAddress => format!("slot{}", self.used_slots.partition_point(|slot| slot.0 < inst.immediate())),
-            Op::GlobalAddress => target_symbol(self.module, Target::Global(GlobalId(inst.immediate()))),
-            Op::FunctionAddress => target_symbol(self.module, Target::Function(FunctionId(inst.immediate()))),
+            Op::GlobalAddress => target_symbol(self.module, SymbolId::Global(GlobalId(inst.immediate()))),
+            Op::FunctionAddress => target_symbol(self.module, SymbolId::Function(FunctionId(inst.immediate()))),
             _ => format!("v{}", self.numbers[value.0 as usize]),
         }
     }
@@ -193,7 +193,7 @@ impl<'a> BodyPrinter<'a> {
         let number = inst.immediate();
         Some(match inst.op {
             _ if inst.op.info().immediates == 0 => return None,
-            Op::Call => target_symbol(self.module, Target::Function(FunctionId(number))),
+            Op::Call => target_symbol(self.module, SymbolId::Function(FunctionId(number))),
             Op::Asm => {
                 let asm = &self.body.asms[number as usize];
                 let constraint = |constraint: &AsmConstraint| match constraint {

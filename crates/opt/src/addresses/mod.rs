@@ -74,7 +74,8 @@ impl Addresses {
         let (source, header) = (copier.source, copier.source.cfg().loops[of].header);
         let Some(mut initial) = copier.enter(header) else { return };
         copier.bind_phis(header, &initial);
-        let (stepped, own_phis) = (std::mem::take(&mut addresses(pass).plan.stepped[of]), initial.len());
+        let stepped = std::mem::take(&mut addresses(pass).plan.stepped[of]);
+        let own_phis = initial.len();
         let (mut starts, mut strides) = (SmallVec::<[Anchor; 4]>::new(), SmallVec::<[Value; 4]>::new());
         for &number in &stepped {
             let this = addresses(pass);

@@ -1,12 +1,11 @@
 //! Sorts the accesses by base, and chooses the cheapest way to make each base.
 
 use rustc_hash::FxHashMap;
-use warpsmith_ir::{Block, Loop, Op, Value};
+use warpsmith_ir::{Block, Loop, Op, Table, Value};
 
 use super::sum::{self, Base, Depth, Factor, Term, Widening};
 use crate::copier::Source;
 use crate::loops::Induction;
-use crate::table::Table;
 
 /// The most pointers that one loop steps. Each takes registers for the whole loop.
 const MOST_STEPPED: usize = 12;
@@ -63,8 +62,8 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(source: Source) -> Plan {
-        let (accesses, stepped) =
-            (Table::for_values(source.body, None), Table::new(source.cfg().loops.len(), Vec::new()));
+        let accesses = Table::for_values(source.body, None);
+        let stepped = Table::new(source.cfg().loops.len(), Vec::new());
         let mut plan = Plan { accesses, groups: Vec::new(), stepped };
         plan.group_accesses(source);
         for number in 0..plan.groups.len() {

@@ -35,16 +35,12 @@ impl Copier<'_, '_> {
                 }
             }
             Op::Return => {
-                let results = Arguments::from_slice(&self.operands(terminator));
+                let arguments = Arguments::from_slice(&self.operands(terminator));
                 match &mut self.call {
-                    Some((_, returns)) => {
-                        returns.extend(self.out.leave_block().map(|from| Edge {
-                            from,
-                            side: None,
-                            arguments: results,
-                        }));
+                    Some(call) => {
+                        call.returns.extend(self.out.leave_block().map(|from| Edge { from, side: None, arguments }))
                     }
-                    None => self.out.ret(&results),
+                    None => self.out.ret(&arguments),
                 }
             }
             _ => self.out.unreachable(),
@@ -52,7 +48,7 @@ impl Copier<'_, '_> {
     }
 
     fn forced_side(&self, block: Block) -> Option<usize> {
-        self.forced.iter().find(|forced| forced.0 == block).map(|forced| forced.1)
+        self.forced.iter().find(|&&(forced, _)| forced == block).map(|&(_, side)| side)
     }
 
     fn follow(&mut self, from: Block, to: Block) {
@@ -100,7 +96,9 @@ impl Copier<'_, '_> {
 
     /// The successor of a block that only jumps, or only branches on its one phi where that is given a constant.
     fn known_way_through(&self, from: Block, block: Block, arguments: &[Value]) -> Option<Block> {
-        let (body, schedule, cfg) = (self.source.body, self.source.schedule, self.source.cfg());
+        let body = self.source.body;
+        let schedule = self.source.schedule;
+        let cfg = self.source.cfg();
         let side = match (arguments, schedule.insts(block)) {
             (&[], &[only]) if body[only].op == Op::Jump => 0,
             (&[argument], &[phi, branch]) if body[branch].op == Op::Branch && body[branch].args[0] == phi => {
@@ -118,8 +116,7 @@ impl Copier<'_, '_> {
         if phis.is_empty() {
             return Arguments::new();
         }
-        let index = body.blocks[to].predecessors.iter().position(|&predecessor| predecessor == from);
-        let index = index.expect("the edge exists");
+        let index = body.edge_index(from, to);
         let argument = |&phi: &Value| {
             let copy = self.value(body.operands(phi)[index]);
             if body.ty(phi) != Type::Ptr {

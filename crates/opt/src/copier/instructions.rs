@@ -1,7 +1,7 @@
 //! Copies one instruction.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{FunctionId, GlobalId, Inst, Mode, Op, Target, Type, Value};
+use warpsmith_ir::{FunctionId, GlobalId, Inst, Linkage, Mode, Op, SymbolId, Type, Value};
 
 use super::Copier;
 
@@ -17,7 +17,7 @@ impl Copier<'_, '_> {
             *operand = self.value(*operand);
         }
         let copy = match (inst.op, &self.call) {
-            (Op::Param, Some((arguments, _))) => arguments[inst.immediate() as usize],
+            (Op::Param, Some(call)) => call.arguments[inst.immediate() as usize],
             (Op::Result, _) => Value(inst.args[0].0 + 1 + inst.immediate()),
             (Op::Load, _) => self.load(inst.ty, inst.args[0], inst.mode),
             (Op::LoadVector, _) => self.with_results(value, |copier| copier.out.add_inst(inst)),
@@ -91,7 +91,7 @@ impl Copier<'_, '_> {
         let global = ((id.0 as usize) < globals.len()).then(|| &globals[id])?;
         let start = u64::try_from(offset).ok()?;
         let end = start + u64::from(ty.bytes());
-        if !global.is_immutable || global.linkage == warpsmith_ir::Linkage::External || end > global.size {
+        if !global.is_immutable || global.linkage == Linkage::External || end > global.size {
             return None;
         }
         let first_after = global.relocations.partition_point(|relocation| relocation.offset + 8 <= start);
@@ -103,8 +103,8 @@ impl Copier<'_, '_> {
             return None;
         }
         let target = match relocation.target {
-            Target::Function(id) => self.out.function_address(id),
-            Target::Global(id) => self.out.global_address(id, &globals[id]),
+            SymbolId::Function(id) => self.out.function_address(id),
+            SymbolId::Global(id) => self.out.global_address(id, &globals[id]),
         };
         let target = self.out.ptr_offset(target, relocation.addend);
         let generic = self.out.space_cast(target, Type::Ptr);

@@ -10,13 +10,16 @@ mod spaces;
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Body, Builder, Cfg, Function, Inst, Loop, Module, Op, Schedule, Type, Value, Variable};
+use warpsmith_base::Span;
+use warpsmith_ir::{
+    Block, Body, Builder, Cfg, Function, Inst, Loop, Module, Op, Schedule, Slot, Table, Type, Value, Variable,
+};
 
 pub use self::edges::{Arguments, Edge};
 use self::loops::Duplicated;
-use crate::Options;
-use crate::table::Table;
+use crate::{Options, deeper};
 
 /// What a pass reads.
 #[derive(Clone, Copy)]
@@ -84,6 +87,7 @@ pub trait Rewrite: Sized {
     }
 }
 
+/// The pass that only copies.
 pub struct Unchanged;
 
 impl Rewrite for Unchanged {}
@@ -100,7 +104,7 @@ pub struct Copier<'a, 'out> {
     /// The latest copy of each value.
     copies: Table<Value, Value>,
     /// For values that leave a duplicated loop by several ways: the variable that merges their copies.
-    merged: rustc_hash::FxHashMap<Value, Variable>,
+    merged: FxHashMap<Value, Variable>,
     /// For each block, the edges to its next copy.
     pending: Table<Block, SmallVec<[Edge; 1]>>,
     /// Branches that are known to go to the successor with this index.
@@ -108,9 +112,15 @@ pub struct Copier<'a, 'out> {
     duplicated: Vec<Duplicated>,
     skips_empty_blocks: bool,
     /// The type of each generic pointer phi's copy, once it has been asked for.
-    phi_spaces: rustc_hash::FxHashMap<Value, Type>,
-    /// When a body is copied into a caller: the call's arguments, and the returns so far.
-    call: Option<(&'out [Value], SmallVec<[Edge; 1]>)>,
+    phi_spaces: FxHashMap<Value, Type>,
+    /// Present when a body is copied into a caller.
+    call: Option<InlinedCall<'out>>,
+}
+
+struct InlinedCall<'a> {
+    arguments: &'a [Value],
+    /// An edge for each `return` so far, with the results as its arguments.
+    returns: SmallVec<[Edge; 1]>,
 }
 
 impl<'a, 'out> Copier<'a, 'out> {
@@ -137,9 +147,9 @@ impl<'a, 'out> Copier<'a, 'out> {
         pass: &mut impl Rewrite,
     ) -> Option<Arguments> {
         let mut copier = Copier::new(callee, out);
-        copier.call = Some((arguments, SmallVec::new()));
+        copier.call = Some(InlinedCall { arguments, returns: SmallVec::new() });
         copier.copy_body(pass);
-        let (_, returns) = copier.call.take()?;
+        let returns = copier.call.take()?.returns;
         copier.merge(returns)
     }
 
@@ -159,7 +169,7 @@ impl<'a, 'out> Copier<'a, 'out> {
             position = headed.map_or(position + 1, |headed| cfg.loops[headed].positions.end);
             match headed {
                 _ if self.pending[block].is_empty() => {}
-                Some(headed) => stacker::maybe_grow(64 << 10, 1 << 20, || pass.whole_loop(self, headed)),
+                Some(headed) => deeper(|| pass.whole_loop(self, headed)),
                 None => {
                     let arguments = self.enter(block).expect("edges are pending");
                     self.bind_phis(block, &arguments);
@@ -188,7 +198,7 @@ impl<'a, 'out> Copier<'a, 'out> {
     #[inline]
     fn take_span(&mut self, value: Value) {
         let span = self.source.body.span(value);
-        if span != warpsmith_base::Span::NONE {
+        if span != Span::NONE {
             self.out.span = span;
         }
     }
@@ -205,7 +215,7 @@ impl<'a, 'out> Copier<'a, 'out> {
     fn first_use(&mut self, value: Value) -> Value {
         let inst = self.source.body[value];
         self.copies[value] = match inst.op {
-            Op::SlotAddress => self.out.create_slot(self.source.body.slots[warpsmith_ir::Slot(inst.immediate())]),
+            Op::SlotAddress => self.out.create_slot(self.source.body.slots[Slot(inst.immediate())]),
             op if op.info().is_leaf => self.out.add_inst(inst),
             _ => return self.out.get(self.merged[&value]),
         };

@@ -6,11 +6,11 @@
 mod twins;
 
 use smallvec::{SmallVec, smallvec};
-use warpsmith_ir::{Block, Body, Mode, Op, Value};
+use warpsmith_ir::{Block, Body, Mode, Op, Table, Value};
 
 use self::twins::Twins;
 use crate::copier::{self, Arguments, Copier, Rewrite, Source};
-use crate::table::Table;
+use crate::deeper;
 
 /// The most work that a thread may do in vain to save one branch, the selects included.
 const SPECULATED_COST: u32 = 10;
@@ -18,13 +18,19 @@ const SPECULATED_COST: u32 = 10;
 /// A block together with those that it has absorbed.
 #[derive(Clone, Default)]
 struct Region {
-    /// Where it leads, and by how many of the source's edges.
-    exits: SmallVec<[(Block, usize); 2]>,
+    exits: SmallVec<[Exit; 2]>,
     /// `None` if it cannot run unconditionally.
     cost: Option<u32>,
     /// The arms of its own branch, if those become one. They come before what it has absorbed.
     twins: Option<Twins>,
     absorbed: SmallVec<[Block; 2]>,
+}
+
+/// Where a region leads, and by how many of the source's edges.
+#[derive(Clone, Copy)]
+struct Exit {
+    to: Block,
+    edges: usize,
 }
 
 pub fn flatten_branches(source: Source) -> Option<Body> {
@@ -35,27 +41,29 @@ pub fn flatten_branches(source: Source) -> Option<Body> {
     let mut regions = Table::for_blocks(body, Region::default());
     let mut saves_a_branch = false;
     for &block in cfg.order.iter().rev() {
-        let (insts, successors) = (source.inner_insts(block), body.blocks[block].successors());
+        let insts = source.inner_insts(block);
+        let successors = body.blocks[block].successors();
         let is_pure = !successors.is_empty() && insts.iter().all(|&value| !body[value].op.info().is_pinned);
-        let exits = successors.iter().map(|&to| (to, 1)).collect();
+        let exits = successors.iter().map(|&to| Exit { to, edges: 1 }).collect();
         let mut region = Region { exits, cost: is_pure.then(|| source.cost(insts)), ..Region::default() };
         if let Some(twins) = Twins::after(source, block) {
-            region = Region { exits: smallvec![(twins.join, 2)], twins: Some(twins), ..Region::default() };
+            region =
+                Region { exits: smallvec![Exit { to: twins.join, edges: 2 }], twins: Some(twins), ..Region::default() };
             saves_a_branch = true;
         }
         while let Some(index) =
             (0..region.exits.len()).find(|&index| can_absorb(source, &regions, block, &region, index))
         {
-            let (next, _) = region.exits.remove(index);
+            let next = region.exits.remove(index).to;
             let mut added = regions[next].cost;
-            for &(to, edges) in &regions[next].exits {
-                match region.exits.iter_mut().find(|exit| exit.0 == to) {
+            for &Exit { to, edges } in &regions[next].exits {
+                match region.exits.iter_mut().find(|exit| exit.to == to) {
                     Some(exit) => {
-                        exit.1 += edges;
+                        exit.edges += edges;
                         added = added.map(|cost| cost + source.phis(to).len() as u32);
                         saves_a_branch = true;
                     }
-                    None => region.exits.push((to, edges)),
+                    None => region.exits.push(Exit { to, edges }),
                 }
             }
             region.cost = region.cost.zip(added).map(|(own, added)| own + added);
@@ -68,19 +76,21 @@ pub fn flatten_branches(source: Source) -> Option<Body> {
 
 fn can_absorb(source: Source, regions: &Table<Block, Region>, head: Block, region: &Region, index: usize) -> bool {
     let cfg = source.cfg();
-    let owned = |&(block, edges): &(Block, usize)| {
+    let owned = |&Exit { to: block, edges }: &Exit| {
         let is_alike = cfg.innermost_loop(block) == cfg.innermost_loop(head) && cfg.loop_headed_by(block).is_none();
         (is_alike && edges == source.body.blocks[block].predecessors.len()).then(|| &regions[block])
     };
     let is_cheap_toward = |next: &Region, join: Block| {
-        let leads_there = next.exits.iter().any(|exit| exit.0 == join);
+        let leads_there = next.exits.iter().any(|exit| exit.to == join);
         leads_there && next.cost.is_some_and(|cost| cost + source.phis(join).len() as u32 <= SPECULATED_COST)
     };
     let Some(next) = owned(&region.exits[index]) else { return false };
     let Some(other) = region.exits.get(1 - index) else { return next.cost.is_some() };
     match next.exits[..] {
-        _ if is_cheap_toward(next, other.0) => true,
-        [(join, _)] => is_cheap_toward(next, join) && owned(other).is_some_and(|other| is_cheap_toward(other, join)),
+        _ if is_cheap_toward(next, other.to) => true,
+        [Exit { to: join, .. }] => {
+            is_cheap_toward(next, join) && owned(other).is_some_and(|other| is_cheap_toward(other, join))
+        }
         _ => false,
     }
 }
@@ -108,7 +118,8 @@ impl Rewrite for Flatten<'_> {
             (Some(first), Some(second)) => {
                 copier.branch(first.condition, [(first.to, first.arguments), (second.to, second.arguments)]);
             }
-            (only, _) => only.into_iter().for_each(|way| copier.jump(way.to, way.arguments)),
+            (Some(only), None) => copier.jump(only.to, only.arguments),
+            (None, _) => {}
         }
     }
 }
@@ -137,7 +148,7 @@ impl Flatten<'_> {
             for &value in copier.source.inner_insts(absorbed) {
                 copier.copy_inst(value);
             }
-            let onward = stacker::maybe_grow(64 << 10, 1 << 20, || self.ways_out(copier, absorbed));
+            let onward = deeper(|| self.ways_out(copier, absorbed));
             ways = match ways.pop() {
                 Some(other) => join(copier, entered.condition, onward, other),
                 None => onward,

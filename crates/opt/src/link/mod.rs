@@ -5,7 +5,7 @@ mod merge;
 use cranelift_entity::{EntitySet, PrimaryMap};
 use warpsmith_base::Span;
 use warpsmith_ir::{
-    Body, Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Schedule, Signature, Target, Value,
+    Body, Function, FunctionId, Global, GlobalId, Linkage, Module, Op, Schedule, Signature, SymbolId, Value,
 };
 
 pub use self::merge::link;
@@ -48,26 +48,26 @@ pub fn import(module: &mut Module, library: &Module) {
 fn renumber_relocations(global: &mut Global, functions: &[FunctionId], globals: &[GlobalId]) {
     for relocation in &mut global.relocations {
         relocation.target = match relocation.target {
-            Target::Function(id) => Target::Function(functions[id.0 as usize]),
-            Target::Global(id) => Target::Global(globals[id.0 as usize]),
+            SymbolId::Function(id) => SymbolId::Function(functions[id.0 as usize]),
+            SymbolId::Global(id) => SymbolId::Global(globals[id.0 as usize]),
         };
     }
 }
 
 /// Calls `finish` on each defined function that kernels and exported symbols reach, and drops all that they do not.
 /// `finish` adds to a list what the function reaches once it is done with it.
-pub(crate) fn keep_reachable(module: &mut Module, mut finish: impl FnMut(&mut Module, FunctionId, &mut Vec<Target>)) {
+pub(crate) fn keep_reachable(module: &mut Module, mut finish: impl FnMut(&mut Module, FunctionId, &mut Vec<SymbolId>)) {
     let functions = module.functions.iter().filter(|(_, function)| function.is_root());
     let globals = module.globals.iter().filter(|(_, global)| global.linkage.is_exported());
-    let mut pending: Vec<Target> =
-        functions.map(|(id, _)| Target::Function(id)).chain(globals.map(|(id, _)| Target::Global(id))).collect();
+    let mut pending: Vec<SymbolId> =
+        functions.map(|(id, _)| SymbolId::Function(id)).chain(globals.map(|(id, _)| SymbolId::Global(id))).collect();
     let (mut live_functions, mut live_globals) = (EntitySet::new(), EntitySet::new());
     while let Some(target) = pending.pop() {
         match target {
-            Target::Global(id) if live_globals.insert(id) => {
+            SymbolId::Global(id) if live_globals.insert(id) => {
                 pending.extend(module.globals[id].relocations.iter().map(|relocation| relocation.target));
             }
-            Target::Function(id) if live_functions.insert(id) && module.functions[id].is_defined() => {
+            SymbolId::Function(id) if live_functions.insert(id) && module.functions[id].is_defined() => {
                 finish(module, id, &mut pending);
             }
             _ => {}
@@ -84,10 +84,10 @@ pub(crate) fn keep_reachable(module: &mut Module, mut finish: impl FnMut(&mut Mo
 }
 
 /// The functions and variables that a body's live instructions name.
-pub(crate) fn symbols_used<'a>(body: &'a Body, schedule: &'a Schedule) -> impl Iterator<Item = Target> + 'a {
+pub(crate) fn symbols_used<'a>(body: &'a Body, schedule: &'a Schedule) -> impl Iterator<Item = SymbolId> + 'a {
     let named = |value: Value| match body[value].op {
-        Op::Call | Op::FunctionAddress => Some((value, Target::Function(FunctionId(body[value].immediate())))),
-        Op::GlobalAddress => Some((value, Target::Global(GlobalId(body[value].immediate())))),
+        Op::Call | Op::FunctionAddress => Some((value, SymbolId::Function(FunctionId(body[value].immediate())))),
+        Op::GlobalAddress => Some((value, SymbolId::Global(GlobalId(body[value].immediate())))),
         _ => None,
     };
     let is_live = |value: Value| schedule.use_count(value) > 0 || schedule.block_of(value).is_some();

@@ -65,13 +65,18 @@ pub(super) trait Surroundings {
     fn outside(&mut self, value: Value) -> Known;
 }
 
-impl Surroundings for (Source<'_>, Loop) {
+pub(super) struct InSource<'a> {
+    pub source: Source<'a>,
+    pub of: Loop,
+}
+
+impl Surroundings for InSource<'_> {
     fn initial(&mut self, phi: Value) -> Option<Known> {
-        Some(Known::of(self.0.body, self.0.incoming(phi, self.1, Side::Outside)?))
+        Some(self.outside(self.source.incoming(phi, self.of, Side::Outside)?))
     }
 
     fn outside(&mut self, value: Value) -> Known {
-        Known::of(self.0.body, value)
+        Known::of(self.source.body, value)
     }
 }
 
@@ -132,8 +137,8 @@ pub(super) fn count_stays(
     surroundings: &mut impl Surroundings,
 ) -> Option<(ExitTest, u64)> {
     source.exit_tests(of).find_map(|test| {
-        let (phis, outside) = Default::default();
-        let mut run = Run { source, of, surroundings, phis, outside, is_first_iteration: true };
+        let mut run =
+            Run { source, of, surroundings, phis: SmallVec::new(), outside: SmallVec::new(), is_first_iteration: true };
         Some((test, run.count(test, most)?))
     })
 }

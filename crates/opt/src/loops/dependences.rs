@@ -1,10 +1,9 @@
 //! Which loops' variables each value depends on, to tell what unrolling would make constant.
 
-use warpsmith_ir::{Loop, Op, Slot, Value};
+use warpsmith_ir::{Loop, Op, Slot, Table, Value};
 
 use super::Side;
 use crate::copier::Source;
-use crate::table::Table;
 
 /// A set of loops. Loops past the first 63 share bits, which can only make a budget larger.
 type Loops = u64;
@@ -38,21 +37,28 @@ impl Dependences {
     }
 }
 
+/// What is known of one value.
+#[derive(Clone, Copy, Default)]
+struct Trace {
+    depends_on: Loops,
+    points_into: Option<Slot>,
+}
+
 fn find(source: Source) -> Dependences {
     let (body, cfg) = (source.body, source.cfg());
-    // For each value, the loops that it depends on, and the slot that it points into.
-    let mut values: Table<Value, (Loops, Option<Slot>)> = Table::for_values(body, (0, None));
+    let mut values = Table::for_values(body, Trace::default());
+    // For each slot, the loops that the addresses of its accesses depend on.
     let mut slots = Table::new(body.slots.len(), 0);
-    let read = |values: &Table<Value, _>, value: Value| match body[value].op {
-        Op::SlotAddress => (0, Some(Slot(body[value].immediate()))),
+    let read = |values: &Table<Value, Trace>, value: Value| match body[value].op {
+        Op::SlotAddress => Trace { depends_on: 0, points_into: Some(Slot(body[value].immediate())) },
         _ => values[value],
     };
     for &value in source.schedule.all_insts() {
         let (op, operands) = (body[value].op, body.operands(value));
         let headed = if op == Op::Phi { cfg.loop_headed_by(body.origin(value)) } else { None };
         if let Some((of, initial)) = headed.and_then(|of| Some((of, source.incoming(value, of, Side::Outside)?))) {
-            let (loops, slot) = read(&values, initial);
-            values[value] = (loops | bit(of), slot);
+            let first = read(&values, initial);
+            values[value] = Trace { depends_on: first.depends_on | bit(of), ..first };
             continue;
         }
         let addresses = match op {
@@ -60,25 +66,30 @@ fn find(source: Source) -> Dependences {
             Op::Load | Op::Store | Op::Fill => 1,
             _ => 0,
         };
-        let mut result = (if op.info().is_pinned || operands.is_empty() { RUN_TIME } else { 0 }, None);
+        let depends_on = if op.info().is_pinned || operands.is_empty() { RUN_TIME } else { 0 };
+        let mut result = Trace { depends_on, points_into: None };
         for (index, &operand) in operands.iter().enumerate() {
-            let (loops, slot) = read(&values, operand);
-            result.0 |= loops;
-            match (slot, op) {
+            let Trace { depends_on, points_into } = read(&values, operand);
+            result.depends_on |= depends_on;
+            match (points_into, op) {
                 (None, _) | (_, Op::ICmp) => {}
-                (_, Op::PtrAdd | Op::SpaceCast | Op::Select) => result.1 = slot,
-                (Some(slot), _) => slots[slot] |= if index < addresses { loops } else { RUN_TIME },
+                (_, Op::PtrAdd | Op::SpaceCast | Op::Select) => result.points_into = points_into,
+                (Some(slot), _) => slots[slot] |= if index < addresses { depends_on } else { RUN_TIME },
             }
         }
         values[value] = result;
     }
-    let mut wanted =
-        body.slots.keys().map(|slot| slots[slot]).filter(|loops| loops & RUN_TIME == 0).fold(0, |a, b| a | b);
+    let freeable = body.slots.keys().map(|slot| slots[slot]).filter(|loops| loops & RUN_TIME == 0);
+    let mut indexing = freeable.fold(0, |all, loops| all | loops);
     let mut following = 0;
     for of in cfg.loops.keys() {
-        let tested = source.exit_tests(of).fold(0, |loops, test| loops | values[test.condition].0);
-        wanted |= if wanted & bit(of) != 0 { tested } else { 0 };
-        following |= if tested & RUN_TIME == 0 && tested & !bit(of) != 0 { bit(of) } else { 0 };
+        let tested = source.exit_tests(of).fold(0, |loops, test| loops | values[test.condition].depends_on);
+        if indexing & bit(of) != 0 {
+            indexing |= tested;
+        }
+        if tested & RUN_TIME == 0 && tested & !bit(of) != 0 {
+            following |= bit(of);
+        }
     }
-    Dependences { indexing: wanted, following }
+    Dependences { indexing, following }
 }

@@ -1,13 +1,12 @@
 //! Unrolls loops with known counts completely, from the outside in: an inner count may depend on an outer variable.
 
-use warpsmith_ir::{Body, Loop, Unroll, Value};
+use warpsmith_ir::{Body, Loop, Table, Unroll, Value};
 
-use super::count::{Known, Surroundings, count_stays};
+use super::count::{InSource, Known, Surroundings, count_stays};
 use super::dependences::Dependences;
 use super::peel_all;
 use crate::Level;
 use crate::copier::{self, Copier, Rewrite, Source};
-use crate::table::Table;
 
 /// The most that a loop may come to: with no reason but its overhead, to keep an array in registers, and by pragma.
 const PLAIN_BUDGET: u64 = 600;
@@ -18,6 +17,14 @@ const LARGEST_BODY: usize = 1 << 20;
 /// The count assumed of an inner loop until the loops around it are unrolled.
 const GUESSED_COUNT: u64 = 4;
 
+/// What becomes of the loops inside one.
+#[derive(Clone, Copy, Default)]
+struct InnerLoops {
+    /// What they add to its cost by being unrolled.
+    added_cost: u64,
+    keeps_a_loop: bool,
+}
+
 pub fn unroll_fully(source: Source) -> Option<Body> {
     let cfg = source.cfg();
     if cfg.loops.is_empty() {
@@ -25,13 +32,12 @@ pub fn unroll_fully(source: Source) -> Option<Body> {
     }
     let dependences = Dependences::new(source);
     let mut most_stays = Table::new(cfg.loops.len(), 0);
-    // What inner loops add to each loop's cost by being unrolled, and whether any of them stays a loop.
-    let mut inner = Table::new(cfg.loops.len(), (0, false));
+    let mut inner = Table::new(cfg.loops.len(), InnerLoops::default());
     let mut has_any = false;
     for (of, data) in &cfg.loops {
         let own_cost = u64::from(source.cost(source.schedule.loop_insts(of)));
-        let (added, keeps_a_loop) = inner[of];
-        let cost = own_cost + added;
+        let InnerLoops { added_cost, keeps_a_loop } = inner[of];
+        let cost = own_cost + added_cost;
         let is_indexing = dependences.frees_an_array(of);
         most_stays[of] = match source.unroll_hint(of) {
             Unroll::Times(0 | 1) => 0,
@@ -43,14 +49,14 @@ pub fn unroll_fully(source: Source) -> Option<Body> {
             Unroll::Default => PLAIN_BUDGET / cost,
         }
         .max(1);
-        let stays = count_stays(source, of, most_stays[of], &mut (source, of)).map(|(_, stays)| stays);
+        let stays = count_stays(source, of, most_stays[of], &mut InSource { source, of }).map(|(_, stays)| stays);
         has_any |= stays.is_some();
         if let Some(parent) = data.parent {
             let may_unroll_later =
                 stays.is_none() && most_stays[of] >= GUESSED_COUNT && dependences.follows_outer_loops(of);
             let copies = stays.unwrap_or(if is_indexing || may_unroll_later { GUESSED_COUNT } else { 1 }).max(1);
-            inner[parent].0 += cost * copies - own_cost;
-            inner[parent].1 |= (stays.is_none() && !may_unroll_later) || keeps_a_loop;
+            inner[parent].added_cost += cost * copies - own_cost;
+            inner[parent].keeps_a_loop |= (stays.is_none() && !may_unroll_later) || keeps_a_loop;
         }
     }
     has_any.then(|| copier::rewrite(source, &mut UnrollFully { most_stays, exported: source.exported_values() }))

@@ -7,14 +7,13 @@ mod induction;
 mod shape;
 mod unswitch;
 
-use warpsmith_ir::{Block, Body, Loop, Mode, Op, Unroll, Value};
+use warpsmith_ir::{Block, Body, Loop, Mode, Op, Table, Unroll, Value};
 
 pub use self::full::unroll_fully;
 pub use self::induction::{Induction, induction_facts};
 pub use self::shape::shape_loops;
 pub use self::unswitch::unswitch_loops;
 use crate::copier::{Arguments, Copier, Rewrite, Source};
-use crate::table::Table;
 
 /// In a loop with more instructions, nothing counts as certain to run.
 const LARGEST_SEARCHED: usize = 6144;

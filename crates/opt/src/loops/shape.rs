@@ -1,12 +1,12 @@
 //! Gives the loops that remain their final shape: unrolled in part where that pays, and tested at the bottom.
 
-use warpsmith_ir::{Block, Body, Builder, Loop, Mode, Op, Type, Unroll, Value};
+use smallvec::SmallVec;
+use warpsmith_ir::{Block, Body, Builder, Loop, Mode, Op, Table, Type, Unroll, Value};
 
 use super::induction::CountedExit;
 use super::{is_convergent, peel_all, repeat_iteration};
 use crate::Level;
 use crate::copier::{self, Arguments, Copier, Rewrite, Source};
-use crate::table::Table;
 
 /// The most that the unrolled body of a loop with no pragma may cost, for a count known now and for one that is not.
 const CONSTANT_BUDGET: u32 = 200;
@@ -64,7 +64,9 @@ fn can_unroll(source: Source, of: Loop, exit: &CountedExit) -> bool {
 
 /// How many copies of the body an unrolled loop should have.
 fn copies(source: Source, of: Loop, stays: Option<u64>) -> u32 {
-    let (body, data, insts) = (source.body, &source.cfg().loops[of], source.schedule.loop_insts(of));
+    let body = source.body;
+    let data = &source.cfg().loops[of];
+    let insts = source.schedule.loop_insts(of);
     let cost = source.cost(insts);
     // With a count that may differ between threads, some would meet at the main loop's copy and some at the last.
     if stays.is_none() && insts.iter().any(|&value| is_convergent(body, value)) {
@@ -76,10 +78,8 @@ fn copies(source: Source, of: Loop, stays: Option<u64>) -> u32 {
         (_, None) => 1 << (RUN_TIME_BUDGET / cost).clamp(1, MOST_RUN_TIME_COPIES).ilog2(),
         (_, Some(stays)) => {
             let most = (CONSTANT_BUDGET / cost).clamp(1, MOST_CONSTANT_COPIES);
-            (most.div_ceil(2)..=most)
-                .rev()
-                .find(|&copies| stays.is_multiple_of(copies.into()))
-                .unwrap_or(1 << most.ilog2())
+            let leaves_none_over = |&copies: &u32| stays.is_multiple_of(copies.into());
+            (most.div_ceil(2)..=most).rfind(leaves_none_over).unwrap_or(1 << most.ilog2())
         }
     }
 }
@@ -218,7 +218,7 @@ impl Shape {
         if out.constant_bits(enters) == Some(0) {
             return copier.jump(header, initial);
         }
-        let (main, skipped) = (out.create_block(), out.create_block());
+        let [main, skipped] = out.create_blocks();
         out.branch(enters, main, skipped);
         out.seal_and_switch_to(main);
         let goes_on = |out: &mut Builder, value| counter.has_room(out, value, copies);
@@ -250,7 +250,7 @@ impl Shape {
                 next[counter.index] = copier.out.binary(Op::Add, flags, variable, counter.step);
             }
         }
-        let mut back_edges = smallvec::SmallVec::new();
+        let mut back_edges = SmallVec::new();
         let mut latch = None;
         if let Some(arguments) = &arguments {
             let value = counter.value_in(copier.out, arguments);

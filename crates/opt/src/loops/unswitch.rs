@@ -3,11 +3,10 @@
 //! The versions have fewer blocks, so their loads can overlap once they are unrolled.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Body, Loop, Op, Type, Value};
+use warpsmith_ir::{Body, Loop, Op, Table, Type, Value};
 
 use super::is_convergent;
 use crate::copier::{self, Arguments, Copier, Rewrite, Source};
-use crate::table::Table;
 
 /// The most that all versions of a loop may cost together, and the most conditions that tell them apart.
 const BUDGET: u32 = 240;
@@ -87,7 +86,7 @@ impl Unswitch {
         if copier.out.constant_bits(test).is_some() {
             return self.copy_versions(copier, of, others, initial);
         }
-        let (if_true, if_false) = (copier.out.create_block(), copier.out.create_block());
+        let [if_true, if_false] = copier.out.create_blocks();
         copier.out.branch(test, if_true, if_false);
         for (block, holds) in [(if_true, true), (if_false, false)] {
             copier.out.seal_and_switch_to(block);

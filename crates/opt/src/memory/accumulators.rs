@@ -3,11 +3,10 @@
 //! It is loaded before the loop and stored on each way out. Needs: rotated loops, so that the first iteration is certain.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Body, Loop, Op, Value, Variable};
+use warpsmith_ir::{Block, Body, Loop, Op, Table, Value, Variable};
 
 use super::alias::{Access, Memory, accesses_in};
 use crate::copier::{self, Copier, Rewrite, Source};
-use crate::table::Table;
 
 /// The most accesses in a loop that is looked at, and the most cells that it keeps.
 const MOST_ACCESSES: usize = 256;

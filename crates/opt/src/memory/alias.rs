@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, GlobalId, Linkage, Loop, Mode, Op, Type, Value};
+use warpsmith_ir::{Block, GlobalId, Linkage, Loop, Mode, Op, Table, Type, Value};
 
 use crate::copier::Source;
-use crate::table::Table;
 
 /// What a pointer points into.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +90,7 @@ impl<'a> Memory<'a> {
         for (index, &operand) in body.operands(user).iter().enumerate() {
             if let Object::Param(param) = objects[operand] {
                 let op = body[user].op;
-                let is_tracked = objects[user] == objects[operand] || op == Op::ICmp || (index == 0 && has_address(op));
+                let is_tracked = objects[user] == objects[operand] || op == Op::ICmp || (index == 0 && op.is_access());
                 self.params[param as usize].escapes |= !is_tracked;
             }
         }
@@ -161,14 +160,10 @@ pub fn accesses_in(source: Source, accesses: &[Access], of: Loop) -> Range<usize
     at(cfg.loops[of].positions.start)..at(cfg.loops[of].positions.end)
 }
 
-fn has_address(op: Op) -> bool {
-    matches!(op, Op::Load | Op::LoadVector | Op::Store | Op::StoreVector | Op::Atomic | Op::CompareSwap)
-}
-
 /// False for barriers and fences, which count as writes only for the order that they impose.
 fn changes_memory(source: Source, inst: Value) -> bool {
     let op = source.body[inst].op;
-    matches!(op, Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic) || (has_address(op) && op.info().writes_memory)
+    matches!(op, Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic) || (op.is_access() && op.info().writes_memory)
 }
 
 fn describe(source: Source, objects: &Table<Value, Object>, value: Value, block: Block) -> Option<Access> {
@@ -189,7 +184,7 @@ fn describe(source: Source, objects: &Table<Value, Object>, value: Value, block:
         is_plain: false,
         is_read_only: false,
     };
-    if !has_address(inst.op) {
+    if !inst.op.is_access() {
         return Some(anywhere);
     }
     let operands = body.operands(value);
@@ -201,7 +196,7 @@ fn describe(source: Source, objects: &Table<Value, Object>, value: Value, block:
     }
     let (base, offset) = body.base_and_offset(operands[0]);
     let bytes = match inst.op {
-        Op::Load | Op::LoadVector => body.results(value).map(|result| body.ty(result).bytes()).sum(),
+        Op::Load | Op::LoadVector => body.result_bytes(value),
         _ => operands[1..].iter().map(|&stored| body.ty(stored).bytes()).sum(),
     };
     Some(Access { space, object, base, offset, bytes, is_plain: matches!(inst.op, Op::Load | Op::Store), ..anywhere })

@@ -7,14 +7,13 @@ mod redundancy;
 mod vectors;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Body, Field, Loop, Mode, Op, Type, Value};
+use warpsmith_ir::{Body, Field, Loop, Mode, Op, Table, Type, Value};
 
 pub use self::accumulators::keep_accumulators;
 use self::alias::Memory;
 use self::vectors::Vector;
 use crate::copier::{self, Copier, Rewrite, Source};
 use crate::expand;
-use crate::table::Table;
 
 /// What becomes of one access.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,7 +121,9 @@ impl Plan<'_> {
 }
 
 fn store_vector(copier: &mut Copier, vector: &Vector) {
-    let (body, address, mode) = (copier.source.body, vector.address(copier), Mode::aligned(vector.alignment));
+    let body = copier.source.body;
+    let address = vector.address(copier);
+    let mode = Mode::aligned(vector.alignment);
     let parts: SmallVec<[(u32, Value); 8]> =
         vector.members.iter().map(|&(offset, store)| (offset, copier.value(body[store].args[1]))).collect();
     let word = |parts: &[(u32, Value)]| match *parts {

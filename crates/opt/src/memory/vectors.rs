@@ -2,12 +2,12 @@
 //!
 //! Loads move up to the first of their group, and stores down to the last.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use warpsmith_ir::{Layout, Op, Type, Value};
 
 use super::alias::Access;
 use super::{Change, Plan};
-use crate::copier::Copier;
+use crate::copier::{Copier, Source};
 
 /// The most groups that are open at once, and the most stores in one. They keep the pass linear.
 const MOST_GROUPS: usize = 24;
@@ -34,8 +34,14 @@ impl Vector {
 /// Loads, or stores, of one size from one base, with nothing between them that keeps them apart.
 struct Group {
     first: Access,
-    /// Each one's offset, and its index among the accesses.
-    members: SmallVec<[(i64, usize); 8]>,
+    members: SmallVec<[Member; 8]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Member {
+    offset: i64,
+    /// Among the accesses.
+    index: usize,
 }
 
 impl Plan<'_> {
@@ -62,9 +68,10 @@ impl Plan<'_> {
                 continue;
             }
             let kind = |access: &Access| (access.base, access.bytes, access.writes, access.is_read_only);
+            let member = Member { offset: access.offset, index };
             match open.iter_mut().find(|group| kind(&group.first) == kind(&access)) {
-                Some(group) => group.members.push((access.offset, index)),
-                None => open.push(Group { first: access, members: smallvec::smallvec![(access.offset, index)] }),
+                Some(group) => group.members.push(member),
+                None => open.push(Group { first: access, members: smallvec![member] }),
             }
         }
         for group in open {
@@ -74,14 +81,10 @@ impl Plan<'_> {
 
     /// The values that are halves of a `pack`, in order.
     fn packed_values(&self) -> Vec<Value> {
-        let (body, mut packed) = (self.memory.source.body, Vec::new());
-        for &pack in self.memory.source.schedule.all_insts().iter().filter(|&&value| body[value].op == Op::Pack) {
-            packed.extend(
-                body.operands(pack)
-                    .iter()
-                    .map(|&half| if body[half].op == Op::Bitcast { body[half].args[0] } else { half }),
-            );
-        }
+        let Source { body, schedule, .. } = self.memory.source;
+        let packs = schedule.all_insts().iter().filter(|&&value| body[value].op == Op::Pack);
+        let before_cast = |&half: &Value| if body[half].op == Op::Bitcast { body[half].args[0] } else { half };
+        let mut packed: Vec<Value> = packs.flat_map(|&pack| body.operands(pack)).map(before_cast).collect();
         packed.sort_unstable();
         packed
     }
@@ -95,7 +98,7 @@ impl Plan<'_> {
             // Any load that joins later would move above this.
             access.writes && memory.may_interfere(access, first)
         } else if access.base == first.base {
-            let overlaps = |&(_, member): &(i64, usize)| memory.may_conflict(access, &memory.accesses[member]);
+            let overlaps = |member: &Member| memory.may_conflict(access, &memory.accesses[member.index]);
             group.members.len() >= MOST_STORES || group.members.iter().any(overlaps)
         } else {
             memory.may_interfere(access, first)
@@ -108,15 +111,14 @@ impl Plan<'_> {
         }
         let (source, size) = (self.memory.source, group.first.bytes);
         group.members.sort_unstable();
-        group.members.dedup_by_key(|member| member.0);
+        group.members.dedup_by_key(|member| member.offset);
         let widest = source.options.machine.vector_bytes.min(if size == 1 { 4 } else { 16 });
         // An offset that is known to be a multiple of `alignment`, from the base's facts or from some member's mode.
-        let declared =
-            |&(offset, index): &(i64, usize)| (source.body[self.memory.accesses[index].inst].mode.alignment(), offset);
+        let declared = |&member: &Member| (self.declared_alignment(member), member.offset);
         let from_facts = (source.body.known_alignment(group.first.base, widest), 0);
         let (alignment, anchor) = group.members.iter().map(declared).fold(from_facts, std::cmp::max);
         let mut rest = &group.members[..];
-        while let Some(&(start, _)) = rest.first() {
+        while let Some(&Member { offset: start, .. }) = rest.first() {
             let known = alignment.min(1 << start.wrapping_sub(anchor).trailing_zeros().min(4));
             let suits =
                 |&bytes: &u32| bytes > size && bytes <= widest && known >= self.least_alignment(&group.first, bytes);
@@ -130,6 +132,10 @@ impl Plan<'_> {
         }
     }
 
+    fn declared_alignment(&self, member: Member) -> u32 {
+        self.memory.source.body[self.memory.accesses[member.index].inst].mode.alignment()
+    }
+
     fn least_alignment(&self, kind: &Access, bytes: u32) -> u32 {
         match kind.space {
             _ if bytes <= 4 || !self.memory.source.options.machine.has_loose_vectors => bytes,
@@ -140,26 +146,25 @@ impl Plan<'_> {
     }
 
     /// How many of the first members make a vector of this size, if they do.
-    fn members_in_vector(&self, kind: &Access, members: &[(i64, usize)], bytes: u32) -> Option<usize> {
-        let (start, first) = members[0];
-        let inside = members.iter().take_while(|member| member.0.wrapping_sub(start) < bytes.into());
+    fn members_in_vector(&self, kind: &Access, members: &[Member], bytes: u32) -> Option<usize> {
+        let start = members[0].offset;
+        let inside = members.iter().take_while(|member| member.offset.wrapping_sub(start) < bytes.into());
         let count = inside.clone().count();
-        let is_regular = inside.clone().all(|member| member.0.wrapping_sub(start) % i64::from(kind.bytes) == 0);
+        let is_regular = inside.clone().all(|member| member.offset.wrapping_sub(start) % i64::from(kind.bytes) == 0);
         let lanes = (bytes / kind.bytes) as usize;
         // A type with this alignment has all these bytes. In shared memory, another thread may be writing the spare one.
-        let declared = self.memory.source.body[self.memory.accesses[first].inst].mode.alignment();
-        let is_padded = declared >= bytes && !self.memory.source.module.has_unpadded_objects;
+        let is_padded = self.declared_alignment(members[0]) >= bytes && !self.memory.source.module.has_unpadded_objects;
         let may_have_a_gap = !kind.writes && is_padded && matches!(kind.space, Type::GlobalPtr | Type::ConstantPtr);
         (is_regular && (count == lanes || (may_have_a_gap && 4 * count >= 3 * lanes))).then_some(count)
     }
 
-    fn add_vector(&mut self, kind: &Access, members: &[(i64, usize)], layout: Layout, packed: &[Value]) {
+    fn add_vector(&mut self, kind: &Access, members: &[Member], layout: Layout, packed: &[Value]) {
         let Layout { size: bytes, align: alignment } = layout;
-        let (body, accesses, offset) = (self.memory.source.body, &self.memory.accesses, members[0].0);
-        let indices = members.iter().map(|member| member.1);
+        let (body, accesses, offset) = (self.memory.source.body, &self.memory.accesses, members[0].offset);
+        let indices = members.iter().map(|member| member.index);
         let place = accesses[if kind.writes { indices.max() } else { indices.min() }.expect("it has members")].inst;
         let members: SmallVec<[(u32, Value); 4]> =
-            members.iter().map(|&(at, index)| ((at - offset) as u32, accesses[index].inst)).collect();
+            members.iter().map(|member| ((member.offset - offset) as u32, accesses[member.index].inst)).collect();
         // Halves that came from a word, or go to one, are moved as that word.
         let is_half = |&(_, member): &(u32, Value)| match kind.writes {
             true => body[body[member].args[1]].op == Op::HighHalf,

@@ -4,10 +4,10 @@
 //! branches on the number. Scalar replacement and if-conversion usually leave one select.
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Block, Body, Inst, Mode, Op, Slot, Type, Value, Variable};
+use warpsmith_ir::{Block, Body, Inst, Mode, Op, Slot, Table, Type, Value, Variable};
 
 use crate::copier::{self, Copier, Rewrite, Source};
-use crate::table::Table;
+use crate::deeper;
 
 const LARGEST_SLOT: u32 = 64;
 const MOST_PLACES: usize = 8;
@@ -95,7 +95,7 @@ impl Rewrite for Split {
     fn terminator(&mut self, copier: &mut Copier, block: Block) {
         let body = copier.source.body;
         for &to in body.blocks[block].successors() {
-            let edge = body.blocks[to].predecessors.iter().position(|&from| from == block).expect("the edge exists");
+            let edge = body.edge_index(block, to);
             for &phi in copier.source.phis(to) {
                 let Some(choice) = &mut self.choices[phi] else { continue };
                 let variables =
@@ -118,7 +118,7 @@ impl Split {
             Some(&Choice { variables: Some(variables), .. }) => variables.map(|variable| copier.out.get(variable)),
             Some(_) => {
                 let [condition, a, b] = body[pointer].args;
-                let (a, b) = stacker::maybe_grow(64 << 10, 1 << 20, || (self.parts(copier, a), self.parts(copier, b)));
+                let (a, b) = deeper(|| (self.parts(copier, a), self.parts(copier, b)));
                 let condition = copier.value(condition);
                 [0, 1].map(|part| copier.out.select(condition, a[part], b[part]))
             }
@@ -133,8 +133,10 @@ impl Split {
     }
 
     fn split_access(&self, copier: &mut Copier, access: Value, at: usize, pointer: Value, offset: i64) {
-        let (body, choice) = (copier.source.body, self.choices[pointer].as_deref().expect("it is a choice"));
-        let ([tag, other], mut operands) = (self.parts(copier, pointer), copier.operands(access));
+        let body = copier.source.body;
+        let choice = self.choices[pointer].as_deref().expect("it is a choice");
+        let [tag, other] = self.parts(copier, pointer);
+        let mut operands = copier.operands(access);
         let Inst { op, ty, mode, .. } = body[access];
         let (result, done) = (copier.out.declare(ty), copier.out.create_block());
         let ways = choice.places.iter().copied().map(Some).chain(choice.may_be_other.then_some(None));
@@ -143,7 +145,7 @@ impl Split {
             let mut otherwise = None;
             if let Some(place) = way.filter(|_| ways.peek().is_some()) {
                 let is_this = copier.out.compare_constant(Mode::EQ, tag, place.0.into());
-                let (this, next) = (copier.out.create_block(), copier.out.create_block());
+                let [this, next] = copier.out.create_blocks();
                 copier.out.branch(is_this, this, next);
                 copier.out.seal_and_switch_to(this);
                 otherwise = Some(next);
@@ -156,7 +158,9 @@ impl Split {
             let value = copier.out.emit(op, ty, mode, &operands);
             copier.out.set(result, value);
             copier.out.jump(done);
-            otherwise.into_iter().for_each(|next| copier.out.seal_and_switch_to(next));
+            if let Some(next) = otherwise {
+                copier.out.seal_and_switch_to(next);
+            }
         }
         copier.out.seal_and_switch_to(done);
         if op == Op::Load {

@@ -22,10 +22,8 @@ pub fn replace_scalars(source: Source) -> Option<Body> {
     }
     let uses = Uses::find(source)?;
     let pieces = Pieces::cut(source.body, &uses);
-    Some(copier::rewrite(
-        source,
-        &mut Replace { uses: &uses, variables: vec![None; pieces.all.len()], pieces: &pieces },
-    ))
+    let mut pass = Replace { uses: &uses, pieces: &pieces, variables: vec![None; pieces.all.len()] };
+    Some(copier::rewrite(source, &mut pass))
 }
 
 struct Replace<'a> {
@@ -106,7 +104,8 @@ impl Replace<'_> {
         let mut parts = SmallVec::<[(u32, Value); 4]>::new();
         for (index, piece) in self.pieces.overlapping(place, ty.bytes()) {
             let variable = self.variable(out, index);
-            let (start, end) = (piece.offset.max(place.offset), piece.end().min(place.offset + ty.bytes()));
+            let start = piece.offset.max(place.offset);
+            let end = piece.end().min(place.offset + ty.bytes());
             let whole = out.get(variable);
             if (start, end) == (piece.offset, piece.end()) {
                 parts.push((start - place.offset, whole));
@@ -122,8 +121,8 @@ impl Replace<'_> {
     /// Every store's ends are ends of pieces.
     fn write(&mut self, out: &mut Builder, place: Place, value: Value) {
         for (index, piece) in self.pieces.overlapping(place, out.ty(value).bytes()) {
-            let (variable, part) =
-                (self.variable(out, index), expand::extract(out, value, piece.offset - place.offset, piece.ty));
+            let variable = self.variable(out, index);
+            let part = expand::extract(out, value, piece.offset - place.offset, piece.ty);
             out.set(variable, part);
         }
     }
@@ -136,15 +135,16 @@ impl Replace<'_> {
         };
         let byte = copier.value(byte);
         for (index, piece) in self.pieces.overlapping(place, bytes as u32) {
-            let (variable, repeated) =
-                (self.variable(copier.out, index), expand::repeat_byte(copier.out, byte, piece.ty));
+            let variable = self.variable(copier.out, index);
+            let repeated = expand::repeat_byte(copier.out, byte, piece.ty);
             copier.out.set(variable, repeated);
         }
     }
 
     fn copy(&mut self, copier: &mut Copier, value: Value) {
         let body = copier.source.body;
-        let ([to, from, bytes], mode) = (body[value].args, body[value].mode);
+        let [to, from, bytes] = body[value].args;
+        let mode = body[value].mode;
         if matches!(self.uses.fate_of(to), Some(Fate::Forwarded { .. })) {
             return;
         }

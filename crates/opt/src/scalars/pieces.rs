@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use warpsmith_ir::{Body, Slot, Type};
+use warpsmith_ir::{Body, Slot, Table, Type};
 
 use super::uses::{Fate, Place, Uses};
-use crate::table::Table;
 
 #[derive(Clone, Copy)]
 pub struct Piece {

@@ -1,9 +1,8 @@
 //! Finds how each slot is used, and so what can become of it.
 
-use warpsmith_ir::{GlobalId, Mode, Op, Slot, Type, Value};
+use warpsmith_ir::{GlobalId, Mode, Op, Slot, Table, Type, Value};
 
 use crate::copier::Source;
-use crate::table::Table;
 
 /// A larger slot would not fit in registers anyway.
 const LARGEST_REPLACED: u32 = 4096;
@@ -15,10 +14,18 @@ pub struct Place {
 }
 
 impl Place {
+    /// The offset of a place that is known only at run time.
     const VARIABLE: u32 = u32::MAX;
 
     pub fn after(self, bytes: u32) -> Place {
         Place { offset: self.offset + bytes, ..self }
+    }
+
+    /// Its offset stays known only if the distance is, and it stays within a slot of this size.
+    fn moved(self, distance: Option<i64>, size: u32) -> Place {
+        let offset = distance.and_then(|distance| distance.checked_add(self.offset.into()));
+        let inside = offset.filter(|offset| self.offset != Place::VARIABLE && (0..=size.into()).contains(offset));
+        Place { offset: inside.map_or(Place::VARIABLE, |offset| offset as u32), ..self }
     }
 }
 
@@ -62,7 +69,8 @@ impl Uses {
     /// `None` if every slot must stay as it is.
     pub fn find(source: Source) -> Option<Uses> {
         let body = source.body;
-        let (places, fates) = (Table::for_values(body, None), Table::new(body.slots.len(), Fate::Kept));
+        let places = Table::for_values(body, None);
+        let fates = Table::new(body.slots.len(), Fate::Kept);
         let mut uses = Uses { places, fates, touches: Vec::new(), copies: Vec::new() };
         let mut usages = Table::new(body.slots.len(), Usage::default());
         for value in body.values().filter(|&value| body[value].op == Op::SlotAddress) {
@@ -97,18 +105,21 @@ impl Uses {
         let (body, inst) = (source.body, &source.body[user]);
         let size = body.slots[place.slot].size;
         let (ty, bytes) = match (inst.op, index) {
-            (Op::SpaceCast, _) => return self.places[user] = Some(place),
+            (Op::SpaceCast, _) => {
+                self.places[user] = Some(place);
+                return;
+            }
             (Op::PtrAdd, _) => {
-                let moved = body.signed_constant(inst.args[1]).and_then(|by| by.checked_add(place.offset.into()));
-                let inside =
-                    moved.filter(|offset| place.offset != Place::VARIABLE && (0..=size.into()).contains(offset));
-                return self.places[user] =
-                    Some(Place { offset: inside.map_or(Place::VARIABLE, |o| o as u32), ..place });
+                self.places[user] = Some(place.moved(body.signed_constant(inst.args[1]), size));
+                return;
             }
             (Op::Load, _) => (inst.ty, Some(inst.ty.bytes().into())),
             (Op::Store, 0) => (body.ty(inst.args[1]), Some(body.ty(inst.args[1]).bytes().into())),
             (Op::Copy | Op::Fill, _) => (Type::Void, body.constant_bits(inst.args[2])),
-            _ => return usage.escapes = true,
+            _ => {
+                usage.escapes = true;
+                return;
+            }
         };
         let is_write = inst.op != Op::Load && index == 0;
         usage.is_used = true;
@@ -116,7 +127,8 @@ impl Uses {
         usage.escapes |= inst.mode.has(Mode::VOLATILE) && inst.op != Op::Copy;
         usage.writes += u32::from(is_write);
         let Some(bytes) = bytes.filter(|&bytes| bytes.saturating_add(place.offset.into()) <= size.into()) else {
-            return usage.is_indexed = true;
+            usage.is_indexed = true;
+            return;
         };
         self.touches.push(Touch { place, bytes: bytes as u32, ty });
         if inst.op == Op::Copy && is_write {

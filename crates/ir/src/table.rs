@@ -1,12 +1,14 @@
-//! A fact for every value or block of one body.
+//! A fact for every value, block or loop of one body.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::EntityRef;
-use warpsmith_ir::{Block, Body, Value};
+
+use crate::{Block, Body, Value};
 
 /// Unlike a `SecondaryMap` it never grows, so an access is one bounds check.
+#[derive(Clone)]
 pub struct Table<K, T> {
     entries: Vec<T>,
     key: PhantomData<K>,
@@ -27,6 +29,19 @@ impl<T: Clone> Table<Value, T> {
 impl<T: Clone> Table<Block, T> {
     pub fn for_blocks(body: &Body, initial: T) -> Table<Block, T> {
         Table::new(body.blocks.len(), initial)
+    }
+}
+
+impl<K, T> Default for Table<K, T> {
+    fn default() -> Table<K, T> {
+        Table { entries: Vec::new(), key: PhantomData }
+    }
+}
+
+/// The entries come in the order of their keys.
+impl<K, T> FromIterator<T> for Table<K, T> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Table<K, T> {
+        Table { entries: entries.into_iter().collect(), key: PhantomData }
     }
 }
 
