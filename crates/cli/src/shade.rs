@@ -8,10 +8,9 @@ use clap::{Args, ValueEnum};
 use warpsmith::Options;
 use warpsmith::launch::Error;
 use warpsmith::sim::graphics::{self, Image, Resources, Texture};
+use warpsmith_base::conventions::TEXTURE_UNITS;
 
 use crate::{Outcome, input, output, refuse_command_line};
-
-const TEXTURE_UNITS: usize = 18;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -59,7 +58,7 @@ fn parse_constant(text: &str) -> Result<[f32; 4], String> {
 
 pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let Arguments { textures, filters, .. } = arguments;
-    if textures.len() > TEXTURE_UNITS || (filters.len() > 1 && filters.len() != textures.len()) {
+    if textures.len() > TEXTURE_UNITS as usize || (filters.len() > 1 && filters.len() != textures.len()) {
         refuse_command_line(format!("give up to {TEXTURE_UNITS} textures, and one `--filter` for all or for each"));
     }
     let inputs = textures.iter().flat_map(|list| list.split(',')).map(Path::new).chain([&*arguments.file]);

@@ -20,7 +20,6 @@ pub const PARAMETERS: u32 = 32;
 
 /// In place of the dispatch packet, a shader gets a table with a descriptor of an image and one of a sampler for each
 /// texture unit. In place of arguments it gets its constants.
-pub const TEXTURE_UNITS: u32 = 18;
 pub const IMAGE_WORDS: u32 = 8;
 pub const SAMPLER_WORDS: u32 = 4;
 pub const CONSTANTS: u32 = 16384;

@@ -10,6 +10,7 @@ mod info;
 mod inst;
 mod operand;
 mod print;
+pub mod relocation;
 mod wait;
 
 pub use decode::{Decoded, decode};

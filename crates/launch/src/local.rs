@@ -1,12 +1,8 @@
 //! OpenCL's `__local` arguments for PTX, which the CUDA driver cannot allocate.
 
+use warpsmith_base::conventions::{LOCAL_ARGUMENT_ALIGNMENT, LOCAL_ARGUMENTS};
+
 use crate::{Argument, Launch};
-
-/// The dynamic shared memory of a module whose kernels take their `__local` pointers as offsets into it.
-const LOCAL_ARGUMENTS: &str = "__local_arguments";
-
-/// That of OpenCL's largest type.
-const ALIGNMENT: u32 = 128;
 
 impl Launch {
     /// If this PTX asks for that, makes room for each `__local` argument in dynamic shared memory, and passes its
@@ -18,7 +14,7 @@ impl Launch {
         }
         for argument in &mut self.arguments {
             if let Argument::Local { bytes } = *argument {
-                let offset = self.shared_bytes.checked_next_multiple_of(ALIGNMENT).unwrap_or(u32::MAX);
+                let offset = self.shared_bytes.checked_next_multiple_of(LOCAL_ARGUMENT_ALIGNMENT).unwrap_or(u32::MAX);
                 self.shared_bytes = offset.saturating_add(bytes);
                 *argument = Argument::Value { bytes: offset.to_le_bytes().to_vec(), pointers: Vec::new() };
             }

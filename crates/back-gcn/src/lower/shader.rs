@@ -1,10 +1,11 @@
 //! How a shader starts, reads textures and exports its outputs.
 
 use smallvec::SmallVec;
+use warpsmith_base::conventions::TEXTURE_UNITS;
 use warpsmith_codegen::words::TextureTarget;
 use warpsmith_ir::{Intrinsic, Op, Stage, Type, Value};
 use warpsmith_isa_gcn::Opcode;
-use warpsmith_isa_gcn::graphics::{self, IMAGE_WORDS, SAMPLER_WORDS, TEXTURE_UNITS};
+use warpsmith_isa_gcn::graphics::{self, IMAGE_WORDS, SAMPLER_WORDS};
 
 use super::memory::Address;
 use super::source::{Source, Word};

@@ -8,7 +8,7 @@ use object::write::elf::{FileHeader, ProgramHeader, Rel, SectionHeader, SectionI
 use object::write::{Result, StringId};
 use object::{Endianness, elf};
 use warpsmith_ir::{Linkage, SymbolId};
-use warpsmith_isa_gcn::{Descriptor, Opcode};
+use warpsmith_isa_gcn::{Descriptor, Opcode, relocation};
 
 use super::{CodeObject, KERNEL_ALIGN, Section, Variable, is_external};
 use crate::finish::Link;
@@ -18,8 +18,6 @@ const OS_ABI_HSA: elf::OsAbi = elf::OsAbi(64);
 const ABI_VERSION: u8 = 4;
 const NOTE_OWNER: &[u8] = b"AMDGPU\0\0";
 const NT_AMDGPU_METADATA: u32 = 32;
-const R_AMDGPU_ABS64: elf::RelocationType = elf::RelocationType(3);
-const R_AMDGPU_RELATIVE64: elf::RelocationType = elf::RelocationType(13);
 const SYMBOL_BYTES: u64 = 24;
 const RELOCATION_BYTES: u64 = 24;
 const DYNAMIC_ENTRIES: usize = 9;
@@ -401,10 +399,11 @@ impl File<'_> {
 
     fn relocation(&self, &Pointer { offset, target, addend }: &Pointer) -> Rel {
         let (externals, symbol_count) = (&self.contents.externals, self.contents.dynamic_symbol_count());
-        let (r_sym, r_type, base) = match externals.iter().position(|&external| external == target) {
-            Some(index) => (symbol_count - (externals.len() - index) as u32, R_AMDGPU_ABS64, 0),
-            None => (0, R_AMDGPU_RELATIVE64, self.address_of(target)),
+        let (r_sym, kind, base) = match externals.iter().position(|&external| external == target) {
+            Some(index) => (symbol_count - (externals.len() - index) as u32, relocation::ABS64, 0),
+            None => (0, relocation::RELATIVE64, self.address_of(target)),
         };
+        let r_type = elf::RelocationType(kind);
         Rel { r_offset: self.layout.data.address + offset, r_sym, r_type, r_addend: addend.wrapping_add_unsigned(base) }
     }
 

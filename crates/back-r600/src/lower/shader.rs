@@ -1,6 +1,7 @@
 //! What only shaders do: constants, outputs, discarding, four-slot arithmetic and textures.
 
 use smallvec::SmallVec;
+use warpsmith_base::conventions::TEXTURE_UNITS;
 use warpsmith_codegen::words::TextureTarget;
 use warpsmith_ir::{Intrinsic, Stage, Value};
 use warpsmith_isa_r600::abi::{self, EXPORT_PARAMETER, EXPORT_PIXEL, EXPORT_POSITION};
@@ -9,7 +10,6 @@ use warpsmith_isa_r600::{ExportWord, Fetch, Opcode, Swizzle, TextureFetch};
 use super::{Lowering, Outcome};
 use crate::code::{Effects, Inst, Kind, Operand, Place, Reg, RegData};
 
-const SAMPLERS: u32 = 18;
 const OUTPUT_REGISTERS: u32 = 32;
 const COLOUR_BUFFERS: usize = 8;
 
@@ -127,7 +127,7 @@ impl Lowering<'_> {
         let intrinsic = self.body.intrinsic(root).ok_or(root)?;
         let arguments = self.arguments(root);
         let &[x, y, z, w, ref middle @ .., unit, target] = &arguments[..] else { return Err(root) };
-        let unit = immediate(unit).filter(|&unit| unit < SAMPLERS).ok_or(root)?;
+        let unit = immediate(unit).filter(|&unit| unit < TEXTURE_UNITS).ok_or(root)?;
         let is_derivative = matches!(intrinsic, AmdgpuDdx | AmdgpuDdy);
         let number = immediate(target).ok_or(root)?;
         // A derivative reads no texture, so any kind serves.

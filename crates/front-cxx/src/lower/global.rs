@@ -1,6 +1,7 @@
 //! Objects that last for the whole launch: variables, strings, constants and virtual function tables.
 
 use warpsmith_base::Span;
+use warpsmith_base::conventions::{LOCAL_ARGUMENT_ALIGNMENT, LOCAL_ARGUMENTS};
 use warpsmith_ir as ir;
 use warpsmith_ir::Linkage;
 
@@ -42,15 +43,19 @@ impl<'a> Lowering<'_, 'a> {
 
     /// The launch's dynamic shared memory, in which PTX kernels get their `__local` arguments.
     pub(super) fn dynamic_shared(&mut self) -> ir::GlobalId {
-        const NAME: &str = "__local_arguments";
-        /// That of OpenCL's largest type.
-        const ALIGNMENT: u32 = 128;
-        if let Some(&ir::SymbolId::Global(known)) = self.symbols.get(NAME) {
+        if let Some(&ir::SymbolId::Global(known)) = self.symbols.get(LOCAL_ARGUMENTS) {
             return known;
         }
-        let global = ir::Global::new(NAME.into(), Span::NONE, Linkage::External, ir::Type::SharedPtr, 0, ALIGNMENT);
+        let global = ir::Global::new(
+            LOCAL_ARGUMENTS.into(),
+            Span::NONE,
+            Linkage::External,
+            ir::Type::SharedPtr,
+            0,
+            LOCAL_ARGUMENT_ALIGNMENT,
+        );
         let id = self.module.globals.push(global);
-        self.symbols.insert(NAME.into(), ir::SymbolId::Global(id));
+        self.symbols.insert(LOCAL_ARGUMENTS.into(), ir::SymbolId::Global(id));
         id
     }
 

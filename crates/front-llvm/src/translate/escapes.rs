@@ -65,7 +65,7 @@ impl Search<'_, '_> {
                     Load | CompareInts | NextArgument => continue,
                     Store | Update(_) | CompareExchange if position == 0 => continue,
                     Store | Update(_) | CompareExchange => return true,
-                    Phi if block == home || !self.flow.dominates(home, block) => return true,
+                    Phi if block == home || !self.flow.dominators.dominates(home, block) => return true,
                     Call { attributes, .. } if !self.forgets(user, attributes, position) => return true,
                     _ if user.result == NONE => continue,
                     _ => {}

@@ -196,7 +196,7 @@ impl<'t> Walk<'t, '_> {
         let unit = self.translator.unit;
         let operands = &unit[instruction.operands];
         let mut targets = successors(unit, instruction);
-        targets.sort_unstable_by_key(|&block| self.translator.flow.rank[block as usize]);
+        targets.sort_unstable_by_key(|&block| self.translator.flow.dominators.position(block));
         targets.dedup();
         let mut rows = SmallVec::<[Parts; 2]>::new();
         for &to in &targets {
@@ -230,7 +230,7 @@ impl<'t> Walk<'t, '_> {
             let state = &mut self.blocks[to as usize];
             let edges = self.translator.out.blocks[built].predecessors.len();
             if state.edges == 0 && edges > 0 {
-                self.ready.push(Reverse(self.translator.flow.rank[to as usize]));
+                self.ready.push(Reverse(self.translator.flow.dominators.position(to)));
             }
             self.translator.spend((edges - state.edges) * row.len())?;
             (state.edges..edges).for_each(|_| state.incoming.extend_from_slice(&row));
@@ -266,9 +266,9 @@ impl<'t> Walk<'t, '_> {
 
     fn mark_loops(&mut self) {
         let (unit, flow) = (self.translator.unit, &self.translator.flow);
-        for &(latch, node) in self.body.loops.iter().filter(|(latch, _)| flow.rank[*latch as usize] != NONE) {
+        for &(latch, node) in self.body.loops.iter().filter(|(latch, _)| flow.dominators.is_reachable(*latch)) {
             let terminator = &self.body.instructions[self.body.blocks[latch as usize].end as usize - 1];
-            let header = successors(unit, terminator).into_iter().find(|&to| flow.dominates(to, latch));
+            let header = successors(unit, terminator).into_iter().find(|&to| flow.dominators.dominates(to, latch));
             let request = unit.tuple(node).iter().find_map(|&property| unroll_request(unit, unit.tuple(property)));
             if let Some((header, request)) = header.and_then(|header| self.blocks[header as usize].built).zip(request) {
                 self.translator.out.set_unroll(header, request);

@@ -167,7 +167,7 @@ impl<'t, 'a> Translator<'t, 'a> {
             return self.constant(index);
         }
         let Local { start, block } = self.locals[operand.0 as usize];
-        if start == NONE || !self.flow.dominates(block, self.block) {
+        if start == NONE || !self.flow.dominators.dominates(block, self.block) {
             return self.fail("this uses a value that is not defined on every path to it");
         }
         Ok(match self.types[self.local_types[operand.0 as usize]].parts {

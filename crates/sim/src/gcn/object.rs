@@ -9,6 +9,7 @@ use object::{
     LittleEndian, Object as _, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol, ObjectSymbolTable, Relocation,
     RelocationFlags, RelocationTarget, SectionKind, SymbolKind,
 };
+use warpsmith_isa_gcn::relocation::{ABS64, GOTPCREL32_HI, GOTPCREL32_LO, REL32_HI, REL32_LO, REL64, RELATIVE64};
 use warpsmith_isa_gcn::{Descriptor, Processor};
 
 use super::metadata::{self, Kernel};
@@ -190,13 +191,6 @@ impl Object {
     }
 
     fn apply(&mut self, relocation: &Relocation, place: u64, mut target: u64) -> Loaded<()> {
-        const ABS64: u32 = 3;
-        const REL64: u32 = 5;
-        const GOTPCREL32_LO: u32 = 8;
-        const GOTPCREL32_HI: u32 = 9;
-        const REL32_LO: u32 = 10;
-        const REL32_HI: u32 = 11;
-        const RELATIVE64: u32 = 13;
         let RelocationFlags::Elf { r_type } = relocation.flags() else { return Ok(()) };
         let kind = r_type.0;
         if matches!(kind, GOTPCREL32_LO | GOTPCREL32_HI) {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use warpsmith_isa_gcn::graphics::{self, IMAGE_WORDS, SAMPLER_WORDS, TEXTURE_UNITS};
+use warpsmith_base::conventions::TEXTURE_UNITS;
+use warpsmith_isa_gcn::graphics::{self, IMAGE_WORDS, SAMPLER_WORDS};
 use warpsmith_isa_gcn::{Inst, Opcode, Operand};
 use warpsmith_launch::Launch;
 
