@@ -98,8 +98,9 @@ pub struct FunctionWriter<'w, 'a> {
     last_line: (usize, u32),
 }
 
-/// Says what an instruction is, for a message.
-fn describe(body: &Body, value: Value) -> String {
+/// Spells an instruction with its modes and types, for a message. `codegen`'s wording names what AMD's targets lack,
+/// which would mislead here.
+fn spell_operation(body: &Body, value: Value) -> String {
     if let Some(intrinsic) = body.intrinsic(value) {
         return format!("this call of `{}`", intrinsic.source_name());
     }
@@ -119,7 +120,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         let offer = Offer { tables: &TABLES, features: module.available.0, enabled: module.target.features().0 };
         let selection = match Selection::new(body, &schedule, offer, &[], generated::select) {
             Ok(selection) => selection,
-            Err(value) => return module.unsupported(span_in(function, body, value), &describe(body, value)),
+            Err(value) => return module.unsupported(span_in(function, body, value), &spell_operation(body, value)),
         };
         module.needs |= Features(selection.needs);
         let coalescing = Coalescing::new(body, &schedule, &selection);
@@ -317,7 +318,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
                             self.out.push_start(&piece.bytes, piece.length.into());
                         }
                     }
-                    None => self.module.unsupported(self.span(choice.root), &describe(self.body, choice.root)),
+                    None => self.module.unsupported(self.span(choice.root), &spell_operation(self.body, choice.root)),
                 },
             }
         }

@@ -46,34 +46,63 @@ impl Lowering<'_> {
     }
 
     /// Emits an instruction, and gives its first result. A second goes to VCC. Inputs past its last only set its order.
-    pub(super) fn compute(&mut self, mut opcode: Opcode, inputs: &[Source]) -> Source {
-        let (mut info, processor) = (opcode.info(), self.processor);
-        let count = info.source_count();
+    pub(super) fn compute(&mut self, opcode: Opcode, inputs: &[Source]) -> Source {
+        let count = opcode.info().source_count();
         let mut sources = [Source::NONE; 3];
         sources[..count].copy_from_slice(&inputs[..count]);
-        let is_vector = info.unit == ExecutionUnit::Vector;
-        if opcode == Opcode::VFmaF32 {
-            opcode = self.with_literal(&mut sources).unwrap_or(opcode);
-            info = opcode.info();
+
+        let opcode = self.shortest_form(opcode, &mut sources);
+        let sources = &mut sources[..count];
+        self.apply_unencodable_modifiers(opcode, sources);
+        let places = self.place_sources(opcode, sources);
+        let (results, result) = self.create_results(opcode);
+
+        let inst = &mut self.code.push(opcode, &results, &places[..count]).inst;
+        for (index, source) in sources.iter().enumerate() {
+            inst.neg |= u8::from(source.neg) << index;
+            inst.abs |= u8::from(source.abs) << index;
         }
+        result
+    }
+
+    /// The opcode that does the same in the fewest bytes, with `sources` put in its order.
+    #[inline]
+    fn shortest_form(&mut self, mut opcode: Opcode, sources: &mut [Source; 3]) -> Opcode {
+        if opcode == Opcode::VFmaF32 {
+            opcode = self.with_literal(sources).unwrap_or(opcode);
+        }
+        let info = opcode.info();
         // The short encodings take only a VGPR second.
         if let Some(commuted) = info.commuted
-            && is_vector
+            && info.unit == ExecutionUnit::Vector
             && sources[0].words[0].is_vector()
             && !sources[1].words[0].is_vector()
-            && commuted.exists_on(processor)
+            && commuted.exists_on(self.processor)
         {
-            (opcode, info) = (commuted, commuted.info());
+            opcode = commuted;
             sources.swap(0, 1);
         }
-        for (source, wanted) in sources[..count].iter_mut().zip(&info.src) {
+        opcode
+    }
+
+    /// Negates, or takes the magnitude of, each source for which the instruction cannot do that itself.
+    #[inline]
+    fn apply_unencodable_modifiers(&mut self, opcode: Opcode, sources: &mut [Source]) {
+        let info = opcode.info();
+        for (source, wanted) in sources.iter_mut().zip(&info.src) {
             let modifies =
                 wanted.element.is_float() && !info.has(Trait::Packed) && constant_of(source.used_words()).is_none();
             if source.is_modified() && (!modifies || source.abs && info.has(Trait::CarryOut)) {
                 *source = self.unmodified(*source);
             }
         }
+    }
 
+    /// Puts each source where the instruction can read it.
+    #[inline]
+    fn place_sources(&mut self, opcode: Opcode, sources: &[Source]) -> [Place; 3] {
+        let (info, processor) = (opcode.info(), self.processor);
+        let is_vector = info.unit == ExecutionUnit::Vector;
         let width = if !is_vector {
             usize::MAX
         } else if info.has(Trait::OneScalarSource) {
@@ -82,9 +111,10 @@ impl Lowering<'_> {
             processor.constant_bus() as usize - usize::from(info.has(Trait::ReadsVcc))
         };
         let mut bus = Bus { taken: SmallVec::new(), width };
+
         let mut places = [Place::NONE; 3];
         // A mask comes last, and has nowhere else to be.
-        for index in (0..count).rev() {
+        for index in (0..sources.len()).rev() {
             let wanted = info.src[index];
             let words = &sources[index].words[..wanted.dwords_on(processor).into()];
             places[index] = match wanted.kind {
@@ -102,10 +132,16 @@ impl Lowering<'_> {
                 }
                 _ if !is_vector => self.scalar_operand(words, wanted.element, &mut bus),
                 _ if words.iter().any(|word| word.is_vector()) => self.in_bank(Bank::Vector, words),
-                _ => self.broadcast_operand(opcode, &sources[..count], index, words, &mut bus),
+                _ => self.broadcast_operand(opcode, sources, index, words, &mut bus),
             };
         }
+        places
+    }
 
+    /// Where the instruction writes, and its first result as a source for others.
+    #[inline]
+    fn create_results(&mut self, opcode: Opcode) -> ([Place; 2], Source) {
+        let info = opcode.info();
         let bank = if matches!(info.dst[0].kind, OperandKind::Scalar | OperandKind::Mask) {
             Bank::Scalar
         } else {
@@ -113,19 +149,14 @@ impl Lowering<'_> {
         };
         let (mut results, mut result) = ([Place::NONE; 2], Source::NONE);
         if info.dst[0].kind != OperandKind::None {
-            let words = info.dst[0].dwords_on(processor);
+            let words = info.dst[0].dwords_on(self.processor);
             let first = self.code.create(bank, words.into());
             (results[0], result) = (Place::Virtual(first, words), Source::register(bank, first, 32 * words));
         }
         if info.has(Trait::CarryOut) {
             results[1] = Place::Fixed(Operand::VCC);
         }
-        let inst = &mut self.code.push(opcode, &results, &places[..count]).inst;
-        for (index, source) in sources[..count].iter().enumerate() {
-            inst.neg |= u8::from(source.neg) << index;
-            inst.abs |= u8::from(source.abs) << index;
-        }
-        result
+        (results, result)
     }
 
     /// The short form of a fused multiply-add that has one literal and two VGPRs, with the operands in its order.

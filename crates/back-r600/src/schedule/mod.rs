@@ -24,6 +24,9 @@ const CROWDED_WINDOW: usize = 24;
 /// How many instructions may fail to fit before a bundle is closed.
 const MOST_REFUSALS: u32 = 12;
 
+/// The instructions that one bundle completes.
+type Placed = SmallVec<[u32; 5]>;
+
 pub enum Item {
     Alu { bundles: Vec<Slots>, locks: Locks },
     Fetches(Vec<Inst>),
@@ -250,54 +253,25 @@ impl<'a> Scheduler<'a> {
         if self.clause.unfinished.is_none() && self.clause.words + BUNDLE_WORDS > CLAUSE_WORDS {
             self.close_clause();
         }
-        let insts = self.insts;
         let mut draft = Draft::new(self.code.processor.generation(), self.clause.locks);
-        let (mut placed, mut is_taken) = (SmallVec::<[u32; 5]>::new(), false);
-        if let Some(at) = self.clause.unfinished.take() {
-            assert!(draft.add(self.second_half(&insts[at as usize]), &self.out.channels));
-            self.issue(at);
-            placed.push(at);
-            is_taken = true;
-        }
-        self.ready.sort_unstable_by_key(|&at| (Reverse(self.nodes[at as usize].height), at));
-        let (mut next, mut refusals) = (0, 0);
-        while let Some(&at) = self.ready.get(next).filter(|_| refusals < MOST_REFUSALS && !draft.is_full()) {
-            next += 1;
-            let inst = &insts[at as usize];
-            let lacks_room = has_two_halves(inst) && self.clause.words + 2 * BUNDLE_WORDS > CLAUSE_WORDS;
-            if !is_alu(inst) || self.is_done[at as usize] || purpose(inst) == Use::Predicates {
-                continue;
-            }
-            if (is_exclusive(inst) && is_taken)
-                || lacks_room
-                || (is_barrier(inst) && !draft.is_empty())
-                || !self.try_add(&mut draft, inst)
-            {
-                refusals += 1;
-                continue;
-            }
-            is_taken |= is_exclusive(inst);
-            if has_two_halves(inst) {
-                (self.clause.unfinished, self.is_done[at as usize]) = (Some(at), true);
-                continue;
-            }
-            self.issue(at);
-            placed.push(at);
-            if is_barrier(inst) {
-                break;
-            }
-        }
+        let mut placed = Placed::new();
+        self.add_second_half(&mut draft, &mut placed);
+        let mut refusals = self.add_ready(&mut draft, &mut placed);
+
         // The predicate is set last of all, and not beside a kill, which ends its clause.
+        let insts = self.insts;
         let ends_clause = placed.iter().any(|&at| purpose(&insts[at as usize]) == Use::Kills);
-        let last = insts.len() - 1;
         let is_alone = placed.iter().any(|&at| is_barrier(&insts[at as usize]));
-        let is_last_ready = self.left == 1 && !self.is_done[last] && self.nodes[last].waiting == 0;
-        if is_last_ready && purpose(&insts[last]) == Use::Predicates && !ends_clause && !is_alone {
-            match self.try_add(&mut draft, &insts[last]) {
-                true => self.issue(last as u32),
+        if !ends_clause
+            && !is_alone
+            && let Some(at) = self.ready_predicate()
+        {
+            match self.try_add(&mut draft, &insts[at]) {
+                true => self.issue(at as u32),
                 false => refusals += 1,
             }
         }
+
         if draft.is_empty() {
             // What was refused needs a clause of its own.
             assert!(refusals == 0 || !self.clause.bundles.is_empty(), "an instruction fits in no bundle");
@@ -306,12 +280,66 @@ impl<'a> Scheduler<'a> {
             }
             return refusals > 0;
         }
+
         self.finish_bundle(&draft);
         placed.into_iter().for_each(|at| self.release(at, false));
         if ends_clause && self.clause.unfinished.is_none() {
             self.close_clause();
         }
         true
+    }
+
+    /// Finishes the instruction whose first half is in the last bundle, if there is one.
+    fn add_second_half(&mut self, draft: &mut Draft, placed: &mut Placed) {
+        if let Some(at) = self.clause.unfinished.take() {
+            assert!(draft.add(self.second_half(&self.insts[at as usize]), &self.out.channels));
+            self.issue(at);
+            placed.push(at);
+        }
+    }
+
+    /// Adds what is ready and fits, the longest chain first. Returns how many instructions did not fit.
+    fn add_ready(&mut self, draft: &mut Draft, placed: &mut Placed) -> u32 {
+        let insts = self.insts;
+        // A second half counts as one.
+        let mut has_exclusive = !placed.is_empty();
+        self.ready.sort_unstable_by_key(|&at| (Reverse(self.nodes[at as usize].height), at));
+
+        let (mut next, mut refusals) = (0, 0);
+        while let Some(&at) = self.ready.get(next).filter(|_| refusals < MOST_REFUSALS && !draft.is_full()) {
+            next += 1;
+            let inst = &insts[at as usize];
+            if !is_alu(inst) || self.is_done[at as usize] || purpose(inst) == Use::Predicates {
+                continue;
+            }
+
+            let lacks_room = has_two_halves(inst) && self.clause.words + 2 * BUNDLE_WORDS > CLAUSE_WORDS;
+            let clashes = (is_exclusive(inst) && has_exclusive) || (is_barrier(inst) && !draft.is_empty());
+            if lacks_room || clashes || !self.try_add(draft, inst) {
+                refusals += 1;
+                continue;
+            }
+
+            has_exclusive |= is_exclusive(inst);
+            if has_two_halves(inst) {
+                self.clause.unfinished = Some(at);
+                self.is_done[at as usize] = true;
+                continue;
+            }
+            self.issue(at);
+            placed.push(at);
+            if is_barrier(inst) {
+                break;
+            }
+        }
+        refusals
+    }
+
+    /// The run's last instruction, if it sets the predicate and nothing else is left.
+    fn ready_predicate(&self) -> Option<usize> {
+        let last = self.insts.len() - 1;
+        let is_ready = self.left == 1 && !self.is_done[last] && self.nodes[last].waiting == 0;
+        (is_ready && purpose(&self.insts[last]) == Use::Predicates).then_some(last)
     }
 
     fn finish_bundle(&mut self, draft: &Draft) {

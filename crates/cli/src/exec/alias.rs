@@ -8,10 +8,23 @@ use std::path::Path;
 
 use object::read::elf::FileHeader as _;
 use object::write::elf::{FileHeader, ProgramHeader, Verdef, Writer};
+use object::write::{self, StringId};
 use object::{Endianness, elf};
 
 const DYNAMIC_ENTRIES: usize = 9;
 const LARGEST_PAGE: u64 = 0x10000;
+
+/// Where the tables start, both in the file and in memory.
+struct Layout {
+    symbols: u64,
+    strings: u64,
+    strings_size: u64,
+    symbol_versions: u64,
+    versions: u64,
+    dynamic: u64,
+    /// The end of what is loaded.
+    end: u64,
+}
 
 /// `real` is the path of the library whose bytes are `model`.
 pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
@@ -20,24 +33,7 @@ pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn
     let mut writer = Writer::new(endian, true, &mut bytes);
     let own_name = writer.add_dynamic_string(name.as_bytes());
     let needed = writer.add_dynamic_string(real.as_os_str().as_bytes());
-    writer.reserve_file_header();
-    writer.reserve_program_headers(3);
-    writer.reserve_null_section_index();
-    writer.reserve_dynsym_section_index();
-    writer.reserve_dynstr_section_index();
-    writer.reserve_gnu_versym_section_index();
-    writer.reserve_gnu_verdef_section_index();
-    writer.reserve_dynamic_section_index();
-    writer.reserve_shstrtab_section_index();
-    writer.reserve_null_dynamic_symbol_index();
-    let (symbols, strings) = (writer.reserve_dynsym(), writer.reserve_dynstr()?);
-    let strings_size = writer.reserved_len() - strings;
-    let symbol_versions = writer.reserve_gnu_versym();
-    let versions = writer.reserve_gnu_verdef(2, 2);
-    let dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES);
-    let end = writer.reserved_len();
-    writer.reserve_shstrtab()?;
-    writer.reserve_section_headers();
+    let layout = reserve(&mut writer)?;
 
     writer.write_file_header(&FileHeader {
         os_abi: elf::ELFOSABI_NONE,
@@ -47,6 +43,41 @@ pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn
         e_entry: 0,
         e_flags: model.e_flags(endian),
     })?;
+    write_segments(&mut writer, &layout);
+    writer.write_null_dynamic_symbol();
+    writer.write_dynstr();
+    write_versions(&mut writer, name, own_name);
+    write_dynamic_table(&mut writer, &layout, own_name, needed)?;
+    write_section_headers(&mut writer, &layout);
+    Ok(bytes)
+}
+
+fn reserve(writer: &mut Writer) -> write::Result<Layout> {
+    writer.reserve_file_header();
+    writer.reserve_program_headers(3);
+
+    writer.reserve_null_section_index();
+    writer.reserve_dynsym_section_index();
+    writer.reserve_dynstr_section_index();
+    writer.reserve_gnu_versym_section_index();
+    writer.reserve_gnu_verdef_section_index();
+    writer.reserve_dynamic_section_index();
+    writer.reserve_shstrtab_section_index();
+
+    writer.reserve_null_dynamic_symbol_index();
+    let (symbols, strings) = (writer.reserve_dynsym(), writer.reserve_dynstr()?);
+    let strings_size = writer.reserved_len() - strings;
+    let symbol_versions = writer.reserve_gnu_versym();
+    let versions = writer.reserve_gnu_verdef(2, 2);
+    let dynamic = writer.reserve_dynamic(DYNAMIC_ENTRIES);
+    let end = writer.reserved_len();
+
+    writer.reserve_shstrtab()?;
+    writer.reserve_section_headers();
+    Ok(Layout { symbols, strings, strings_size, symbol_versions, versions, dynamic, end })
+}
+
+fn write_segments(writer: &mut Writer, &Layout { dynamic, end, .. }: &Layout) {
     writer.write_align_program_headers();
     // Without the last, the loader would make the stack executable.
     let segments =
@@ -64,10 +95,11 @@ pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn
             p_align,
         });
     }
-    writer.write_null_dynamic_symbol();
-    writer.write_dynstr();
+}
+
+/// NVIDIA's symbols have the library's name as their version, and programs linked to them ask for that.
+fn write_versions(writer: &mut Writer, name: &str, own_name: StringId) {
     writer.write_null_gnu_versym();
-    // NVIDIA's symbols have the library's name as their version, and programs linked to them ask for that.
     writer.write_align_gnu_verdef();
     for (index, flags) in [(1, elf::VER_FLG_BASE), (2, Default::default())] {
         writer.write_gnu_verdef(&Verdef {
@@ -79,27 +111,38 @@ pub fn library(model: &[u8], name: &str, real: &Path) -> Result<Vec<u8>, Box<dyn
             hash: elf::hash(name.as_bytes()),
         });
     }
+}
+
+fn write_dynamic_table(
+    writer: &mut Writer,
+    layout: &Layout,
+    own_name: StringId,
+    needed: StringId,
+) -> write::Result<()> {
     writer.write_align_dynamic();
     writer.write_dynamic_string(elf::DT_SONAME, own_name)?;
     writer.write_dynamic_string(elf::DT_NEEDED, needed)?;
     for (tag, value) in [
-        (elf::DT_SYMTAB, symbols),
-        (elf::DT_STRTAB, strings),
-        (elf::DT_STRSZ, strings_size),
-        (elf::DT_VERSYM, symbol_versions),
-        (elf::DT_VERDEF, versions),
+        (elf::DT_SYMTAB, layout.symbols),
+        (elf::DT_STRTAB, layout.strings),
+        (elf::DT_STRSZ, layout.strings_size),
+        (elf::DT_VERSYM, layout.symbol_versions),
+        (elf::DT_VERDEF, layout.versions),
         (elf::DT_VERDEFNUM, 2),
         (elf::DT_NULL, 0),
     ] {
         writer.write_dynamic(tag, value)?;
     }
+    Ok(())
+}
+
+fn write_section_headers(writer: &mut Writer, layout: &Layout) {
     writer.write_shstrtab();
     writer.write_null_section_header();
-    writer.write_dynsym_section_header(symbols, 1);
-    writer.write_dynstr_section_header(strings);
-    writer.write_gnu_versym_section_header(symbol_versions);
-    writer.write_gnu_verdef_section_header(versions);
-    writer.write_dynamic_section_header(dynamic);
+    writer.write_dynsym_section_header(layout.symbols, 1);
+    writer.write_dynstr_section_header(layout.strings);
+    writer.write_gnu_versym_section_header(layout.symbol_versions);
+    writer.write_gnu_verdef_section_header(layout.versions);
+    writer.write_dynamic_section_header(layout.dynamic);
     writer.write_shstrtab_section_header();
-    Ok(bytes)
 }
