@@ -47,3 +47,7 @@ pub use loader::Loader;
 pub use records::{Record, Records};
 pub use source::Location;
 pub use value::{Dag, Value};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tablegen.md")]
+struct TablegenPage;

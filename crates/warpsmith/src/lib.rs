@@ -60,3 +60,11 @@ pub use program::Program;
 pub use warpsmith_isa_ptx::{Feature, Processor};
 #[cfg(feature = "sim")]
 pub use {warpsmith_launch as launch, warpsmith_sim as sim};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/interfaces.md")]
+struct InterfacesPage;
+
+#[cfg(all(doctest, feature = "sim"))]
+#[doc = include_str!("../../../docs/simulator.md")]
+struct SimulatorPage;
