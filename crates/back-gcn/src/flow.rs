@@ -85,14 +85,12 @@ impl Flow {
     /// Whether lanes that use in `user` a value of `definer` may have got it in different iterations.
     #[inline]
     pub fn escapes(&self, cfg: &Cfg, definer: Block, user: Block) -> bool {
-        let mut left = cfg.loops_around(definer).take_while(|&around| !cfg.is_in_loop(user, around));
-        left.any(|around| self.is_divergent[around])
+        cfg.loops_without(definer, user).any(|around| self.is_divergent[around])
     }
 
     /// The loops that lanes leave on the way from one station to another, from the inside out.
     pub fn loops_left<'a>(&self, cfg: &'a Cfg, from: StationId, to: StationId) -> impl Iterator<Item = Loop> + use<'a> {
-        let to = self.stations[to].block;
-        cfg.loops_around(self.stations[from].block).take_while(move |&around| !cfg.is_in_loop(to, around))
+        cfg.loops_without(self.stations[from].block, self.stations[to].block)
     }
 
     /// Forgets all but what loops carry, for another sweep.

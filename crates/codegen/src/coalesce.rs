@@ -193,7 +193,7 @@ impl Coalescing {
                 if !effort.allows_step() {
                     // Every block that it can be live in is between these.
                     let cfg = &schedule.cfg;
-                    let entered = cfg.loops_around(user).take_while(|&of| !cfg.is_in_loop(member.block, of)).last();
+                    let entered = cfg.loops_without(user, member.block).last();
                     let last_block = entered.and_then(|of| cfg.blocks_of(of).last());
                     let end = last_block.map_or(until, |&block| self.block_times[block].end);
                     member.lifetime.add(member.written_at..end);

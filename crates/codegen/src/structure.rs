@@ -112,7 +112,7 @@ impl Structurer<'_> {
         let is_entry = |from: &&Block| cfg.is_reachable(**from) && !cfg.is_back_edge(**from, block);
         let entries = self.body.blocks[block].predecessors.iter().filter(is_entry).count();
         self.place_in_order[block] = place_in_order;
-        match cfg.loops_around(dominator).take_while(|&around| !cfg.is_in_loop(block, around)).last() {
+        match cfg.loops_without(dominator, block).last() {
             Some(left) => self.after_loop[left].push(block),
             None if entries == 1 => self.is_nested[block] = true,
             None => self.after_block[dominator].push(block),

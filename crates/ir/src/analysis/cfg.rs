@@ -116,6 +116,12 @@ impl Cfg {
         std::iter::successors(self.innermost_loop(block), |&inner| self.loops[inner].parent)
     }
 
+    /// The loops around `block` that `other` is outside, from the inside out.
+    #[inline]
+    pub fn loops_without(&self, block: Block, other: Block) -> impl Iterator<Item = Loop> {
+        self.loops_around(block).take_while(move |&around| !self.is_in_loop(other, around))
+    }
+
     fn find_loops(&mut self, body: &Body) {
         let mut pending = Vec::new();
         for position in (1..self.order.len()).rev() {

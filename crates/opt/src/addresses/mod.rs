@@ -109,7 +109,7 @@ impl Addresses {
         let (source, group) = (copier.source, &self.plan.groups[number as usize]);
         let block = source.body.origin(group.first);
         // Then the pointer is used only once the first access has run in the first iteration, with no overflow.
-        if group.first_dominates_all && source.is_in_every_iteration(block, of) {
+        if group.first_dominates_all() && source.is_in_every_iteration(block, of) {
             let (_, constant) = self.plan.accesses[group.first].expect("it is in a group");
             let address = in_first_iteration(copier, of, source.body[group.first].args[0]);
             let (pointer, outer_constant) = copier.out.base_and_offset(address);

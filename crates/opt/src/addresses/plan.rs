@@ -29,7 +29,6 @@ pub struct Group {
     pub base: Base,
     pub making: Making,
     pub first: Value,
-    pub first_dominates_all: bool,
     /// The last of them that would have to make it as written, and how many different ways of writing it those have.
     last_maker: Value,
     spellings: usize,
@@ -40,7 +39,11 @@ pub struct Group {
 impl Group {
     fn new(source: Source, base: Base, first: Value) -> Group {
         let (making, serves) = (Making::AsWritten, source.body.origin(first));
-        Group { base, making, first, first_dominates_all: true, last_maker: first, spellings: 1, serves }
+        Group { base, making, first, last_maker: first, spellings: 1, serves }
+    }
+
+    pub fn first_dominates_all(&self) -> bool {
+        self.last_maker == self.first
     }
 
     fn add(&mut self, source: Source, access: Value) {
@@ -48,7 +51,7 @@ impl Group {
         if !source.cfg().dominates(body.origin(self.last_maker), body.origin(access)) {
             let spelling = |access: Value| sum::read(body, body[access].args[0], Depth::Outer).0;
             self.spellings += usize::from(spelling(access) != spelling(self.last_maker));
-            (self.first_dominates_all, self.last_maker) = (false, access);
+            self.last_maker = access;
         }
     }
 }
@@ -99,7 +102,7 @@ impl Plan {
         }
         if let Some(of) = steps_in {
             self.stepped[of].push(number as u32);
-            let serves = if group.first_dominates_all { group.serves } else { source.cfg().loops[of].header };
+            let serves = if group.first_dominates_all() { group.serves } else { source.cfg().loops[of].header };
             return (Making::Stepped, serves);
         }
         // As written, each spelling would at least add to an index, and that to the root.
@@ -119,7 +122,7 @@ impl Plan {
             let distance = group.base.distance_from(&leader.base)?;
             let serves_all = leader.serves == Block::ENTRY
                 || cfg.loop_headed_by(leader.serves).is_some()
-                || group.first_dominates_all;
+                || group.first_dominates_all();
             let is_at_hand =
                 serves_all && cfg.dominates(leader.serves, block) && loop_of(source, leader) == loop_of(source, group);
             (is_at_hand && distance.factors().count() < cost_as_written).then_some((earlier, distance))

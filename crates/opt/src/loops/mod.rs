@@ -91,7 +91,7 @@ impl<'a> Source<'a> {
         let mut exported = Table::new(cfg.loops.len(), Vec::new());
         let mut note_use = |value: Value, used_in: Block| {
             let Some(block) = self.schedule.block_of(value).filter(|&block| block != used_in) else { return };
-            for left in cfg.loops_around(block).take_while(|&around| !cfg.is_in_loop(used_in, around)) {
+            for left in cfg.loops_without(block, used_in) {
                 exported[left].push(value);
             }
         };

@@ -48,7 +48,7 @@ impl Plan<'_> {
         if !cfg.dominates(from.block, load.block) {
             return false;
         }
-        let entered = cfg.loops_around(load.block).take_while(|&around| !cfg.is_in_loop(from.block, around)).last();
+        let entered = cfg.loops_without(load.block, from.block).last();
         let end = entered.map_or(index, |entered| accesses_in(source, search.accesses, entered).end);
         let is_reusable = self.is_undisturbed(search, load, earlier + 1..end);
         if is_reusable {
