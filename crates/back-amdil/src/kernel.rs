@@ -10,8 +10,6 @@ use warpsmith_isa_amdil::{Instruction, Item, Opcode, Operand, RegisterKind};
 use crate::NAME;
 use crate::lower::{Lowered, lower};
 
-const MOST_THREADS: u32 = 1024;
-
 const ABILITIES: Abilities = Abilities {
     name: NAME,
     has_fma: true,
@@ -99,7 +97,7 @@ fn declarations(kernel: &Function, sizes: Sizes, constants: &[u8], lowered: &Low
     let array = |opcode, kind, number, length: u32| {
         (length > 0).then(|| Instruction::new(opcode, None, vec![Operand::new(kind, number).at(None, length)]))
     };
-    let most_threads = kernel.attributes.max_threads.unwrap_or(MOST_THREADS).min(MOST_THREADS);
+    let most_threads = kernel.attributes.max_threads.unwrap_or(abi::MOST_BLOCK_THREADS).min(abi::MOST_BLOCK_THREADS);
     let mut all = vec![match kernel.attributes.block_shape {
         Some(shape) => plain(Opcode::DclNumThreadPerGroup, 3, &shape),
         None => plain(Opcode::DclMaxThreadPerGroup, 0, &[most_threads]),

@@ -22,6 +22,7 @@ use warpsmith_codegen::words::Data;
 pub use warpsmith_codegen::words::MACHINE;
 use warpsmith_ir::Module;
 use warpsmith_isa_amdil::Item;
+pub use warpsmith_isa_amdil::abi::WAVE_LANES;
 
 /// The target's name.
 pub const NAME: &str = "amdil";

@@ -179,13 +179,12 @@ impl Lowering<'_> {
     }
 
     fn hook(&mut self, hook: Hook, choice: Choice, inputs: &[Operand]) -> Outcome {
-        const ORDER: u32 = Instruction::FENCE_LDS | Instruction::FENCE_MEMORY;
         match hook {
             Hook::Read => self.load(choice),
             Hook::Write => self.store(choice, &inputs[1..])?,
             Hook::Update => self.atomic(choice, &inputs[1..])?,
-            Hook::Order => self.push(Opcode::Fence, None, &[]).control = ORDER,
-            Hook::Barrier => self.push(Opcode::Fence, None, &[]).control = ORDER | Instruction::FENCE_THREADS,
+            Hook::Order => self.fence(0),
+            Hook::Barrier => self.fence(Instruction::FENCE_THREADS),
             Hook::LaunchValue => {
                 use SpecialRegister::*;
                 let register = SpecialRegister::ALL[self.body[choice.root].immediate() as usize];

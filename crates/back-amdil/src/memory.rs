@@ -180,17 +180,22 @@ impl Lowering<'_> {
         if space == Type::SharedPtr {
             sources[1..].reverse();
         }
-        let fence = |this: &mut Self| {
-            if choice.mode.get(Field::ORDERING) != Mode::RELAXED {
-                this.push(Opcode::Fence, None, &[]).control = Instruction::FENCE_LDS | Instruction::FENCE_MEMORY;
-            }
-        };
-        fence(self);
+        let is_ordered = choice.mode.get(Field::ORDERING) != Mode::RELAXED;
+        if is_ordered {
+            self.fence(0);
+        }
         if let Some(old) = self.access(forms[usize::from(self.schedule.use_count(root) > 0)], space, &sources) {
             self.define(root, old);
         }
-        fence(self);
+        if is_ordered {
+            self.fence(0);
+        }
         Ok(())
+    }
+
+    /// Orders the accesses to every memory. `more` has further bits of the fence's control.
+    pub fn fence(&mut self, more: u32) {
+        self.push(Opcode::Fence, None, &[]).control = Instruction::FENCE_LDS | Instruction::FENCE_MEMORY | more;
     }
 
     /// IL cannot stop a kernel with an error. The thread writes where no buffer can be, and ends.

@@ -105,7 +105,7 @@ pub fn describe_all(
             wgp_mode: routine.spans_units && budget::spans_units(legal.function, vgprs, processor),
             ..describe_start(routine, options)
         };
-        let max_threads = budget::threads(legal.function);
+        let max_threads = budget::threads(legal.function, processor);
         let resources = resources(processor, &descriptor, &routine.usage, max_threads);
         kernels.push(Kernel { routine: index, descriptor, max_threads, resources });
     }

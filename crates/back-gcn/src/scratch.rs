@@ -1,6 +1,6 @@
 //! Accesses to a lane's private memory, for slots and spills alike.
 
-use warpsmith_isa_gcn::{Feature, Flags, Opcode, Operand, Processor};
+use warpsmith_isa_gcn::{Feature, Flags, Opcode, Operand, Processor, Unit};
 
 use crate::code::{Bank, Code, Place};
 
@@ -39,7 +39,6 @@ impl Code {
 
     /// Moves 1, 2, 4, 8 or 16 bytes between `data` and scratch.
     pub fn access_scratch(&mut self, direction: Direction, data: Place, bytes: u32, at: ScratchAddress) {
-        use Opcode::*;
         let as_buffer = is_a_buffer(self.processor);
         let ScratchAddress { base, index, offset } = at;
         if let Place::Virtual(first, width @ 2..) = data
@@ -52,15 +51,8 @@ impl Code {
             }
             return;
         }
-        let opcodes: &[Opcode] = match (as_buffer, direction) {
-            (true, Direction::Load) => &[BufferLoadU8, BufferLoadU16, BufferLoadB32],
-            (true, Direction::Store) => &[BufferStoreB8, BufferStoreB16, BufferStoreB32],
-            (_, Direction::Load) => &[ScratchLoadU8, ScratchLoadU16, ScratchLoadB32, ScratchLoadB64, ScratchLoadB128],
-            (_, Direction::Store) => {
-                &[ScratchStoreB8, ScratchStoreB16, ScratchStoreB32, ScratchStoreB64, ScratchStoreB128]
-            }
-        };
-        let opcode = opcodes[bytes.ilog2() as usize];
+        let unit = if as_buffer { Unit::Buffer } else { Unit::Scratch };
+        let opcode = if direction == Direction::Load { Opcode::load(unit, bytes) } else { Opcode::store(unit, bytes) };
         // The base is aligned, so only the offset has low bits to carry with the index's.
         let may_carry = base != Operand::NONE && index != Place::NONE && offset % 4 != 0;
         let is_safe = !(may_carry && self.processor.has(Feature::ScratchCarryFault));
@@ -68,7 +60,7 @@ impl Code {
             (index, offset)
         } else if index == Place::NONE {
             let whole = Place::Virtual(self.create(Bank::Vector, 1), 1);
-            self.push(VMovB32, &[whole], &[Place::integer(offset)]);
+            self.push(Opcode::VMovB32, &[whole], &[Place::integer(offset)]);
             (whole, 0)
         } else {
             (Place::Virtual(self.add_words(Place::integer(offset), index), 1), 0)

@@ -5,6 +5,9 @@
 pub const GLOBAL_UAV: u32 = 11;
 pub const LDS_ID: u32 = 1;
 pub const LDS_BYTES: u32 = 32 << 10;
+/// The threads of a wave, and the most of a block, on the GPUs that took IL.
+pub const WAVE_LANES: u32 = 64;
+pub const MOST_BLOCK_THREADS: u32 = 1024;
 /// Where a thread that traps writes. Hardware drops the write, and the simulator reports it.
 pub const TRAP_ADDRESS: u32 = u32::MAX - 3;
 /// The bytes of a register, and the most registers in a constant buffer or an indexed array.

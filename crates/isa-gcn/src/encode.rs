@@ -130,7 +130,7 @@ fn check_constant_bus(inst: &Inst, info: &Info, processor: Processor) -> Result<
     // The lane of `v_writelane_b32` comes another way, if it is in M0.
     let count = if inst.opcode == Opcode::VWritelaneB32 && inst.src[1] == Operand::M0 { 1 } else { 3 };
     let explicit = (0..count).map(|index| (inst.src[index], inst.src_dwords(index, processor)));
-    let vcc = info.has(Trait::ReadsVcc).then_some((Operand::VCC, (processor.wave_size() / 32) as u8));
+    let vcc = info.has(Trait::ReadsVcc).then_some((Operand::VCC, processor.mask_dwords()));
     let m0 = info.has(Trait::ReadsM0).then_some((Operand::M0, 1));
     let limit = if info.has(Trait::OneScalarSource) { 1 } else { processor.constant_bus() };
     let fits = scalar_sources(explicit.chain(vcc).chain(m0)) <= limit as usize;

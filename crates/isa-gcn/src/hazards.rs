@@ -260,7 +260,7 @@ fn registers(role: Role, inst: &Inst, processor: Processor) -> impl Iterator<Ite
                 let count = match slot {
                     0..2 => inst.dst_dwords(slot, processor),
                     2..6 => inst.src_dwords(slot - 2, processor),
-                    6..8 => (processor.wave_size() / 32) as u8,
+                    6..8 => processor.mask_dwords(),
                     _ => 1,
                 };
                 let is_half =

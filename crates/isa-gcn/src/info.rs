@@ -30,7 +30,7 @@ impl OperandInfo {
     }
 
     pub fn dwords_on(self, processor: Processor) -> u8 {
-        if self.kind == OperandKind::Mask { (processor.wave_size() / 32) as u8 } else { self.dwords }
+        if self.kind == OperandKind::Mask { processor.mask_dwords() } else { self.dwords }
     }
 }
 
@@ -108,6 +108,12 @@ impl Processor {
     #[inline]
     pub fn has(self, feature: Feature) -> bool {
         self.features().0 >> feature as u32 & 1 == 1
+    }
+
+    /// How many SGPRs a lane mask takes.
+    #[inline]
+    pub fn mask_dwords(self) -> u8 {
+        (self.wave_size() / 32) as u8
     }
 
     /// Finds a processor by its name or by its code name, such as `tahiti`.

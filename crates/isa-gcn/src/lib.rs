@@ -8,6 +8,7 @@ pub mod graphics;
 pub mod hazards;
 mod info;
 mod inst;
+mod memory;
 mod operand;
 mod print;
 pub mod relocation;
@@ -22,5 +23,8 @@ pub use inst::{Extension, Flags, Inst, Registers, cache};
 pub use operand::Operand;
 pub use print::{print, print_dual, print_registers};
 pub use wait::Wait;
+
+/// The type of the ELF note that holds a code object's metadata.
+pub const NT_AMDGPU_METADATA: u32 = 32;
 
 include!(concat!(env!("OUT_DIR"), "/generated.rs"));

@@ -66,14 +66,15 @@ def ds_store_2addr_stride64_b32 : LdsStoreTwo<[15, 15, 15, 15, 15, 15], B32, [St
 def ds_store_2addr_stride64_b64 : LdsStoreTwo<[79, 79, 79, 79, 79, 79], B64, [Stride64]>;
 
 // The form that returns the old value is 32 further on, and the 64-bit forms are 64 further on than those.
-multiclass LdsAtomic<list<int> numbers, Access access, string letter, list<int> widths = [32, 64], int operands = 1> {
-  foreach width = widths in {
+multiclass LdsAtomic<list<int> numbers, Access access, string letter, list<Trait> traits = []> {
+  defvar operands = !if(!eq(access, CompareSwapAccess), 2, 1);
+  foreach width = [32, 64] in {
     defvar suffix = "_" # letter # width;
     defvar data = Data<!cast<Element>(!toupper(letter) # width)>;
     defvar distance = !if(!eq(width, 64), 64, 0);
-    def suffix : Lds<Shifted<numbers, distance>.Numbers, access, [], !listsplat(data, operands)>;
+    def suffix : Lds<Shifted<numbers, distance>.Numbers, access, [], !listsplat(data, operands), traits>;
     def _rtn # suffix : Lds<Shifted<numbers, !add(distance, 32)>.Numbers, access, [data],
-                            !listsplat(data, operands)>;
+                            !listsplat(data, operands), traits>;
   }
 }
 defm ds_add : LdsAtomic<[0, 0, 0, 0, 0, 0], AddAccess, "u">;
@@ -89,9 +90,8 @@ defm ds_max : LdsAtomic<[19, 19, 19, 19, 19, 19], MaxAccess, "f">;
 defm ds_and : LdsAtomic<[9, 9, 9, 9, 9, 9], AndAccess, "b">;
 defm ds_or : LdsAtomic<[10, 10, 10, 10, 10, 10], OrAccess, "b">;
 defm ds_xor : LdsAtomic<[11, 11, 11, 11, 11, 11], XorAccess, "b">;
-// `cmpst` takes the expected value first, and `cmpstore` takes the new one first.
-defm ds_cmpst : LdsAtomic<[16, 16, 16, 16, __, __], CompareSwapAccess, "b", operands = 2>;
-defm ds_cmpstore : LdsAtomic<[__, __, __, __, 16, 16], CompareSwapAccess, "b", operands = 2>;
+defm ds_cmpst : LdsAtomic<[16, 16, 16, 16, __, __], CompareSwapAccess, "b", [ExpectsFirst]>;
+defm ds_cmpstore : LdsAtomic<[__, __, __, __, 16, 16], CompareSwapAccess, "b">;
 def ds_storexchg_rtn_b32 : Lds<[45, 45, 45, 45, 45, 45], SwapAccess, [Data<B32>], [Data<B32>]>;
 def ds_storexchg_rtn_b64 : Lds<[109, 109, 109, 109, 109, 109], SwapAccess, [Data<B64>], [Data<B64>]>;
 def ds_add_f32 : Lds<[__, 21, 21, 21, 21, 21], AddAccess, [], [Data<F32>]>;

@@ -98,6 +98,7 @@ def Wmma : Trait;
 def HighHalf : Trait;       // Its data is in the upper 16 bits of the register
 def TwoAddresses : Trait;
 def Stride64 : Trait;
+def ExpectsFirst : Trait;   // A compare-and-swap that takes the expected value before the new one
 def ReadsClock : Trait;
 def : Enumeration<"Trait">;
 

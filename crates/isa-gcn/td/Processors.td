@@ -47,6 +47,8 @@ def ScalarFloat : Has<"scalar-float", "Floating-point arithmetic in the scalar u
 def DotBf16 : Has<"dot-bf16", "v_dot2_f32_bf16">;
 def FnuzFloat8 : Has<"fnuz-float8", "8-bit floats have no negative zero, and a bias that is greater by one">;
 def WideAdd : Has<"wide-add", "The vector unit adds 64 bits in one instruction">;
+def LastVgprFault : Has<"last-vgpr-fault", "A 64-bit shift misreads a count that is in the last VGPR of the wave">;
+def FarFloatAtomics : Has<"far-float-atomics", "Below system scope, a float atomic works on memory that the host shares">;
 def Gfx950 : Has<"gfx950", "The instructions that CDNA4 adds", [DotBf16]>;
 def : Enumeration<"SubtargetFeature", ["Description"], "Feature">;
 
@@ -56,6 +58,7 @@ class Gpu<string name, Generation generation, int elfFlags, list<SubtargetFeatur
   int ElfFlags = elfFlags;
   string Aliases = "";
   int WaveSize = 64;
+  int MaxBlockThreads = 1024;
   // What a kernel can name. VCC is apart from these SGPRs.
   int Sgprs;
   int Vgprs = 256;
@@ -118,9 +121,10 @@ class Radeon<string name, Generation generation, int elfFlags, int vgprFile, lis
 let Aliases = "tahiti" in def : SouthernIslands<"gfx600", 0x20>;
 let Aliases = "pitcairn verde" in def : SouthernIslands<"gfx601", 0x21>;
 
-def : Instinct<"gfx90a", Cdna2, 0x3f, []>;
-def : Instinct<"gfx942", Cdna3, 0x4c, [ArchitectedScratch, FnuzFloat8, WideAdd]>;
-let LdsPerUnit = 163840, LdsBytes = 163840 in def : Instinct<"gfx950", Cdna3, 0x4f, [ArchitectedScratch, WideAdd, Gfx950]>;
+def : Instinct<"gfx90a", Cdna2, 0x3f, [LastVgprFault]>;
+defvar Mi300 = [ArchitectedScratch, WideAdd, FarFloatAtomics];
+def : Instinct<"gfx942", Cdna3, 0x4c, Mi300 # [FnuzFloat8]>;
+let LdsPerUnit = 163840, LdsBytes = 163840 in def : Instinct<"gfx950", Cdna3, 0x4f, Mi300 # [Gfx950]>;
 
 def : Radeon<"gfx1030", Rdna2, 0x36, 1024, [Gfx10]>;
 
@@ -135,12 +139,12 @@ defvar Strix = SinceStrix # [ScratchCarryFault];
 def : Radeon<"gfx1150", Rdna3, 0x43, 1024, Strix>;
 def : Radeon<"gfx1151", Rdna3, 0x4a, 1536, Strix>;
 
-defvar Navi4 = SinceStrix # [ArchitectedIds, SplitCounters, SplitBarrier, CacheScopes, UnsignedPc];
+defvar Navi4 = SinceStrix # [ArchitectedIds, SplitCounters, SplitBarrier, CacheScopes, UnsignedPc, FarFloatAtomics];
 def : Radeon<"gfx1200", Rdna4, 0x48, 1536, Navi4>;
 def : Radeon<"gfx1201", Rdna4, 0x4e, 1536, Navi4>;
 
 def : Enumeration<"Gpu", [
   "Generation", "Features", "ElfFlags", "Aliases", "WaveSize", "Sgprs", "Vgprs", "Agprs", "VgprFile", "SgprFile",
   "VgprGranule", "SgprGranule", "VgprBlock", "WavesPerSimd", "Simds", "LdsPerUnit", "LdsBytes", "ConstantBus",
-  "LoadCountLimit", "LdsCountLimit"
+  "LoadCountLimit", "LdsCountLimit", "MaxBlockThreads"
 ], "Processor">;

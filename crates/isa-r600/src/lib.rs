@@ -23,6 +23,7 @@ include!(concat!(env!("OUT_DIR"), "/generated.rs"));
 pub const GPRS: u32 = 124;
 /// The most words of 64 bits in an ALU clause.
 pub const CLAUSE_WORDS: usize = 128;
+pub const MOST_BLOCK_THREADS: u32 = 1024;
 pub const LDS_BYTES: u32 = 32 << 10;
 
 /// A set of features, with a bit for each in the order of [`Feature::ALL`].

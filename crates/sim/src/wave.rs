@@ -3,7 +3,6 @@
 use crate::grid::{self, describe_coordinates};
 
 pub const MOST_LANES: usize = 64;
-pub const MOST_THREADS: u32 = 1024;
 
 /// One register of a wave.
 pub type Lanes = [u32; MOST_LANES];
@@ -47,12 +46,12 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn new(launch: &warpsmith_launch::Launch, lanes: usize) -> Result<Shape, String> {
+    pub fn new(launch: &warpsmith_launch::Launch, lanes: u32, most_threads: u32) -> Result<Shape, String> {
         let threads = launch.block.iter().fold(1u64, |product, &size| product.saturating_mul(size.into()));
-        if threads > MOST_THREADS.into() {
-            return Err(format!("a block has {threads} threads, and the most is {MOST_THREADS}"));
+        if threads > most_threads.into() {
+            return Err(format!("a block has {threads} threads, and the most is {most_threads}"));
         }
-        Ok(Shape { grid: launch.grid, block: launch.block, lanes })
+        Ok(Shape { grid: launch.grid, block: launch.block, lanes: lanes as usize })
     }
 
     fn threads(self) -> usize {

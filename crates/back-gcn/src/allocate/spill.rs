@@ -208,8 +208,8 @@ impl Spiller {
     /// Uses the scratch of lane 0, which may be off. Only holders are sure to keep nothing of that lane's.
     fn transfer_by_scratch(&self, code: &mut Code, direction: Direction, data: Place, word: u32) {
         let [staging, index] = [0, self.wave_size].map(|lane| Place::Fixed(self.lane_of(self.most_lanes + lane).0));
-        let mask_words = self.wave_size / 32;
-        let lanes_on = Place::Virtual(code.create(Bank::Scalar, mask_words as usize), mask_words as u8);
+        let mask_words = code.processor.mask_dwords();
+        let lanes_on = Place::Virtual(code.create(Bank::Scalar, mask_words.into()), mask_words);
         if direction == Direction::Store {
             self.transfer_by_lane(code, direction, data, self.most_lanes);
         }

@@ -3,7 +3,7 @@
 use warpsmith_codegen::expand::threads::{atomic_by_retrying, counting_barrier};
 use warpsmith_codegen::expand::{Expander, Expansion, warps};
 use warpsmith_ir::{Field, Inst, Intrinsic, Mode, Op, Type, Value};
-use warpsmith_isa_gcn::{Feature, Generation};
+use warpsmith_isa_gcn::Feature;
 
 use crate::Options;
 
@@ -26,9 +26,7 @@ fn has_instruction(atomic: &Inst, space: Type, options: &Options) -> bool {
         let crosses_bus = matches!(combiner, Mode::COMBINE_ADD | Mode::COMBINE_EXCHANGE);
         return atomic.ty.bytes() >= 4 && (crosses_bus || !is_system_wide || space == Type::SharedPtr);
     }
-    // Before these generations, and at system scope, a float atomic can do nothing to memory that the host shares.
-    let reaches_all_memory =
-        matches!(options.processor.generation(), Generation::Cdna3 | Generation::Rdna4) && !is_system_wide;
+    let reaches_all_memory = options.processor.has(Feature::FarFloatAtomics) && !is_system_wide;
     atomic.ty == Type::F32 && options.processor.has(Feature::Gfx9) && (space == Type::SharedPtr || reaches_all_memory)
 }
 

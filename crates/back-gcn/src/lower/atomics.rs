@@ -1,9 +1,9 @@
 //! Atomics, fences and barriers: which caches each scope must pass, write back and invalidate.
 
 use warpsmith_codegen::select::Operand as Matched;
-use warpsmith_ir::{Field, Mode, Op, Type, Value};
+use warpsmith_ir::{Field, Inst, Mode, Op, Type, Value};
 use warpsmith_isa_gcn::Opcode::{self, *};
-use warpsmith_isa_gcn::{Feature, Generation, cache};
+use warpsmith_isa_gcn::{Access, Element, Feature, Generation, Trait, Unit, cache};
 
 use super::Lowering;
 use super::source::{Source, Word};
@@ -26,88 +26,52 @@ fn scope_of(mode: Mode) -> Scope {
     }
 }
 
-/// One operation on global memory, on flat memory, on LDS, on LDS with no result, and on a buffer.
-type BySpace = [Opcode; 5];
-
-#[rustfmt::skip]
-fn integer_atomics(combiner: Mode) -> Option<[BySpace; 2]> {
-    Some(match combiner {
-        Mode::COMBINE_EXCHANGE => [
-            [GlobalAtomicSwapB32, FlatAtomicSwapB32, DsStorexchgRtnB32, DsStorexchgRtnB32, BufferAtomicSwapB32],
-            [GlobalAtomicSwapB64, FlatAtomicSwapB64, DsStorexchgRtnB64, DsStorexchgRtnB64, BufferAtomicSwapB64]],
-        Mode::COMBINE_ADD => [
-            [GlobalAtomicAddU32, FlatAtomicAddU32, DsAddRtnU32, DsAddU32, BufferAtomicAddU32],
-            [GlobalAtomicAddU64, FlatAtomicAddU64, DsAddRtnU64, DsAddU64, BufferAtomicAddU64]],
-        Mode::COMBINE_SMIN => [
-            [GlobalAtomicMinI32, FlatAtomicMinI32, DsMinRtnI32, DsMinI32, BufferAtomicMinI32],
-            [GlobalAtomicMinI64, FlatAtomicMinI64, DsMinRtnI64, DsMinI64, BufferAtomicMinI64]],
-        Mode::COMBINE_SMAX => [
-            [GlobalAtomicMaxI32, FlatAtomicMaxI32, DsMaxRtnI32, DsMaxI32, BufferAtomicMaxI32],
-            [GlobalAtomicMaxI64, FlatAtomicMaxI64, DsMaxRtnI64, DsMaxI64, BufferAtomicMaxI64]],
-        Mode::COMBINE_UMIN => [
-            [GlobalAtomicMinU32, FlatAtomicMinU32, DsMinRtnU32, DsMinU32, BufferAtomicMinU32],
-            [GlobalAtomicMinU64, FlatAtomicMinU64, DsMinRtnU64, DsMinU64, BufferAtomicMinU64]],
-        Mode::COMBINE_UMAX => [
-            [GlobalAtomicMaxU32, FlatAtomicMaxU32, DsMaxRtnU32, DsMaxU32, BufferAtomicMaxU32],
-            [GlobalAtomicMaxU64, FlatAtomicMaxU64, DsMaxRtnU64, DsMaxU64, BufferAtomicMaxU64]],
-        Mode::COMBINE_AND => [
-            [GlobalAtomicAndB32, FlatAtomicAndB32, DsAndRtnB32, DsAndB32, BufferAtomicAndB32],
-            [GlobalAtomicAndB64, FlatAtomicAndB64, DsAndRtnB64, DsAndB64, BufferAtomicAndB64]],
-        Mode::COMBINE_OR => [
-            [GlobalAtomicOrB32, FlatAtomicOrB32, DsOrRtnB32, DsOrB32, BufferAtomicOrB32],
-            [GlobalAtomicOrB64, FlatAtomicOrB64, DsOrRtnB64, DsOrB64, BufferAtomicOrB64]],
-        Mode::COMBINE_XOR => [
-            [GlobalAtomicXorB32, FlatAtomicXorB32, DsXorRtnB32, DsXorB32, BufferAtomicXorB32],
-            [GlobalAtomicXorB64, FlatAtomicXorB64, DsXorRtnB64, DsXorB64, BufferAtomicXorB64]],
-        Mode::COMBINE_INCREMENT => [
-            [GlobalAtomicIncU32, FlatAtomicIncU32, DsIncRtnU32, DsIncU32, BufferAtomicIncU32],
-            [GlobalAtomicIncU64, FlatAtomicIncU64, DsIncRtnU64, DsIncU64, BufferAtomicIncU64]],
-        Mode::COMBINE_DECREMENT => [
-            [GlobalAtomicDecU32, FlatAtomicDecU32, DsDecRtnU32, DsDecU32, BufferAtomicDecU32],
-            [GlobalAtomicDecU64, FlatAtomicDecU64, DsDecRtnU64, DsDecU64, BufferAtomicDecU64]],
+/// What an atomic does, and to what, as the instruction set's description says it.
+fn meaning(atomic: &Inst) -> Option<(Access, Element)> {
+    let (unsigned, signed) = match atomic.ty.bits() {
+        32 => (Element::U32, Element::I32),
+        64 => (Element::U64, Element::I64),
+        _ => return None,
+    };
+    Some(match atomic.mode.get(Field::COMBINER) {
+        _ if atomic.op == Op::CompareSwap => (Access::CompareSwap, unsigned),
+        Mode::COMBINE_EXCHANGE => (Access::Swap, unsigned),
+        Mode::COMBINE_ADD if atomic.ty == Type::F32 => (Access::Add, Element::F32),
+        _ if atomic.ty.is_float() => return None,
+        Mode::COMBINE_ADD => (Access::Add, unsigned),
+        Mode::COMBINE_SMIN => (Access::Min, signed),
+        Mode::COMBINE_SMAX => (Access::Max, signed),
+        Mode::COMBINE_UMIN => (Access::Min, unsigned),
+        Mode::COMBINE_UMAX => (Access::Max, unsigned),
+        Mode::COMBINE_AND => (Access::And, unsigned),
+        Mode::COMBINE_OR => (Access::Or, unsigned),
+        Mode::COMBINE_XOR => (Access::Xor, unsigned),
+        Mode::COMBINE_INCREMENT => (Access::Inc, unsigned),
+        Mode::COMBINE_DECREMENT => (Access::Dec, unsigned),
         _ => return None,
     })
 }
-
-const FLOAT_ADD: BySpace = [GlobalAtomicAddF32, FlatAtomicAddF32, DsAddRtnF32, DsAddF32, BufferAtomicAddF32];
-const COMPARE_SWAP: [BySpace; 2] = [
-    [GlobalAtomicCmpswapB32, FlatAtomicCmpswapB32, DsCmpstoreRtnB32, DsCmpstoreB32, BufferAtomicCmpswapB32],
-    [GlobalAtomicCmpswapB64, FlatAtomicCmpswapB64, DsCmpstoreRtnB64, DsCmpstoreB64, BufferAtomicCmpswapB64],
-];
 
 impl Lowering<'_> {
     /// `values` are the one to combine or, for a compare-and-swap, the new one and the expected one.
     pub(super) fn atomic(&mut self, atomic: Value, matched: Matched, values: &[Source]) -> Option<Source> {
         let (inst, address) = (self.body[atomic], self.address(atomic, matched));
         let words = inst.ty.bytes() as usize / 4;
-        let combiner = inst.mode.get(Field::COMBINER);
-        let [global, flat, lds, lds_without_result, buffer] = match inst.op {
-            Op::CompareSwap => COMPARE_SWAP[words.checked_sub(1)?],
-            _ if inst.ty == Type::F32 && combiner == Mode::COMBINE_ADD => FLOAT_ADD,
-            _ if inst.ty.is_float() && combiner != Mode::COMBINE_EXCHANGE => return None,
-            _ => integer_atomics(combiner)?[words.checked_sub(1)?],
-        };
-        let is_used = self.schedule.use_count(atomic) > 0;
-        let mut opcode = match address.space {
-            Type::GlobalPtr if self.processor.has(Feature::FlatAddresses) => global,
-            Type::GlobalPtr => buffer,
-            Type::Ptr => flat,
-            Type::SharedPtr if is_used => lds,
-            Type::SharedPtr => lds_without_result,
-            _ => return None,
-        };
+        let ((access, element), is_used) = (meaning(&inst)?, self.schedule.use_count(atomic) > 0);
+        let is_writable = matches!(address.space, Type::GlobalPtr | Type::Ptr | Type::SharedPtr);
+        let unit = is_writable.then(|| self.unit_for(address.space))?;
+        let opcode = self.processor.atomic(unit, access, element, is_used)?;
         let mut all: Vec<Word> =
             values.iter().flat_map(|&value| self.unmodified(value).words.into_iter().take(words)).collect();
-        let (is_lds, mut data) = (address.space == Type::SharedPtr, [Place::NONE; 2]);
-        if is_lds && inst.op == Op::CompareSwap && !opcode.exists_on(self.processor) {
-            opcode = [DsCmpstRtnB32, DsCmpstRtnB64][words - 1];
+        let (is_lds, mut data) = (unit == Unit::Lds, [Place::NONE; 2]);
+        if opcode.info().has(Trait::ExpectsFirst) {
             all.rotate_left(words);
         }
         for (place, run) in data.iter_mut().zip(all.chunks(if is_lds { words } else { all.len() })) {
             *place = self.in_bank(Bank::Vector, run);
         }
         let returns = if is_lds { opcode.info().dst[0].dwords > 0 } else { is_used };
-        let first = returns.then(|| match opcode == buffer {
+        let first = returns.then(|| match unit == Unit::Buffer {
             // A buffer's atomic gives its result in place of its data.
             true => {
                 let copy = self.fresh_copy(&all);

@@ -4,26 +4,13 @@ use smallvec::SmallVec;
 use warpsmith_codegen::select::Operand as Matched;
 use warpsmith_ir::{Mode, Op, Type, Value};
 use warpsmith_isa_gcn::Opcode::{self, *};
-use warpsmith_isa_gcn::{Feature, Flags, Operand};
+use warpsmith_isa_gcn::{self as isa, Feature, Flags, Operand};
 
 use super::source::{Source, Word};
 use super::{Lowering, remember};
 use crate::code::{Bank, Place, Role, Unit};
 use crate::scratch::{Direction, ScratchAddress};
 use crate::uniformity::Class;
-
-/// For 1, 2, 4, 8 and 16 bytes.
-type BySize = [Opcode; 5];
-const GLOBAL_LOADS: BySize = [GlobalLoadU8, GlobalLoadU16, GlobalLoadB32, GlobalLoadB64, GlobalLoadB128];
-const GLOBAL_STORES: BySize = [GlobalStoreB8, GlobalStoreB16, GlobalStoreB32, GlobalStoreB64, GlobalStoreB128];
-const FLAT_LOADS: BySize = [FlatLoadU8, FlatLoadU16, FlatLoadB32, FlatLoadB64, FlatLoadB128];
-const FLAT_STORES: BySize = [FlatStoreB8, FlatStoreB16, FlatStoreB32, FlatStoreB64, FlatStoreB128];
-const BUFFER_LOADS: BySize = [BufferLoadU8, BufferLoadU16, BufferLoadB32, BufferLoadB64, BufferLoadB128];
-const BUFFER_STORES: BySize = [BufferStoreB8, BufferStoreB16, BufferStoreB32, BufferStoreB64, BufferStoreB128];
-const LDS_LOADS: BySize = [DsLoadU8, DsLoadU16, DsLoadB32, DsLoadB64, DsLoadB128];
-const LDS_STORES: BySize = [DsStoreB8, DsStoreB16, DsStoreB32, DsStoreB64, DsStoreB128];
-/// For 1, 2, 4, 8 and 16 words.
-const SCALAR_LOADS: BySize = [SLoadB32, SLoadB64, SLoadB128, SLoadB256, SLoadB512];
 
 /// The last word of a descriptor of global memory: a format that is valid, and addresses that the host translates.
 const BUFFER_FORMAT: u32 = 0x0100_f000;
@@ -68,6 +55,16 @@ impl Lowering<'_> {
         address
     }
 
+    /// What reaches a space, other than scratch, from each lane.
+    pub(super) fn unit_for(&self, space: Type) -> isa::Unit {
+        match space {
+            Type::SharedPtr => isa::Unit::Lds,
+            Type::Ptr => isa::Unit::Flat,
+            _ if self.processor.has(Feature::FlatAddresses) => isa::Unit::Global,
+            _ => isa::Unit::Buffer,
+        }
+    }
+
     fn vector_sum(&mut self, a: Word, b: Word) -> Word {
         let (first, second) = (self.as_operand(a), self.in_bank(Bank::Vector, &[b]));
         Word::Vector(self.code.add_words(first, second))
@@ -76,7 +73,7 @@ impl Lowering<'_> {
     /// Moves into the registers what the instruction's field cannot hold.
     fn fit_offset(&mut self, opcode: Opcode, mut address: Address) -> Address {
         let range = self.processor.offset_range(opcode);
-        let least = if SCALAR_LOADS.contains(&opcode) { 0 } else { i64::from(*range.start()) };
+        let least = if opcode.info().unit == isa::Unit::ScalarMemory { 0 } else { i64::from(*range.start()) };
         if (least..=i64::from(*range.end())).contains(&address.offset) {
             return address;
         }
@@ -126,7 +123,7 @@ impl Lowering<'_> {
     /// Emits an access to LDS, global or flat memory.
     pub(super) fn access(&mut self, opcode: Opcode, address: Address, result: Place, data: [Place; 2]) {
         let Address { space, base, index, offset } = self.fit_offset(opcode, address);
-        if opcode.info().unit == warpsmith_isa_gcn::Unit::Buffer {
+        if opcode.info().unit == isa::Unit::Buffer {
             return self.access_buffer(opcode, Address { space, base, index, offset }, result, data[0]);
         }
         let index = [index.or(Word::Constant(0))];
@@ -165,7 +162,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn scalar_load(&mut self, address: Address, words: usize) -> Unit {
-        let opcode = SCALAR_LOADS[words.ilog2() as usize];
+        let opcode = Opcode::load(isa::Unit::ScalarMemory, 4 * words as u32);
         let Address { base, index, offset, .. } = self.fit_offset(opcode, address);
         let base = self.in_bank(Bank::Scalar, &base.words);
         let index = if index == Word::None { Place::NONE } else { self.in_bank(Bank::Scalar, &[index]) };
@@ -204,15 +201,10 @@ impl Lowering<'_> {
             let at = ScratchAddress { base, index, offset: address.offset as i32 };
             return self.code.access_scratch(direction, data, bytes, at);
         }
-        let [loads, stores] = match address.space {
-            Type::SharedPtr => [&LDS_LOADS, &LDS_STORES],
-            Type::Ptr => [&FLAT_LOADS, &FLAT_STORES],
-            _ if self.processor.has(Feature::FlatAddresses) => [&GLOBAL_LOADS, &GLOBAL_STORES],
-            _ => [&BUFFER_LOADS, &BUFFER_STORES],
-        };
+        let unit = self.unit_for(address.space);
         let is_vector = matches!(self.body[access].op, Op::LoadVector | Op::StoreVector);
         let is_loose = is_vector && bytes > self.body[access].mode.alignment().max(4);
-        let is_whole = !is_loose && loads[bytes.ilog2() as usize].exists_on(self.processor);
+        let is_whole = !is_loose && Opcode::load(unit, bytes).exists_on(self.processor);
         if let (Place::Virtual(first, width), Type::SharedPtr, false) = (data, address.space, is_whole) {
             let halves = [0, 1].map(|half| Place::Virtual(first.plus(half * usize::from(width / 2)), width / 2));
             if !self.transfer_pair(direction, address, data, halves, bytes / 2) {
@@ -223,7 +215,7 @@ impl Lowering<'_> {
             }
             return;
         }
-        let (size, mode) = (bytes.ilog2() as usize, self.body[access].mode);
+        let mode = self.body[access].mode;
         self.release(mode);
         // RDNA4 must have nothing in flight when a store that is not atomic goes to the system's scope.
         if direction == Direction::Store
@@ -234,8 +226,8 @@ impl Lowering<'_> {
             self.drain();
         }
         match direction {
-            Direction::Load => self.access(loads[size], address, data, [Place::NONE; 2]),
-            Direction::Store => self.access(stores[size], address, Place::NONE, [data, Place::NONE]),
+            Direction::Load => self.access(Opcode::load(unit, bytes), address, data, [Place::NONE; 2]),
+            Direction::Store => self.access(Opcode::store(unit, bytes), address, Place::NONE, [data, Place::NONE]),
         }
         if !mode.is_plain_access() && address.space != Type::SharedPtr {
             self.last_inst().cache = self.coherent_policy(direction, mode);
@@ -261,8 +253,7 @@ impl Lowering<'_> {
                 address
             };
             let first = self.scalar_load(address, words);
-            if body.ty(body.operands(load)[0]) == Type::GlobalPtr && !body[load].mode.has(warpsmith_ir::Mode::READ_ONLY)
-            {
+            if body.ty(body.operands(load)[0]) == Type::GlobalPtr && !body[load].mode.has(Mode::READ_ONLY) {
                 self.code.instructions.last_mut().expect("the load is emitted").role = Role::ReadsWritable;
             }
             (Bank::Scalar, first)

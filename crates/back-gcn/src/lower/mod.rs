@@ -249,7 +249,7 @@ impl Lowering<'_> {
     }
 
     fn mask_words(&self) -> usize {
-        self.processor.wave_size() as usize / 32
+        self.processor.mask_dwords().into()
     }
 
     fn bits_of(&self, ty: Type) -> u8 {

@@ -8,7 +8,7 @@ use object::write::elf::{FileHeader, ProgramHeader, Rel, SectionHeader, SectionI
 use object::write::{Result, StringId};
 use object::{Endianness, elf};
 use warpsmith_ir::{Linkage, SymbolId};
-use warpsmith_isa_gcn::{Descriptor, Opcode, relocation};
+use warpsmith_isa_gcn::{Descriptor, NT_AMDGPU_METADATA, Opcode, relocation};
 
 use super::{CodeObject, KERNEL_ALIGN, Section, Variable, is_external};
 use crate::finish::Link;
@@ -17,7 +17,6 @@ const PAGE: u64 = 0x1000;
 const OS_ABI_HSA: elf::OsAbi = elf::OsAbi(64);
 const ABI_VERSION: u8 = 4;
 const NOTE_OWNER: &[u8] = b"AMDGPU\0\0";
-const NT_AMDGPU_METADATA: u32 = 32;
 const SYMBOL_BYTES: u64 = 24;
 const RELOCATION_BYTES: u64 = 24;
 const DYNAMIC_ENTRIES: usize = 9;

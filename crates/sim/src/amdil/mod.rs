@@ -10,7 +10,7 @@ use warpsmith_isa_amdil::{Item, Opcode};
 use warpsmith_launch::{Launch, Signature};
 
 use crate::terascale::{Block, Group, SmallMemory, write_sizes};
-use crate::wave::{MOST_LANES, Shape};
+use crate::wave::Shape;
 use crate::{Error, Options, Report, grid};
 use kernel::Kernel;
 use wave::{Context, Wave};
@@ -45,7 +45,7 @@ impl Module {
         let kernels: Vec<_> =
             programs.filter_map(|items| Kernel::new(items).transpose()).collect::<Result<_, _>>().map_err(refuse)?;
         let kernel = &kernels[launch.choose_kernel(&kernels.iter().map(signature).collect::<Vec<_>>())?];
-        let shape = Shape::new(launch, MOST_LANES).map_err(refuse)?;
+        let shape = Shape::new(launch, abi::WAVE_LANES, abi::MOST_BLOCK_THREADS).map_err(refuse)?;
         let memory = SmallMemory::new(launch).map_err(refuse)?;
         kernel.check_block(launch.block).map_err(refuse)?;
 

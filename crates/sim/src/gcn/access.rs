@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use warpsmith_isa_gcn::{Access, Element, Feature, Flags, Inst, Operand, OperandInfo, Trait, Unit};
+use warpsmith_isa_gcn::{Access, Element, Feature, Flags, Inst, Operand, Trait, Unit};
 
 use super::block::Group;
 use super::counters::Reached;
@@ -36,11 +36,6 @@ fn read_place(place: Place, address: u64, size: usize) -> Data {
 fn write_place(place: Place, address: u64, size: usize, data: Data) {
     let unit = if address.is_multiple_of(4) && size >= 4 { 4 } else { 1 };
     (0..size / unit).for_each(|index| place.set(index, unit, (data >> (8 * unit * index)) as u64));
-}
-
-/// How many bytes of memory an operand stands for.
-fn size_of(data: OperandInfo) -> usize {
-    if data.element.bits() < 32 { data.element.bits() as usize / 8 } else { 4 * usize::from(data.dwords) }
 }
 
 /// What an atomic leaves in memory.
@@ -102,7 +97,7 @@ impl Wave<'_> {
         let info = inst.opcode.info();
         let parts = if info.has(Trait::TwoAddresses) { 2 } else { 1 };
         let shift: u32 = if info.has(Trait::HighHalf) { 16 } else { 0 };
-        let size = if info.access == Access::Load { size_of(info.dst[0]) / parts } else { size_of(info.src[1]) };
+        let size = if info.access == Access::Load { info.data().bytes() / parts } else { info.data().bytes() };
         let mut loaded = 0;
         for part in 0..parts {
             let location = self.locate(inst, lane, part, size)?;
@@ -323,10 +318,8 @@ impl Wave<'_> {
             Access::CompareSwap if info.unit != Unit::Lds => {
                 (first, self.lane(inst.src[1].plus(dwords.into()), dwords, lane))
             }
-            Access::CompareSwap if self.program.processor.has(Feature::Gfx11) => {
-                (first, self.lane(inst.src[2], dwords, lane))
-            }
-            Access::CompareSwap => (self.lane(inst.src[2], dwords, lane), first),
+            Access::CompareSwap if info.has(Trait::ExpectsFirst) => (self.lane(inst.src[2], dwords, lane), first),
+            Access::CompareSwap => (first, self.lane(inst.src[2], dwords, lane)),
             _ => (first, 0),
         };
         let change = |old| combine(info.access, element, old, value, expected);
@@ -351,7 +344,7 @@ impl Wave<'_> {
         if info.src[0].dwords != 2 || !inst.dst[0].is_scalar_register() {
             return not_simulated();
         }
-        let (size, base) = (size_of(info.dst[0]), self.scalar(inst.src[0], 2));
+        let (size, base) = (info.dst[0].bytes(), self.scalar(inst.src[0], 2));
         let address = base.wrapping_add(self.scalar(inst.src[1], 1)).wrapping_add_signed(inst.offset.into());
         // The hardware would ignore the low bits.
         Wave::check_alignment(address, size.min(4))?;

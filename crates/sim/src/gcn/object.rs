@@ -10,7 +10,7 @@ use object::{
     RelocationFlags, RelocationTarget, SectionKind, SymbolKind,
 };
 use warpsmith_isa_gcn::relocation::{ABS64, GOTPCREL32_HI, GOTPCREL32_LO, REL32_HI, REL32_LO, REL64, RELATIVE64};
-use warpsmith_isa_gcn::{Descriptor, Processor};
+use warpsmith_isa_gcn::{Descriptor, NT_AMDGPU_METADATA, Processor};
 
 use super::metadata::{self, Kernel};
 
@@ -21,7 +21,6 @@ type Loaded<T> = Result<T, Box<dyn Error>>;
 const LOADED_BYTES: u64 = 1 << 30;
 /// How much larger than the file its contents may be once they are aligned in memory.
 const GAP_BYTES: u64 = 16 << 20;
-const NT_AMDGPU_METADATA: u32 = 32;
 
 pub struct Symbol {
     pub name: String,

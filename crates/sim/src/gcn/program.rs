@@ -12,7 +12,6 @@ use super::shortcuts::Plain;
 use super::wave::SCALAR_REGISTERS;
 use crate::memory::{GlobalMemory, Protection, Storage};
 use crate::shared::{SITES, SharedLayout};
-use crate::wave::MOST_THREADS;
 
 /// The high halves of the flat addresses of LDS and of scratch.
 pub const SHARED_APERTURE: u32 = 0x1_0000;
@@ -189,8 +188,7 @@ impl<'m> Program<'m> {
             for info in code.lines[site].instructions().map(|inst| inst.opcode.info()) {
                 self.depends_on_block_order |= info.is_atomic() && info.is_vector_memory();
                 if matches!(info.unit, Unit::Lds | Unit::Flat) && info.access != Access::None {
-                    let data = if info.access == Access::Load { info.dst[0] } else { info.src[1] };
-                    self.shared.note_access_size(data.element.bits() as usize / 8);
+                    self.shared.note_access_size(info.data().element.bits() as usize / 8);
                 }
             }
         }
@@ -253,7 +251,7 @@ fn hidden_argument(kind: &str, launch: &Launch) -> u64 {
 
 fn check(kernel: &Kernel, descriptor: &Descriptor, processor: Processor, launch: &Launch) -> Result<(), String> {
     let Launch { grid, block, .. } = launch;
-    let most = kernel.most_threads.min(MOST_THREADS);
+    let most = kernel.most_threads.min(processor.max_block_threads());
     let threads = block.iter().map(|&extent| u128::from(extent)).product::<u128>();
     Err(if threads > most.into() {
         format!("takes at most {most} threads a block, and the launch has {block:?}")

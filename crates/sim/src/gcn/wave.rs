@@ -119,7 +119,7 @@ impl<'p> Wave<'p> {
 
     /// How many registers a lane mask takes.
     pub fn mask_dwords(&self) -> u8 {
-        (self.program.lanes() / 32) as u8
+        self.program.processor.mask_dwords()
     }
 
     pub fn exec(&self) -> u64 {

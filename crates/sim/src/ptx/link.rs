@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
-use warpsmith_isa_ptx::{Features, Processor};
+use warpsmith_base::conventions::LOCAL_ARGUMENT_ALIGNMENT;
+use warpsmith_isa_ptx::{Features, MAX_PARAMETER_BYTES, Processor};
 use warpsmith_launch::{Argument, Launch};
 
 use super::declaration::{Initial, Space, Variable};
@@ -18,7 +19,6 @@ use crate::shared::SharedLayout;
 
 /// The hardware reads kernel parameters in lines of this size, so reading on to the end of one is harmless.
 const PARAMETER_LINE: usize = 64;
-const PARAMETER_BYTES: usize = 32764;
 
 pub struct Linker<'m, 'a> {
     pub outline: &'m Outline<'a>,
@@ -111,12 +111,12 @@ impl<'m, 'a> Linker<'m, 'a> {
             bytes.extend(argument.bytes(&self.program.buffer_addresses).unwrap_or_default());
             if let Argument::Local { bytes: size } = *argument {
                 let description = format!("the local memory of '{}'", parameter.name);
-                let address = self.add_shared(description, size.into(), 128, parameter.offset)?;
+                let address = self.add_shared(description, size.into(), LOCAL_ARGUMENT_ALIGNMENT, parameter.offset)?;
                 bytes.extend(&u64::from(address).to_le_bytes()[..parameter.size() as usize]);
             }
         }
-        if bytes.len() > PARAMETER_BYTES {
-            return problem(kernel.offset, format!("a kernel's parameters are limited to {PARAMETER_BYTES} bytes"));
+        if bytes.len() as u64 > MAX_PARAMETER_BYTES {
+            return problem(kernel.offset, format!("a kernel's parameters are limited to {MAX_PARAMETER_BYTES} bytes"));
         }
         bytes.resize(bytes.len().next_multiple_of(PARAMETER_LINE), 0);
         self.program.parameters = Storage::new(&bytes);

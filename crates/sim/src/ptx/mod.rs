@@ -28,13 +28,11 @@ mod warp;
 mod wgmma;
 
 use warpsmith_base::{Diagnostic, SourceMap, Span, Text};
-use warpsmith_isa_ptx::{MAX_GRID, Processor};
+use warpsmith_isa_ptx::{MAX_BLOCK_DEPTH, MAX_GRID, Processor};
 use warpsmith_launch::{Launch, Signature};
 
 use crate::{Error, Options, Report, grid};
 use outline::Outline;
-
-const BLOCK_DEPTH: u32 = 64;
 
 /// A problem with the PTX text, at a byte offset.
 struct Problem {
@@ -123,8 +121,10 @@ impl<'a> Module<'a> {
         let threads = |extents: [u32; 3]| extents.into_iter().map(u128::from).product::<u128>();
         let most = kernel.most_threads.map_or(u128::MAX, threads).min(processor.max_block_threads().into());
         let (name, Launch { grid, block, .. }) = (kernel.name, launch);
-        let cause = if threads(*block) > most || block[2] > BLOCK_DEPTH {
-            format!("'{name}' takes at most {most} threads a block, {BLOCK_DEPTH} deep, and the launch has {block:?}")
+        let cause = if threads(*block) > most {
+            format!("'{name}' takes at most {most} threads a block, and the launch has {block:?}")
+        } else if block[2] > MAX_BLOCK_DEPTH {
+            format!("a block is at most {MAX_BLOCK_DEPTH} threads deep, and the launch has {block:?}")
         } else if let Some(required) = kernel.required_threads.filter(|required| required != block) {
             format!("'{name}' requires a block of {required:?}, and the launch has {block:?}")
         } else if grid.iter().zip(MAX_GRID).any(|(&extent, most)| extent > most) {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
-use warpsmith_isa_r600::{Alu, Domain, Generation, Opcode, Relation, Use};
+use warpsmith_isa_r600::{Alu, Domain, Feature, Opcode, Processor, Relation, Use};
 
 use crate::float::{Format, Rounding};
 use crate::terascale::arithmetic::{bit_field, each_lane, extreme, flushed, found_bit, legacy_product, saturated};
@@ -37,7 +37,7 @@ fn holds(opcode: Opcode, a: u32, b: u32) -> bool {
     }
 }
 
-pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lanes: usize) -> Lanes {
+pub fn compute(opcode: Opcode, processor: Processor, operands: &Operands, lanes: usize) -> Lanes {
     macro_rules! words {
         (|$a:pat_param, $b:pat_param, $c:pat_param| $body:expr) => {
             each_lane(operands.each_ref(), lanes, |$a, $b, $c| $body)
@@ -59,7 +59,7 @@ pub fn compute(opcode: Opcode, generation: Generation, operands: &Operands, lane
         Use::Chooses => return words!(|a, b, c| if holds(opcode, a, 0) { b } else { c }),
         Use::Computes => {}
     }
-    let radians = |angle: f32| f64::from(angle) * if generation == Generation::R600 { 1.0 } else { TAU };
+    let radians = |angle: f32| f64::from(angle) * if processor.has(Feature::Revolutions) { TAU } else { 1.0 };
     let short = |a: u32| u64::from(a & 0xff_ffff);
     let signed_short = |a: u32| i64::from((a << 8) as i32 >> 8);
     let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);

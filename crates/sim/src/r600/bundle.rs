@@ -40,7 +40,7 @@ impl Wave<'_> {
                     std::array::from_fn(|lane| low[lane] + high.map_or(0, |high| high[lane]))
                 }
                 opcode if opcode.unit(generation) == Unit::Reduction => arithmetic::reduce(opcode, &operands, slot),
-                opcode => arithmetic::compute(opcode, generation, own, self.lanes),
+                opcode => arithmetic::compute(opcode, self.context.processor, own, self.lanes),
             };
             arithmetic::finish(alu, &mut result[..self.lanes]);
             has_barrier |= alu.opcode == Opcode::GroupBarrier;

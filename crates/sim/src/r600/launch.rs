@@ -1,7 +1,7 @@
 //! Does for a kernel what the driver would: fills constant buffer 0, and starts the blocks.
 
 use warpsmith_isa_r600::abi::{self, Implicit, Launching, Role};
-use warpsmith_isa_r600::{Control, LDS_BYTES, Opcode};
+use warpsmith_isa_r600::{Control, LDS_BYTES, MOST_BLOCK_THREADS, Opcode};
 use warpsmith_launch::{Argument, Launch, Signature};
 
 use super::Module;
@@ -42,7 +42,7 @@ pub fn run(module: &Module, launch: &mut Launch, options: &Options) -> Result<Re
     module.check_function(kernel)?;
 
     let refuse = |cause: String| Error::new(format!("{}: {cause}", module.name));
-    let shape = Shape::new(launch, module.processor().wave_size() as usize).map_err(refuse)?;
+    let shape = Shape::new(launch, module.processor().wave_size(), MOST_BLOCK_THREADS).map_err(refuse)?;
     let mut memory = SmallMemory::new(launch).map_err(refuse)?;
     let data = module.object.data.relocated(memory.next_address() as u32);
     let data_address = memory.allocate("the module's variables".to_owned(), &data).map_err(refuse)?;

@@ -16,7 +16,7 @@ impl Backend for Amdil {
     }
 
     fn device(&self) -> Device {
-        terascale_device(amdil::NAME, 64)
+        terascale_device(amdil::NAME, amdil::WAVE_LANES)
     }
 
     fn machine(&self) -> Machine {
