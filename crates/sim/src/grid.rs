@@ -18,7 +18,8 @@ pub enum Progress {
 
 /// The state of one block. It serves for one block after another.
 pub trait Block {
-    fn start(&mut self, index: u64);
+    /// It fails if the host has no room for the block.
+    fn start(&mut self, index: u64) -> Result<(), Error>;
 
     /// Runs on, taking each instruction from `budget`, and appending what is printed to `printed`.
     fn resume(&mut self, budget: &mut u64, printed: &mut String) -> Result<Progress, Error>;
@@ -58,7 +59,9 @@ impl Worker {
                 let index = queue.next.fetch_add(1, Relaxed);
                 if index < queue.blocks.min(queue.faulted.load(Relaxed)) {
                     let mut block = spare.take().unwrap_or_else(new_block);
-                    block.start(index);
+                    if let Err(fault) = block.start(index) {
+                        return worker.stopped(queue, index, fault);
+                    }
                     resident.push_back((index, block));
                 }
             }
@@ -79,13 +82,14 @@ impl Worker {
                 // What it waits for may never come.
                 Ok(Progress::Waiting) if queue.faulted.load(Relaxed) != u64::MAX => return worker,
                 Ok(Progress::Waiting) => resident.push_back((index, block)),
-                Err(fault) => {
-                    queue.faulted.fetch_min(index, Relaxed);
-                    worker.fault = Some((index, fault));
-                    return worker;
-                }
+                Err(fault) => return worker.stopped(queue, index, fault),
             }
         }
+    }
+
+    fn stopped(self, queue: &Queue, block: u64, fault: Error) -> Worker {
+        queue.faulted.fetch_min(block, Relaxed);
+        Worker { fault: Some((block, fault)), ..self }
     }
 }
 
@@ -94,7 +98,9 @@ pub fn run<B: Block>(extents: [u32; 3], options: &Options, new_block: impl Fn() 
     let queue = Queue { blocks, next: AtomicU64::new(0), faulted: AtomicU64::new(u64::MAX) };
     let work = || Worker::run(&queue, options, &new_block);
     let workers = std::thread::scope(|scope| {
-        let others: Vec<_> = (1..blocks.min(options.threads.get() as u64)).map(|_| scope.spawn(work)).collect();
+        // If the host gives fewer threads, each takes more blocks.
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..blocks.min(options.threads.get() as u64)).map_while(spawn).collect();
         let mut workers = vec![work()];
         let joined = others.into_iter().map(|other| other.join());
         workers.extend(joined.map(|worker| worker.unwrap_or_else(|panic| std::panic::resume_unwind(panic))));

@@ -34,19 +34,25 @@ impl Storage {
 
     /// Zeros follow `bytes`, and their pages cost nothing until they are touched. It fails if the host has no room.
     pub fn starting_with(bytes: &[u8], length: usize) -> Result<Storage, String> {
-        let mut words = bytemuck::allocation::try_zeroed_vec::<AtomicU64>(length.div_ceil(8))
-            .map_err(|()| format!("the host has no memory for {length} bytes"))?;
+        let mut words =
+            bytemuck::allocation::try_zeroed_vec::<AtomicU64>(length.div_ceil(8)).map_err(|()| no_memory(length))?;
         for (word, chunk) in words.iter_mut().zip(bytes.chunks(8)) {
             *word.get_mut() = u64::from_ne_bytes(padded(chunk));
         }
         Ok(Storage { words, length })
     }
 
-    /// Keeps the first `kept` bytes, a multiple of 8, and follows them with uninitialised ones.
-    pub fn renew(&mut self, kept: usize, length: usize) {
-        self.words.truncate(kept / 8);
-        self.words.resize_with(length.div_ceil(8), || AtomicU64::new(UNINITIALISED));
+    /// Keeps the first `length` bytes, a multiple of 8.
+    pub fn truncate(&mut self, length: usize) {
+        self.words.truncate(length / 8);
         self.length = length;
+    }
+
+    /// Adds uninitialised bytes, up to `length`. It fails if the host has no room.
+    pub fn grow(&mut self, length: usize) -> Result<(), String> {
+        grow(&mut self.words, length.div_ceil(8), || AtomicU64::new(UNINITIALISED))?;
+        self.length = length;
+        Ok(())
     }
 
     pub fn length(&self) -> usize {
@@ -72,6 +78,21 @@ impl Storage {
         let exists = offset <= self.length as u64 && size <= self.length - offset as usize;
         exists.then_some(Place { words: &self.words, start: offset as usize })
     }
+}
+
+/// Makes `items` at least so long. It fails if the host has no room, since a kernel chooses the length.
+#[inline]
+pub fn grow<T>(items: &mut Vec<T>, length: usize, filler: impl FnMut() -> T) -> Result<(), String> {
+    if length > items.len() {
+        items.try_reserve(length - items.len()).map_err(|_| no_memory(length * size_of::<T>()))?;
+        items.resize_with(length, filler);
+    }
+    Ok(())
+}
+
+#[cold]
+pub fn no_memory(bytes: usize) -> String {
+    format!("the host has no memory for {bytes} bytes")
 }
 
 /// Up to eight little-endian bytes as the start of a word.

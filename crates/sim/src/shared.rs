@@ -183,10 +183,11 @@ impl SharedMemory {
         SharedMemory { storage: Storage::default(), size, granule_shift: granule.ilog2(), histories, order }
     }
 
-    /// Forgets the contents, for the next block.
-    pub fn reset(&mut self) {
-        self.storage.renew(0, self.size);
+    /// Forgets the contents, for the next block. It fails if the host has no room.
+    pub fn reset(&mut self) -> Result<(), String> {
         self.barrier();
+        self.storage.truncate(0);
+        self.storage.grow(self.size)
     }
 
     /// The bytes themselves. They are only known to be a variable's once `record` has passed them.

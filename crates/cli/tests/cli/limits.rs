@@ -31,8 +31,21 @@ fn a_buffer_that_the_host_has_no_room_for_is_an_error() {
         let folder = folder_with(&[("k.cu", KERNEL), ("l.json", launch.as_bytes())]);
         for target in TARGETS {
             let ran = limited(SMALL, folder.path(), &format!("run k.cu --target {target} --launch l.json"));
-            assert!(ran.log.contains(&format!("the host has no memory for {bytes} bytes")), "{target}: {}", ran.log);
+            let cause = format!("the host has no memory for {bytes} bytes");
+            assert!(ran.status == 1 && ran.log.contains(&cause), "{target}: {}", ran.log);
         }
+    }
+}
+
+#[test]
+fn local_memory_that_the_host_has_no_room_for_is_an_error() {
+    let source = b"__global__ void k(int *p) { volatile int own[WORDS]; own[*p] = 1; __syncthreads(); *p = own[0]; }";
+    let launch = launch_with(r#""dtype": "i32", "len": 1"#).replace(r#""block": [1]"#, r#""block": [1024]"#);
+    let folder = folder_with(&[("k.cu", source), ("l.json", launch.as_bytes())]);
+    for (target, words) in [("sm_90", 120_000), ("gfx1100", 60_000)] {
+        let command = format!("run k.cu --target {target} -DWORDS={words} --launch l.json");
+        let ran = limited("ulimit -v 200000", folder.path(), &command);
+        assert!(ran.status == 1 && ran.log.contains("the host has no memory for"), "{target}: {}", ran.log);
     }
 }
 

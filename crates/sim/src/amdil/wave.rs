@@ -5,6 +5,7 @@ use warpsmith_isa_amdil::{Controls, DestinationModifier, Instruction, Opcode, Op
 
 use super::arithmetic;
 use super::kernel::Kernel;
+use crate::memory::no_memory;
 use crate::terascale::arithmetic::{SIGN, flushed, saturated};
 use crate::terascale::{self, Group, Masks, SmallMemory, Stop, TURNS};
 use crate::wave::{
@@ -166,7 +167,12 @@ impl<'a> Wave<'a> {
         }
         let elements = match to.kind {
             RegisterKind::Temporary => None,
-            RegisterKind::IndexedTemporary => Some(self.elements(to)?),
+            RegisterKind::IndexedTemporary => {
+                let more = results.len() * MOST_LANES;
+                let bytes = (self.cells.len() + more) * size_of::<Lanes>();
+                self.cells.try_reserve(more).or_else(|_| fault(no_memory(bytes)))?;
+                Some(self.elements(to)?)
+            }
             _ => return fault("this kind of register cannot be written"),
         };
         for (component, result) in (0..).zip(&results).filter_map(|(component, it)| Some((component, it.as_ref()?))) {

@@ -11,7 +11,7 @@ use super::program::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE};
 use super::wave::{Wave, not_simulated};
 use crate::atomic::Atomic;
 use crate::float::extreme;
-use crate::memory::{Direction, Place, describe_offset};
+use crate::memory::{Direction, Place, describe_offset, grow};
 use crate::shared::{self, Accessor, Violation};
 use crate::wave::{Fault, Step, UNINITIALISED, fault, lanes_of};
 
@@ -269,7 +269,7 @@ impl Wave<'_> {
             let place = describe_offset((offset as i32).into(), "the thread's scratch", length);
             return fault(format!("the kernel {direction} {size} bytes at {place}"));
         }
-        self.scratch.resize(length * self.program.lanes(), UNINITIALISED as u8);
+        grow(&mut self.scratch, length * self.program.lanes(), || UNINITIALISED as u8).or_else(fault)?;
         Ok(&mut self.scratch[lane * length + offset as usize..][..size])
     }
 

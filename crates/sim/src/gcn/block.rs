@@ -26,10 +26,10 @@ pub struct Block<'p> {
 }
 
 impl grid::Block for Block<'_> {
-    fn start(&mut self, index: u64) {
+    fn start(&mut self, index: u64) -> Result<(), Error> {
         (self.index, self.group.barriers) = (index, 0);
-        self.group.lds.reset();
         self.waves.iter_mut().for_each(|wave| wave.start(index));
+        self.group.lds.reset().map_err(Error::new)
     }
 
     fn resume(&mut self, budget: &mut u64, _: &mut String) -> Result<Progress, Error> {

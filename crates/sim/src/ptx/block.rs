@@ -33,11 +33,13 @@ pub struct Block<'p> {
 }
 
 impl grid::Block for Block<'_> {
-    fn start(&mut self, index: u64) {
+    fn start(&mut self, index: u64) -> Result<(), Error> {
         (self.state.index, self.state.clock) = (index, 0);
-        self.state.shared.reset();
         self.barriers.fill(Gathering::default());
-        self.warps.iter_mut().for_each(|warp| warp.start(index));
+        for warp in 0..self.warps.len() {
+            self.warps[warp].start(index).map_err(|fault| self.error(warp, self.warps[warp].site, fault))?;
+        }
+        self.state.shared.reset().map_err(Error::new)
     }
 
     fn resume(&mut self, budget: &mut u64, printed: &mut String) -> Result<Progress, Error> {

@@ -42,6 +42,11 @@ impl Fault {
         Fault(Box::new(FaultDetail { lane, cause: cause.into(), related: None }))
     }
 
+    #[cold]
+    pub fn without_room(lane: usize, cause: &str) -> Fault {
+        Fault::new(lane, format!("cannot have its stack: {cause}"))
+    }
+
     pub fn related_to(mut self, site: u32, note: impl Into<String>) -> Fault {
         self.0.related = Some((site, note.into()));
         self

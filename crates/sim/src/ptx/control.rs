@@ -60,7 +60,7 @@ impl Decoder<'_, '_, '_, '_> {
                     if top > stack.length() || !top.is_multiple_of(8) {
                         return Err(Fault::new(lane, "restores a stack pointer that is not one of its own"));
                     }
-                    stack.renew(top, top);
+                    stack.truncate(top);
                     Ok(())
                 })
             }));
@@ -76,7 +76,9 @@ impl Decoder<'_, '_, '_, '_> {
                 if start.saturating_add(size) > STACK_BYTES.into() {
                     return Err(Fault::new(lane, format!("overflows its stack by allocating {size} bytes")));
                 }
-                stack.renew(stack.length(), (start + size).next_multiple_of(8) as usize);
+                stack
+                    .grow((start + size).next_multiple_of(8) as usize)
+                    .map_err(|cause| Fault::without_room(lane, &cause))?;
                 context.rows[result][lane] = STACK_BASE + start;
                 Ok(())
             })

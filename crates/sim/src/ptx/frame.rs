@@ -5,7 +5,7 @@ use warpsmith_isa_ptx::SpecialRegister;
 use super::context::{Fault, STACK_BASE, STACK_BYTES, WarpState};
 use super::program::{LANES, Mask, Preset, Program, Row, Slot, first_lane, lanes};
 use crate::grid::coordinates;
-use crate::memory::{Storage, padded};
+use crate::memory::{Storage, grow, padded};
 
 /// How deep calls may nest.
 const CALL_DEPTH: u32 = 2048;
@@ -69,7 +69,10 @@ impl Frames {
             let cause = format!("overflows its stack, {depth} calls and {stack_end} bytes deep");
             return Err(Fault::new(first_lane(mask), cause));
         }
-        lanes(mask).for_each(|lane| warp.stacks[lane].renew(tops[lane] as usize, stack_end as usize));
+        for lane in lanes(mask) {
+            warp.stacks[lane].truncate(tops[lane] as usize);
+            warp.stacks[lane].grow(stack_end as usize).map_err(|cause| Fault::without_room(lane, &cause))?;
+        }
 
         let index = self.free.pop().unwrap_or_else(|| {
             self.frames.push(Frame::default());
@@ -77,7 +80,7 @@ impl Frames {
         });
         let mut rows = std::mem::take(&mut self.frames[index].rows);
         rows.clear();
-        rows.resize(code.rows, [0; LANES]);
+        grow(&mut rows, code.rows, || [0; LANES]).map_err(|cause| Fault::without_room(first_lane(mask), &cause))?;
         for &(register, preset) in &code.presets {
             rows[register] = match preset {
                 Preset::Constant(bits) => [bits; LANES],
@@ -94,8 +97,7 @@ impl Frames {
     /// Takes the lanes of `mask` out of a frame that has a caller.
     pub fn leave(&mut self, warp: &mut WarpState, frame: usize, mask: Mask) {
         for lane in lanes(mask) {
-            let top = self[frame].tops[lane] as usize;
-            warp.stacks[lane].renew(top, top);
+            warp.stacks[lane].truncate(self[frame].tops[lane] as usize);
         }
         self.frames[frame].lanes &= !mask;
         if self[frame].lanes == 0 {

@@ -112,13 +112,14 @@ impl<'p> Warp<'p> {
         Warp { program, state, frames: Frames::default(), paths: Vec::new(), alive: 0, site: 0 }
     }
 
-    pub fn start(&mut self, block: u64) {
+    pub fn start(&mut self, block: u64) -> Result<(), Fault> {
         let threads = (self.program.block_threads() - self.state.index * LANES).min(LANES);
         self.alive = Mask::MAX >> (LANES - threads);
         self.frames.clear();
-        let entered = self.frames.enter((self.program, block), &mut self.state, 0, self.alive, None);
-        let frame = entered.ok().expect("the decoder refuses a frame that is larger than the stack");
+        self.site = self.program.functions[0].code[0].site;
+        let frame = self.frames.enter((self.program, block), &mut self.state, 0, self.alive, None)?;
         self.paths = vec![Path { frame, position: 0, mask: self.alive, join: None, state: State::Ready }];
+        Ok(())
     }
 
     fn instruction(&self, path: &Path) -> &'p Instruction {

@@ -7,7 +7,7 @@ use super::arithmetic::Operands;
 use super::launch::lds_bytes;
 use super::wave::Wave;
 use crate::atomic::Atomic;
-use crate::memory::{Direction, describe_offset, padded};
+use crate::memory::{Direction, describe_offset, grow, padded};
 use crate::terascale::{Group, SmallMemory};
 use crate::wave::{Lanes, Step, UNWRITTEN, fault, in_lane, lanes_of};
 
@@ -143,7 +143,7 @@ impl<'a> Wave<'a> {
             return in_lane(lane, Err(cause));
         }
         let start = 4 * element as usize;
-        self.scratch.resize(self.scratch.len().max(start + 4), UNWRITTEN);
+        grow(&mut self.scratch, start + 4, || UNWRITTEN).or_else(fault)?;
         Ok(start)
     }
 

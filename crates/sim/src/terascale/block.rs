@@ -126,11 +126,11 @@ impl<W: Wave> Block<W> {
 }
 
 impl<W: Wave> grid::Block for Block<W> {
-    fn start(&mut self, index: u64) {
+    fn start(&mut self, index: u64) -> Result<(), Error> {
         self.index = index;
-        self.group.lds.reset();
         self.waves.iter_mut().for_each(|wave| wave.start(grid::coordinates(index, self.shape.grid)));
         self.stops.fill(Stop::Yielded);
+        self.group.lds.reset().map_err(Error::new)
     }
 
     fn resume(&mut self, budget: &mut u64, _: &mut String) -> Result<Progress, Error> {
