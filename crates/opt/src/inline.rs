@@ -14,7 +14,7 @@ const SMALL: u64 = 600;
 /// How many instructions the copies of one larger function may add.
 const GROWTH: u64 = 20_000;
 /// No function that has grown past this is inlined further, whatever the source asks.
-const LARGEST: u64 = 1 << 18;
+pub const LARGEST: u64 = 1 << 18;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Progress {

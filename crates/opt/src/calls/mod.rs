@@ -15,8 +15,9 @@ use warpsmith_ir::{
 
 use self::dispatcher::build_dispatcher;
 use self::frame::{CELL, Frame, cell, load, store};
-use crate::Options;
 use crate::copier::{self, Copier, Rewrite, Source};
+use crate::pipeline::prepare;
+use crate::{Options, inline};
 
 /// The piece that a kernel's call returns to.
 const DONE: u64 = 0;
@@ -77,7 +78,8 @@ fn is_function(target: SymbolId) -> bool {
 }
 
 /// Returns whether it changed the module, which must have been optimised, and must then be optimised again.
-/// It leaves one alone in which a callee needs threads to run together, since the dispatcher lets them drift apart.
+/// It leaves one alone in which a callee needs threads to run together, since the dispatcher lets them drift apart,
+/// and one whose dispatcher would be too large to inline.
 pub fn emulate_calls(module: &mut Module, options: &Options) -> bool {
     let has_pointers = module.globals.values().flat_map(|global| &global.relocations).any(|it| is_function(it.target));
     if !has_pointers && !module.functions.values().any(is_callee) {
@@ -103,7 +105,10 @@ pub fn emulate_calls(module: &mut Module, options: &Options) -> bool {
         .collect();
     let largest = frames.iter().fold(header, |largest, frame| largest.max(frame.size));
     let room = largest.saturating_mul(STACK_FRAMES).clamp(LEAST_STACK, MOST_STACK).max(2 * largest + header);
-    let dispatcher = build_dispatcher(module, &frames, room - header);
+    let mut dispatcher = build_dispatcher(module, &frames, room - header);
+    if prepare(&mut dispatcher).all_insts().len() as u64 > inline::LARGEST {
+        return false;
+    }
 
     let rewritten = |&&Defined { id, function, ref schedule }: &&Defined| {
         let source = Source { module, function, body: &function.body, schedule, options };
