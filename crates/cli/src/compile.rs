@@ -23,9 +23,7 @@ pub struct Arguments {
     dependencies: dependencies::Arguments,
 }
 
-pub fn main(arguments: &Arguments, mut options: Options) -> Outcome {
-    options.list_dependencies();
-    let options = &options;
+pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     let links = arguments.output.is_some() && arguments.files.len() > 1;
     let is_source = |file: &PathBuf| options.language_of(&file.to_string_lossy()) != Language::Llvm && !is_module(file);
     if links && arguments.files.iter().any(is_source) {
@@ -53,7 +51,7 @@ pub fn main(arguments: &Arguments, mut options: Options) -> Outcome {
         let compiled = result?;
         console::show(&compiled.log);
         arguments.dependencies.write(&output_of(file), &compiled.dependencies)?;
-        output::save(&output_of(file), compiled.bytes())
+        if options.emit() == Emit::Nothing { Ok(()) } else { output::save(&output_of(file), compiled.bytes()) }
     };
     let failures: Vec<String> =
         arguments.files.iter().zip(results).filter_map(|each| Some(finish(each).err()?.to_string())).collect();

@@ -20,11 +20,12 @@ pub fn bytes(file: &Path) -> Result<Vec<u8>, Error> {
 
 pub fn compile(file: &Path, options: &Options) -> Outcome<Compiled> {
     if Language::of_file(file).is_none() && !options.names_language() && !is_module(file) {
-        let name = file.display();
-        return Err(format!(
-            "error: the name {name} tells no language: use a known extension such as .cu, or pass `-x`"
-        )
-        .into());
+        let cause = if is_standard_stream(file) {
+            "standard input has no name to tell its language: pass `-x`".to_owned()
+        } else {
+            format!("the name {} tells no language: use a known extension such as .cu, or pass `-x`", file.display())
+        };
+        return Err(Error::new(cause).into());
     }
     link(file, &[], options)
 }
@@ -56,15 +57,27 @@ fn compile_to_run(file: &Path, options: &Options) -> Outcome<Compiled> {
     compile(file, options).inspect(|compiled| console::show(&compiled.log))
 }
 
-/// Reads code for the options' target, or compiles it. Gives it with what messages should call it.
-pub fn code(file: &Path, options: &Options) -> Outcome<(String, Vec<u8>)> {
-    let (name, is_ptx) = (file.display().to_string(), options.target().is_ptx());
-    Ok(match compiled_extension(file, options) {
-        Some("ptx") if is_ptx => (name, Program::read(file)?.text().into()),
-        Some(extension) if is_ptx || extension == "ptx" => {
-            return Err(Error::new(format!("{name} is not code for this target")).into());
-        }
-        Some(_) => (name, bytes(file)?),
-        None => (if is_ptx { name + " (as PTX)" } else { name }, compile_to_run(file, options)?.bytes().into()),
-    })
+/// Code for a target.
+pub struct Code {
+    /// What messages should call it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Those that were read for it.
+    pub files: Vec<PathBuf>,
+}
+
+/// Reads code for the options' target, or compiles it.
+pub fn code(file: &Path, options: &Options) -> Outcome<Code> {
+    let (name, target) = (file.display().to_string(), options.target());
+    let Some(extension) = compiled_extension(file, options) else {
+        let compiled = compile_to_run(file, options)?;
+        let name = if target.is_ptx() { name + " (as PTX)" } else { name };
+        let files = compiled.dependencies.iter().map(PathBuf::from).collect();
+        return Ok(Code { name, bytes: compiled.bytes().into(), files });
+    };
+    if target.is_ptx() != (extension == "ptx") {
+        return Err(Error::new(format!("{name} is not code for {}", target.name())).into());
+    }
+    let bytes = if target.is_ptx() { Program::read(file)?.text().into() } else { bytes(file)? };
+    Ok(Code { name, bytes, files: vec![file.to_owned()] })
 }

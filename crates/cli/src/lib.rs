@@ -17,7 +17,7 @@ mod targets;
 
 use std::ffi::{OsStr, OsString};
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// A GPU kernel compiler
@@ -75,6 +75,24 @@ fn as_text(argument: &OsStr) -> &str {
 /// The commands that take the compiler's options.
 const COMPILING_COMMANDS: [&str; 3] = ["compile", "run", "shade"];
 
+/// `own` follows `start`, and is what the compiler's parser has left.
+fn parse_command(start: Vec<OsString>, own: &[String]) -> Command {
+    let respelled = own.iter().cloned().map(dependencies::respell).map(OsString::from);
+    let error = match Arguments::try_parse_from(start.into_iter().chain(respelled)) {
+        Ok(arguments) => return arguments.command,
+        Err(error) => error,
+    };
+    // Of an unknown option such as `-gencode`, clap would name only the first letter.
+    if error.kind() == ErrorKind::UnknownArgument
+        && let Some(unknown) = error.get(ContextKind::InvalidArg).map(ToString::to_string)
+        && !unknown.starts_with("--")
+        && let Some(whole) = own.iter().find(|argument| argument.starts_with(&unknown) && argument.starts_with('-'))
+    {
+        refuse_command_line(format!("`{whole}` is not a known option"));
+    }
+    error.exit()
+}
+
 /// Takes the whole command line, and gives the exit status.
 pub fn main(mut arguments: Vec<OsString>) -> u8 {
     if arguments.first().is_some_and(|program| llc::is_own_name(program)) {
@@ -84,14 +102,14 @@ pub fn main(mut arguments: Vec<OsString>) -> u8 {
     let takes_options = arguments.get(1).is_some_and(|command| COMPILING_COMMANDS.iter().any(|name| command == name));
     let mixed = if takes_options { arguments.split_off(2) } else { Vec::new() };
     let mixed = mixed.iter().map(|argument| as_text(argument));
-    let (options, own) = warpsmith::Options::parse_known(mixed).unwrap_or_else(|error| refuse_command_line(error));
-    let own = own.into_iter().map(dependencies::respell).map(OsString::from);
-    let command = Arguments::parse_from(arguments.into_iter().chain(own)).command;
+    let (mut options, own) = warpsmith::Options::parse_known(mixed).unwrap_or_else(|error| refuse_command_line(error));
+    options.list_dependencies();
+    let command = parse_command(arguments, &own);
     if takes_options && !options.names_target() {
         refuse_command_line("`--target` is needed, such as `--target sm_90`; `warpsmith targets` lists them");
     }
     let outcome = match command {
-        Command::Compile(arguments) => compile::main(&arguments, options),
+        Command::Compile(arguments) => compile::main(&arguments, &options),
         Command::Run(arguments) => run::main(&arguments, &options),
         Command::Shade(arguments) => shade::main(&arguments, &options),
         Command::Disasm(arguments) => disasm::main(&arguments),

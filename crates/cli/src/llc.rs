@@ -100,7 +100,7 @@ pub fn main(arguments: Vec<OsString>) -> Outcome {
         destination.unwrap_or_else(|| if is_piped { input.into() } else { input.with_extension(extension) });
     options.list_dependencies();
     let compiled = input::compile(input, &options)?;
-    output::refuse_overwriting(&compiled.dependencies, std::slice::from_ref(&destination));
+    output::refuse_overwriting(&compiled.dependencies, [&destination]);
     console::show(&compiled.log);
     output::save(&destination, compiled.bytes())
 }

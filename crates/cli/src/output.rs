@@ -53,17 +53,30 @@ pub fn print(contents: impl AsRef<[u8]>) -> Outcome {
 }
 
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome {
-    write(path, IfUnchanged::Replace, |out| out.write_all(contents.as_ref()))
-        .map_err(|cause| format!("error: cannot write {}: {cause}", path.display()).into())
+    Ok(write(path, IfUnchanged::Replace, |out| out.write_all(contents.as_ref()))
+        .map_err(|cause| failure(path, cause))?)
 }
 
-/// Stops the command if an output is one of the inputs or another output, under any name.
-pub fn refuse_overwriting(inputs: impl IntoIterator<Item = impl AsRef<Path>>, outputs: &[PathBuf]) {
+/// The message for a write that failed.
+pub fn failure(path: &Path, cause: io::Error) -> String {
+    let name = if is_standard_stream(path) { "to standard output".into() } else { path.to_string_lossy() };
+    format!("error: cannot write {name}: {cause}")
+}
+
+/// Stops the command if an output is one of the inputs or another output, under any name. Devices are never replaced.
+pub fn refuse_overwriting(
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) {
     let mut taken: HashSet<PathBuf> = inputs.into_iter().filter_map(|file| file.as_ref().canonicalize().ok()).collect();
-    for output in outputs.iter().filter(|output| !is_standard_stream(output)) {
+    for output in outputs {
+        let output = output.as_ref();
+        if is_standard_stream(output) || fs::metadata(output).is_ok_and(|metadata| !metadata.is_file()) {
+            continue;
+        }
         let in_real_folder =
             || Some(Path::new(".").join(output.parent()?).canonicalize().ok()?.join(output.file_name()?));
-        if !taken.insert(output.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| output.clone())) {
+        if !taken.insert(output.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| output.to_owned())) {
             refuse_command_line(format!("writing {} would overwrite an input or another output", output.display()));
         }
     }

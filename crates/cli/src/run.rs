@@ -8,7 +8,8 @@ use warpsmith::Options;
 use warpsmith::launch::{Error, Launch, Statistics, cuda};
 use warpsmith::sim::{self, ptx};
 
-use crate::{Outcome, console, input, refuse_command_line};
+use crate::input::{self, Code};
+use crate::{Outcome, console, output, refuse_command_line};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -40,8 +41,12 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     if matches!(arguments.device, Device::Gpu) && !target.is_ptx() {
         refuse_command_line("`--device gpu` takes only NVIDIA targets");
     }
-    let (name, code) = input::code(&arguments.file, options)?;
-    let mut launch = Launch::read(&arguments.launch)?;
+    let Code { name, bytes: code, files } = input::code(&arguments.file, options)?;
+    let (mut launch, arrays) = Launch::read_with_arrays(&arguments.launch)?;
+    if let Some(folder) = &arguments.out {
+        let results: Vec<PathBuf> = launch.saved_names().iter().map(|name| folder.join(name)).collect();
+        output::refuse_overwriting(files.iter().chain(&arrays).chain([&arguments.launch]), &results);
+    }
     let statistics = match arguments.device {
         Device::Gpu => {
             let text = String::from_utf8_lossy(&code);

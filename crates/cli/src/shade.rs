@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use warpsmith::Options;
@@ -61,13 +61,13 @@ pub fn main(arguments: &Arguments, options: &Options) -> Outcome {
     if textures.len() > TEXTURE_UNITS as usize || (filters.len() > 1 && filters.len() != textures.len()) {
         refuse_command_line(format!("give up to {TEXTURE_UNITS} textures, and one `--filter` for all or for each"));
     }
-    let inputs = textures.iter().flat_map(|list| list.split(',')).map(Path::new).chain([&*arguments.file]);
-    output::refuse_overwriting(inputs, std::slice::from_ref(&arguments.output));
     if options.target().is_ptx() {
         refuse_command_line("NVIDIA's targets have no shaders");
     }
-    let (name, code) = input::code(&arguments.file, options)?;
-    let binary = options.target().load(&name, &code)?;
+    let code = input::code(&arguments.file, options)?;
+    let images = textures.iter().flat_map(|list| list.split(',')).map(PathBuf::from);
+    output::refuse_overwriting(images.chain(code.files), [&arguments.output]);
+    let binary = options.target().load(&code.name, &code.bytes)?;
     let shader = binary.pixel_shader(arguments.entry.as_deref())?;
     let textures =
         textures.iter().zip(filters.iter().cycle()).map(|(list, &filter)| read_texture(list, filter).map(Some));

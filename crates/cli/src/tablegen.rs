@@ -120,18 +120,16 @@ fn run(options: &Options) -> Outcome {
         return Err(format!("error: there is no class '{class}'").into());
     }
     let rust = options.action.gen_rust.then(|| warpsmith_targetgen::everything(&records)).transpose()?;
-    let cannot_write = |path: &Path, error| format!("error: cannot write '{}': {error}", path.display());
+    output::refuse_overwriting(records.files(), options.dependencies.iter().chain([&options.output]));
     if let Some(path) = &options.dependencies {
-        let rule = make_rule(options, &records)?;
-        output::write(path, IfUnchanged::Replace, |out| out.write_all(rule.as_bytes()))
-            .map_err(|error| cannot_write(path, error))?;
+        output::save(path, make_rule(options, &records)?)?;
     }
     let if_unchanged = if options.write_if_changed { IfUnchanged::Keep } else { IfUnchanged::Replace };
     let fill = |out: &mut dyn Write| match &rust {
         Some(rust) => out.write_all(rust.as_bytes()),
         None => print(&options.action, class, &records, out),
     };
-    output::write(&options.output, if_unchanged, fill).map_err(|error| cannot_write(&options.output, error))?;
+    output::write(&options.output, if_unchanged, fill).map_err(|cause| output::failure(&options.output, cause))?;
     // The process is about to end, and freeing each record first would only take time.
     std::mem::forget(records);
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::value::StrDeserializer;
 use serde::de::{MapAccess, Visitor};
@@ -102,16 +102,20 @@ impl<'de: 'a, 'a> Visitor<'de> for Entries<'a> {
 
 impl Launch {
     pub fn read(path: &Path) -> Result<Launch, Error> {
+        Launch::read_with_arrays(path).map(|(launch, _)| launch)
+    }
+
+    /// Also gives the paths of the `.npy` files that were read.
+    pub fn read_with_arrays(path: &Path) -> Result<(Launch, Vec<PathBuf>), Error> {
         let text = read_file(path)
-            .and_then(|bytes| String::from_utf8(bytes).map_err(std::io::Error::other))
+            .and_then(|bytes| String::from_utf8(bytes).map_err(|_| std::io::Error::other("it is not UTF-8 text")))
             .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
-        Launch::parse(&text, path)
+        Reader::new(&text, path).launch()
     }
 
     /// Reads `text` as if it were the file `path`: the files that it names are relative to that.
     pub fn parse(text: &str, path: &Path) -> Result<Launch, Error> {
-        let text = text.trim_start_matches('\u{feff}');
-        Reader { text, path, buffers: Vec::new(), buffer_numbers: HashMap::new(), filled_bytes: 0 }.launch()
+        Reader::new(text, path).launch().map(|(launch, _)| launch)
     }
 }
 
@@ -121,9 +125,15 @@ struct Reader<'a> {
     buffers: Vec<Buffer>,
     buffer_numbers: HashMap<String, usize>,
     filled_bytes: usize,
+    arrays: Vec<PathBuf>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, path: &'a Path) -> Reader<'a> {
+        let text = text.trim_start_matches('\u{feff}');
+        Reader { text, path, buffers: Vec::new(), buffer_numbers: HashMap::new(), filled_bytes: 0, arrays: Vec::new() }
+    }
+
     /// An error at the start of `part`, which is a slice of the file.
     fn error_in(&self, part: &str, cause: impl fmt::Display) -> Error {
         let mut sources = SourceMap::default();
@@ -145,7 +155,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn launch(mut self) -> Result<Launch, Error> {
+    fn launch(mut self) -> Result<(Launch, Vec<PathBuf>), Error> {
         let spec: LaunchSpec = self.decode(self.text)?;
         let (grid, dimensions) = self.extents(spec.grid)?;
         let (block, _) = self.extents(spec.block)?;
@@ -155,7 +165,7 @@ impl<'a> Reader<'a> {
         }
         let arguments = spec.args.iter().map(|value| self.argument(value)).collect::<Result<_, _>>()?;
         let LaunchSpec { kernel, shared_bytes, .. } = spec;
-        Ok(Launch { kernel, grid, block, dimensions, shared_bytes, buffers: self.buffers, arguments })
+        Ok((Launch { kernel, grid, block, dimensions, shared_bytes, buffers: self.buffers, arguments }, self.arrays))
     }
 
     fn extents(&self, value: Raw<'a>) -> Result<([u32; 3], u32), Error> {
@@ -205,7 +215,7 @@ impl<'a> Reader<'a> {
         Ok(buffer)
     }
 
-    fn array(&self, file: Raw<'a>, read_as: Option<Element>) -> Result<(Element, Vec<u8>), Error> {
+    fn array(&mut self, file: Raw<'a>, read_as: Option<Element>) -> Result<(Element, Vec<u8>), Error> {
         let path = self.path.parent().unwrap_or(Path::new("")).join(self.decode::<String>(file.get())?);
         let (stored, bytes) =
             npy::read(&path).map_err(|cause| self.error(file, format!("cannot read {}: {cause}", path.display())))?;
@@ -213,6 +223,7 @@ impl<'a> Reader<'a> {
         if bytes.len() % element.bytes() != 0 {
             return Err(self.error(file, format!("{} bytes are not a whole number of {element}", bytes.len())));
         }
+        self.arrays.push(path);
         Ok((element, bytes))
     }
 

@@ -23,18 +23,22 @@ impl Launch {
             .map_err(|cause| Error::new(format!("cannot write the results to {}: {cause}", folder.display())))
     }
 
+    /// The names of the files that [`Launch::save`] writes: that of the statistics, and then each buffer's.
+    pub fn saved_names(&self) -> Vec<String> {
+        let arrays = self.buffers.iter().map(|buffer| format!("{}.npy", buffer.name));
+        std::iter::once("stats.json".to_owned()).chain(arrays).collect()
+    }
+
     fn write_files(&self, folder: &Path, statistics: Statistics) -> io::Result<()> {
         fs::create_dir_all(folder)?;
         let staging = tempfile::tempdir_in(folder)?;
-        let mut names = vec!["stats.json".to_owned()];
+        let names = self.saved_names();
         fs::write(staging.path().join(&names[0]), serde_json::to_string(&statistics)? + "\n")?;
-        for buffer in &self.buffers {
-            let name = format!("{}.npy", buffer.name);
+        for (buffer, name) in self.buffers.iter().zip(&names[1..]) {
             // Two names that differ only in case are one file on some systems.
-            let mut file = BufWriter::new(File::create_new(staging.path().join(&name))?);
+            let mut file = BufWriter::new(File::create_new(staging.path().join(name))?);
             npy::write(&mut file, buffer.element, &buffer.bytes)?;
             file.flush()?;
-            names.push(name);
         }
         if let Some(name) = names.iter().find(|name| folder.join(name).is_dir()) {
             return Err(io::Error::other(format!("{name} is a folder")));

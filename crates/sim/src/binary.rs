@@ -18,6 +18,10 @@ impl Binary {
         match bytes.strip_prefix(&elf::ELFMAG) {
             Some(&[class, ..]) if class == elf::ELFCLASS32.0 => r600::Module::parse(name, bytes).map(Binary::R600),
             Some(_) => gcn::Module::parse(name, bytes).map(Binary::Gcn),
+            // The first tokens of any stream have zeros in them.
+            None if !bytes.is_empty() && !bytes.contains(&0) => {
+                Err(Error::new(format!("{name}: this is text, and not an ELF file or the tokens of AMD IL")))
+            }
             None => amdil::Module::parse(name, bytes).map(Binary::Amdil),
         }
     }

@@ -27,7 +27,7 @@ impl Target {
     pub fn load(self, name: &str, code: &[u8]) -> Result<Binary, Error> {
         let binary = Binary::parse(name, code)?;
         if binary.target() != self.name() {
-            return Err(Error::new(format!("{name} is code for {}, and not for this target", binary.target())));
+            return Err(Error::new(format!("{name} is code for {}, and not for {}", binary.target(), self.name())));
         }
         Ok(binary)
     }

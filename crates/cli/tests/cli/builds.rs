@@ -108,6 +108,45 @@ fn no_output_replaces_a_file_that_was_read_or_another_output() {
 }
 
 #[test]
+fn no_other_command_replaces_a_file_that_it_read() {
+    let launch =
+        |keys| format!(r#"{{"grid": [1], "block": [1], "buffers": {{"p": {{{keys}}}}}, "args": [{{"buffer": "p"}}]}}"#);
+    let launches =
+        [r#""dtype": "i32", "len": 1"#, r#""file": "p.npy""#, r#""dtype": "i32", "len": 1, "expect": "p.npy""#];
+    let [plain, with_file, with_expectation] = launches.map(launch);
+    let folder = folder_with(&[
+        ("k.cu", b"__global__ void k(int *p) { *p += STEP; }"),
+        ("plain.json", plain.as_bytes()),
+        ("file.json", with_file.as_bytes()),
+        ("expect.json", with_expectation.as_bytes()),
+        ("shader.cu", b"#include \"h.h\""),
+        ("h.h", b"__attribute__((amdgpu_ps)) float red() { return 1; }"),
+        ("a.td", b"include \"b.td\""),
+        ("b.td", b"def b;"),
+    ]);
+    assert_eq!(warpsmith(folder.path(), "run k.cu -DSTEP=1 --target sm_90 --launch plain.json --out .").status, 0);
+    for (command, file) in [
+        ("run k.cu -DSTEP=2 --target sm_90 --launch file.json --out .", "p.npy"),
+        ("run k.cu -DSTEP=2 --target sm_90 --launch expect.json --out .", "p.npy"),
+        ("shade shader.cu --target cypress -o h.h", "h.h"),
+        ("tablegen a.td -o a.td", "a.td"),
+        ("tablegen a.td -o out -d b.td", "b.td"),
+    ] {
+        let before = fs::read(folder.path().join(file)).unwrap();
+        let ran = warpsmith(folder.path(), command);
+        assert!(ran.status == 2 && ran.log.contains("would overwrite"), "{command}: {}", ran.log);
+        assert_eq!(fs::read(folder.path().join(file)).unwrap(), before, "{command}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_may_be_both_read_and_written() {
+    let ran = warpsmith(".".as_ref(), "compile -x cuda /dev/null --target sm_90 -o /dev/null -MD -MF /dev/null");
+    assert_eq!((ran.status, &*ran.log), (0, ""));
+}
+
+#[test]
 fn standard_input_includes_from_the_current_folder() {
     let folder = folder_with(&[("k.cu", b"#include \"h.h\""), ("h.h", b"")]);
     let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));

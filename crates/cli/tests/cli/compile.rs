@@ -95,12 +95,35 @@ fn a_wrong_command_line_has_status_2() {
     let folder = folder_with(&[("k.cu", KERNEL.as_bytes())]);
     for (arguments, cause) in [
         ("compile k.cu", "`--target` is needed"),
-        ("compile k.cu --target sm_5", "not a known processor"),
+        ("compile k.cu --target sm_5", "`sm_5` is not a known processor: see `warpsmith targets`"),
+        ("compile k.cu -gencode arch=compute_90", "`-gencode` is not a known option"),
         ("compile k.cu --target sm_90 --frobnicate", "--frobnicate"),
         ("compile k.cu --target sm_90 -o ./k.cu", "would overwrite an input"),
     ] {
         let refused = warpsmith(folder.path(), arguments);
         assert!(refused.status == 2 && refused.log.contains(cause), "{arguments}: {}", refused.log);
+    }
+}
+
+#[test]
+fn checking_the_syntax_writes_nothing() {
+    let folder = folder_with(&[("k.cu", KERNEL.as_bytes()), ("k.ptx", b"old")]);
+    assert_eq!(warpsmith(folder.path(), "compile k.cu --target sm_90 -fdevice-syntax-only -o k.ptx").status, 0);
+    assert_eq!(fs::read(folder.path().join("k.ptx")).unwrap(), b"old");
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_named_as_the_cause() {
+    let utf_16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = folder_with(&[("k.cu", KERNEL.as_bytes()), ("k.il", b"il_cs_2_0\nend\n\n\n"), ("l.json", &utf_16)]);
+    for (arguments, cause) in [
+        ("disasm k.il", "k.il: this is text"),
+        ("run k.il --target sm_90 --launch l.json", "k.il is not code for sm_90"),
+        ("run k.cu --target sm_90 --launch l.json", "l.json: it is not UTF-8"),
+        ("compile - --target sm_90", "standard input has no name"),
+    ] {
+        let refused = warpsmith(folder.path(), arguments);
+        assert!(refused.status == 1 && refused.log.contains(cause), "{arguments}: {}", refused.log);
     }
 }
 

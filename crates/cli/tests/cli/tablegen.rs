@@ -49,7 +49,7 @@ fn the_status_tells_bad_input_from_a_bad_command() {
         ("main.td -Ilib -DBAD", 1, "main.td:5:5: error: def 'R2' already exists"),
         ("absent.td", 1, "cannot read 'absent.td'"),
         ("-Ilib -print-enums -class Absent", 1, "no class 'Absent'"),
-        ("-Ilib -o absent/out", 1, "cannot write 'absent/out'"),
+        ("-Ilib -o absent/out", 1, "cannot write absent/out"),
         ("-gen-instr-info", 2, "C++ emitters are not offered"),
         ("--dump-json --print-records", 2, "cannot be used with"),
         ("-d out.d", 2, "-o"),

@@ -166,8 +166,7 @@ pub fn parse(name: &str) -> Result<Arc<dyn Backend>, String> {
     ];
     match families.into_iter().find_map(|target: Option<Target>| target) {
         Some(target) => Ok(target.backend()),
-        None if name.starts_with("gfx") => Err(format!("`{name}` is not a known processor: see `warpsmith targets`")),
-        None => ptx::parse(name, ""),
+        None => ptx::parse(name, "").map_err(|_| format!("`{name}` is not a known processor: see `warpsmith targets`")),
     }
 }
 
