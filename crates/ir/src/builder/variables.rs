@@ -60,16 +60,24 @@ impl Variables {
     }
 
     #[inline]
-    fn definition(&self, variable: Variable, block: Block) -> Option<Value> {
+    fn definition(&mut self, variable: Variable, block: Block) -> Option<Value> {
         let data = &self.list[variable.0 as usize];
         let value = if data.block == block { data.value } else { *self.definitions.get(&(variable, block))? };
         Some(self.resolve(value))
     }
 
     #[inline]
-    fn resolve(&self, mut value: Value) -> Value {
-        while let Some(&replacement) = self.replacements.get(value.0 as usize).filter(|&&next| next != Value::NONE) {
-            value = replacement;
+    fn replacement(&self, value: Value) -> Option<Value> {
+        self.replacements.get(value.0 as usize).copied().filter(|&next| next != Value::NONE)
+    }
+
+    /// Follows replacements to their end, and halves the way: nested loops make one as long as they are deep.
+    #[inline]
+    fn resolve(&mut self, mut value: Value) -> Value {
+        while let Some(next) = self.replacement(value) {
+            let Some(further) = self.replacement(next) else { return next };
+            self.replacements[value.0 as usize] = further;
+            value = further;
         }
         value
     }
@@ -192,7 +200,8 @@ impl Builder {
 
     /// If a phi has one operand beside itself, records that that stands for it.
     fn replace_if_trivial(&mut self, phi: Value) -> Option<Value> {
-        let mut others = self.operands(phi).iter().map(|&value| self.variables.resolve(value)).filter(|&v| v != phi);
+        let operands = self.body.operands(phi).iter().map(|&value| self.variables.resolve(value));
+        let mut others = operands.filter(|&value| value != phi);
         let only = others.next()?;
         if !others.all(|value| value == only) {
             return None;
