@@ -268,6 +268,12 @@ impl Code {
         sum
     }
 
+    /// Each block that lanes run follows one that gathers them, and that has no vector operand unless it is the first.
+    /// A vector register counts as live there too, or it would have a gap at every block.
+    pub fn with_gathering(&self, block: BlockId) -> BlockId {
+        if block > 1 { block - 1 } else { block }
+    }
+
     pub fn unit_count(&self) -> usize {
         self.owners.len()
     }

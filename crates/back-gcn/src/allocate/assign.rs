@@ -41,6 +41,23 @@ impl Bookings {
     }
 }
 
+/// What is known of which registers are taken, which spares most looks at their bookings.
+struct Taken {
+    until: Vec<u32>,
+    /// For each register before the first that may be free: until when it and all before it are taken.
+    all_until: Vec<u32>,
+}
+
+impl Taken {
+    fn first_maybe_free(&mut self, now: u32) -> usize {
+        while self.all_until.pop_if(|until| *until <= now).is_some() {}
+        while let Some(&until) = self.until.get(self.all_until.len()).filter(|&&until| until > now) {
+            self.all_until.push(self.all_until.last().map_or(until, |&others| others.min(until)));
+        }
+        self.all_until.len()
+    }
+}
+
 /// For each leader that is moved to or from a physical register, the place at which that move would do nothing.
 fn preferences(code: &Code, groups: &Groups) -> Vec<Option<u8>> {
     let mut preferred = vec![None; code.registers.len()];
@@ -79,8 +96,7 @@ pub fn assign(
     order.sort_unstable();
 
     let mut file = vec![Bookings::default(); limit];
-    // A register is known to be taken until this point, which spares most looks at its bookings.
-    let mut taken_until = vec![0; limit];
+    let mut taken = Taken { until: vec![0; limit], all_until: Vec::new() };
     for pin in pins {
         file.get_mut(pin.index)?.0.push(pin.points.clone());
     }
@@ -89,20 +105,21 @@ pub fn assign(
         let register = &code.registers[leader as usize];
         let slots = segments_of(leader as usize);
         let eldest = slots.iter().position(|slot| slot.first().is_some_and(|first| first.start == now))?;
+        let alignment = register.alignment(code.processor);
+        let lowest = taken.first_maybe_free(now).saturating_sub(eldest).next_multiple_of(alignment);
         let mut fits = |first: usize| {
-            if taken_until[first + eldest] > now {
+            if taken.until[first + eldest] > now {
                 return false;
             }
             if let Some(end) = file[first + eldest].advance(now) {
-                taken_until[first + eldest] = end;
+                taken.until[first + eldest] = end;
                 return false;
             }
             slots.iter().zip(&file[first..]).all(|(slot, bookings)| bookings.has_room(slot))
         };
         let last = limit.checked_sub(slots.len())?;
-        let alignment = register.alignment(code.processor);
         let wish = preferred[leader as usize].map(usize::from).filter(|&at| at <= last && at.is_multiple_of(alignment));
-        let first = wish.filter(|&at| fits(at)).or_else(|| (0..=last).step_by(alignment).find(|&at| fits(at)))?;
+        let first = wish.filter(|&at| fits(at)).or_else(|| (lowest..=last).step_by(alignment).find(|&at| fits(at)))?;
         slots.iter().zip(&mut file[first..]).for_each(|(slot, bookings)| bookings.book(slot));
         is_used[first..first + slots.len()].fill(true);
         places[leader as usize] = bank.register(first as u32);

@@ -156,8 +156,9 @@ impl<'a> Extender<'a> {
                 if std::mem::replace(&mut self.live_out[source as usize], unit) == unit {
                     continue;
                 }
-                let range = &blocks[source as usize].instructions;
-                let (start, end) = (2 * range.start as u32, 2 * range.end as u32);
+                let first = if bank == Bank::Vector { self.code.with_gathering(source) } else { source };
+                let start = 2 * blocks[first as usize].instructions.start as u32;
+                let end = 2 * blocks[source as usize].instructions.end as u32;
                 let before_end = segments[..local_count].partition_point(|segment| segment.start < end);
                 match segments[..before_end].last_mut() {
                     Some(last) if last.start >= start => last.end = end,

@@ -95,6 +95,7 @@ impl Spiller {
             }
             code.blocks[index].instructions = start..code.instructions.len();
         }
+        code.instructions.shrink_to_fit();
     }
 
     fn find_home(&mut self, code: &mut Code, bank: Bank, width: u32) -> Home {

@@ -6,7 +6,9 @@ use warpsmith_isa_gcn::{Inst, Opcode};
 
 use super::{Line, Link, Listing, Section};
 
-/// An island follows each stretch of about so many lines. A branch reaches over two of them, at three words a line.
+/// A branch reaches at least so many lines, at three words a line.
+const REACH: usize = i16::MAX as usize / 3;
+/// An island follows each stretch of about so many lines. A branch reaches over two of them, and their islands.
 const STRETCH: usize = 3500;
 
 fn branch_to(section: usize) -> Line {
@@ -17,6 +19,14 @@ fn branch_to(section: usize) -> Line {
 type Hops = BTreeMap<(usize, usize), usize>;
 
 impl Listing {
+    pub(super) fn may_branch_too_far(&self) -> bool {
+        let is_far = |(index, line): (usize, &Line)| match line.link {
+            Link::Branch(target) => self.sections[target].lines.start.abs_diff(index) >= REACH,
+            _ => false,
+        };
+        self.lines.len() >= REACH && self.lines.iter().enumerate().any(is_far)
+    }
+
     /// The stretch that starts with the next hop from one stretch toward a section, unless that section is near.
     fn next_island(&self, from: usize, target: usize) -> Option<usize> {
         let to = self.sections[target].lines.start / STRETCH;
@@ -38,9 +48,10 @@ impl Listing {
 
     pub(super) fn add_islands(&mut self) {
         let mut hops = self.plan_hops();
-        // Each line, with the stretch that it is in. Until the end, branches name old sections.
-        let (mut lines, mut starts) = (Vec::<(Line, Option<usize>)>::new(), Vec::new());
-        let (mut renumbered, mut stretch) = (Vec::new(), 0);
+        let mut lines = Vec::with_capacity(self.lines.len() + self.lines.len() / STRETCH + hops.len());
+        // The branches that still name an old section: each one's line, its stretch, and that section.
+        let mut unresolved = Vec::new();
+        let (mut starts, mut renumbered, mut stretch) = (Vec::new(), Vec::new(), 0);
         for section in &self.sections {
             renumbered.push(starts.len());
             starts.push(lines.len());
@@ -48,25 +59,28 @@ impl Listing {
                 if index / STRETCH > stretch && self.lines[index - 1].link != Link::Dual {
                     stretch += 1;
                     let island = (stretch, 0)..(stretch + 1, 0);
-                    lines.push((branch_to(starts.len() + hops.range(island.clone()).count()), None));
+                    lines.push(branch_to(starts.len() + hops.range(island.clone()).count()));
                     for (&(_, target), hop) in hops.range_mut(island) {
                         *hop = starts.len();
                         starts.push(lines.len());
-                        lines.push((branch_to(target), Some(stretch)));
+                        unresolved.push((lines.len(), stretch, target));
+                        lines.push(branch_to(target));
                     }
                     starts.push(lines.len());
                 }
-                lines.push((self.lines[index], Some(index / STRETCH)));
+                if let Link::Branch(target) = self.lines[index].link {
+                    unresolved.push((lines.len(), index / STRETCH, target));
+                }
+                lines.push(self.lines[index]);
             }
         }
-        for (line, stretch) in &mut lines {
-            if let (Link::Branch(target), Some(stretch)) = (&mut line.link, *stretch) {
-                *target = self.next_island(stretch, *target).map_or(renumbered[*target], |next| hops[&(next, *target)]);
-            }
+        for (line, stretch, target) in unresolved {
+            let next = self.next_island(stretch, target).map_or(renumbered[target], |next| hops[&(next, target)]);
+            lines[line].link = Link::Branch(next);
         }
         starts.push(lines.len());
         let section = |ends: &[usize]| Section { lines: ends[0]..ends[1], is_target: true, last_of_loop: None };
         self.sections = starts.windows(2).map(section).collect();
-        self.lines = lines.into_iter().map(|(line, _)| line).collect();
+        self.lines = lines;
     }
 }

@@ -74,10 +74,10 @@ pub fn finish(code: &Code, ends: &Ends, spans_units: bool) -> Option<Listing> {
     waits::insert_waits(&mut listing, code);
     pairs::pair_instructions(&mut listing, code.processor);
     hazards::cure_hazards(&mut listing, code);
-    if listing.encode(code.processor).is_none() {
+    if listing.may_branch_too_far() {
         listing.add_islands();
-        listing.encode(code.processor)?;
     }
+    listing.encode(code.processor)?;
     Some(listing)
 }
 
@@ -89,8 +89,6 @@ fn ends_flow(inst: &Inst) -> bool {
 impl Listing {
     /// `None` if a branch is too long for its field.
     fn encode(&mut self, processor: Processor) -> Option<()> {
-        self.words.clear();
-        self.references.clear();
         let mut starts = Vec::with_capacity(self.sections.len());
         let mut branches = Vec::new();
         let mut origin = 0;
