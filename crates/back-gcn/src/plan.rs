@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use warpsmith_codegen::expand::Spare;
-use warpsmith_ir::{Body, Function, FunctionId, GlobalId, Linkage, Module, Op, Schedule, Type, placement_alignment};
+use warpsmith_ir::{
+    Body, Function, FunctionId, GlobalId, Linkage, Module, Op, Schedule, Type, placement_alignment, placement_order,
+};
 
 use crate::inputs::Inputs;
 
@@ -65,13 +67,20 @@ pub struct SharedLayout {
 }
 
 impl SharedLayout {
-    pub fn add(&mut self, module: &Module, id: GlobalId) {
-        let global = module.globals.get(id);
-        let (size, align) = match global {
-            Some(global) => (global.size, placement_alignment(global.size, global.align).into()),
-            None => (Spare::of(module, id).bytes(), Spare::ALIGN.into()),
+    pub fn add_all(&mut self, module: &Module, variables: impl Iterator<Item = GlobalId>) {
+        let with_layout = |id| match module.globals.get(id) {
+            Some(global) => (id, global.size, global.align),
+            None => (id, Spare::of(module, id).bytes(), Spare::ALIGN),
         };
-        if global.is_some_and(|global| global.linkage == Linkage::External) {
+        let mut variables: Vec<_> = variables.map(with_layout).collect();
+        variables.sort_by_key(|&(_, size, align)| placement_order(size, align));
+        for (id, size, align) in variables {
+            self.add(module, id, size, placement_alignment(size, align).into());
+        }
+    }
+
+    fn add(&mut self, module: &Module, id: GlobalId, size: u64, align: u64) {
+        if module.globals.get(id).is_some_and(|global| global.linkage == Linkage::External) {
             self.dynamic_align = self.dynamic_align.max(align).max(16);
         } else if let Err(at) = self.addresses.binary_search_by_key(&id, |entry| entry.0) {
             let start = self.end.checked_next_multiple_of(align).unwrap_or(u64::MAX);
@@ -104,14 +113,13 @@ pub struct Plan {
 impl Plan {
     pub fn new(module: &Module, all: &[Legal], prints: bool) -> Plan {
         let mut plan = Plan { prints, ..Plan::default() };
-        for legal in all.iter().filter(|legal| !legal.is_kernel()) {
-            plan.handed_on.hand_on(legal.inputs);
-            legal.shared_variables().for_each(|id| plan.shared.add(module, id));
-        }
+        let functions = all.iter().filter(|legal| !legal.is_kernel());
+        functions.clone().for_each(|legal| plan.handed_on.hand_on(legal.inputs));
+        plan.shared.add_all(module, functions.flat_map(Legal::shared_variables));
         // A function can find dynamic shared memory only if that starts at one place in every kernel.
         if plan.shared.dynamic_align > 0 {
             let callers = all.iter().filter(|legal| legal.makes_calls());
-            callers.flat_map(Legal::shared_variables).for_each(|id| plan.shared.add(module, id));
+            plan.shared.add_all(module, callers.flat_map(Legal::shared_variables));
         }
         plan.has_externals =
             module.functions.values().any(|it| !it.is_defined() && !NVIDIA_SERVICES.contains(&&*it.name));

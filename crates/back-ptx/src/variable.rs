@@ -1,6 +1,6 @@
 //! Writes the module's variables, with their initial values.
 
-use warpsmith_ir::{Global, GlobalId, Linkage, Relocation, SymbolId, Type, placement_alignment};
+use warpsmith_ir::{Global, GlobalId, Linkage, Relocation, SymbolId, Type, placement_alignment, placement_order};
 use warpsmith_isa_ptx::Feature;
 
 use crate::module::ModuleWriter;
@@ -31,9 +31,11 @@ impl ModuleWriter<'_> {
         let globals = &self.module.globals;
         let mut progress = vec![Progress::Unwritten; globals.len()];
         let variable = |symbol: &SymbolId| if let SymbolId::Global(id) = *symbol { Some(id) } else { None };
+        let mut used: Vec<GlobalId> = self.symbols.used.iter().filter_map(variable).collect();
+        // `ptxas` places them as they are declared, and programs fill shared and constant memory to the byte.
+        used.sort_by_key(|&id| placement_order(globals[id].size, globals[id].align));
         // Each entry says whether the variables that it names have been dealt with.
-        let mut stack: Vec<(GlobalId, bool)> =
-            self.symbols.used.iter().rev().filter_map(variable).map(|id| (id, false)).collect();
+        let mut stack: Vec<(GlobalId, bool)> = used.into_iter().rev().map(|id| (id, false)).collect();
         while let Some((id, is_ready)) = stack.pop() {
             let state = &mut progress[id.0 as usize];
             match (*state, is_ready) {

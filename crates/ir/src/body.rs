@@ -46,6 +46,12 @@ pub fn placement_alignment(size: u64, align: u32) -> u32 {
     align.max(1 << size.clamp(1, WIDEST_ACCESS).ilog2())
 }
 
+/// Objects that are placed in this order have no padding between them, unless two end short of their alignment.
+pub fn placement_order(size: u64, align: u32) -> impl Ord {
+    let align = placement_alignment(size, align);
+    (std::cmp::Reverse(align), !size.is_multiple_of(align.into()))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,

@@ -28,6 +28,7 @@ mod wide;
 pub use analysis::{Cfg, Loop, LoopData, Schedule};
 pub use body::{
     AsmConstraint, Block, BlockData, Body, InlineAsm, Inst, Layout, Slot, Unroll, Value, placement_alignment,
+    placement_order,
 };
 pub use builder::{Builder, Variable};
 pub use evaluate::{evaluate, float_bits, sign_extend};

@@ -103,7 +103,7 @@ impl Lowering<'_> {
         let variable = |leaf: Value| GlobalId(self.body[leaf].immediate());
         let mut shared =
             if self.code.follows_convention() { self.plan.shared.clone() } else { SharedLayout::default() };
-        leaves.iter().filter(is_shared).for_each(|&leaf| shared.add(self.module, variable(leaf)));
+        shared.add_all(self.module, leaves.iter().filter(is_shared).map(|&leaf| variable(leaf)));
         self.interface.lds_bytes = shared.bytes();
         self.entry.slot_offsets = vec![None; self.body.slots.len()];
         for leaf in leaves {

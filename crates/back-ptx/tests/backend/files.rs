@@ -7,6 +7,7 @@
 //! | `; words: 1 -2 0x3f800000` | The first 32-bit words afterwards |
 //! | `; prints: text` | A line of its output |
 //! | `; has: text`, `; lacks: text` | What the PTX does and does not contain, on the last target |
+//! | `; order: first second` | Words that first appear in that PTX in this order |
 //! | `; says: text` | Part of the messages. Without this there must be none |
 
 use std::path::Path;
@@ -50,6 +51,10 @@ fn check_file(path: &Path) {
     }
     let ptx = last.expect("a file names its targets");
     comments("has:").for_each(|part| assert!(ptx.contains(part), "{name} lacks {part:?}:\n{ptx}"));
+    for words in comments("order:") {
+        let places = words.split_whitespace().map(|word| ptx.find(word).expect("each word appears"));
+        assert!(places.is_sorted(), "{name} has {words:?} in another order:\n{ptx}");
+    }
     comments("lacks:").for_each(|part| assert!(!ptx.contains(part), "{name} has {part:?}:\n{ptx}"));
 }
 
