@@ -332,10 +332,11 @@ def define(head: str, body: str) -> str:
 
 def reduction_table(form: Format) -> str:
     """A word of zeros, and then enough of the bits of 2/pi to reduce the largest number."""
-    words = form.pick(6, 20)
-    with mp.workprec(64 * words + 64):
-        bits = int(mp.ldexp(2 / mp.pi, 64 * (words - 1)))
-    body = ", ".join(f"0x{bits >> 64 * index & (1 << 64) - 1:016x}" for index in reversed(range(words)))
+    words, width = form.pick(8, 20), form.bits + form.exponent_bits
+    with mp.workprec(width * words + 64):
+        bits = int(mp.ldexp(2 / mp.pi, width * (words - 1)))
+    parts = (bits >> width * index & (1 << width) - 1 for index in reversed(range(words)))
+    body = ", ".join(f"0x{part:0{width // 4}x}" for part in parts)
     return define(f"TWO_OVER_PI_BITS_{form.name}", body)
 
 

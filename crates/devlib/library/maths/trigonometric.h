@@ -17,34 +17,38 @@ ANGLE FN(__ws_reduce_small_angle)(REAL x) {
   return {{third, lost}, (int)BITS(rounded)};
 }
 
-const unsigned long long FN(__ws_two_over_pi)[] = {K(TWO_OVER_PI_BITS)};
+const unsigned INTEGER FN(__ws_two_over_pi)[] = {K(TWO_OVER_PI_BITS)};
 
 // Payne and Hanek's reduction. Earlier bits of 2/pi add only whole turns, and later ones are too small to matter, so
-// the significand is multiplied by a window of 192.
+// the significand is multiplied by a window of three words. Its registers count against every kernel that calls it.
 ANGLE FN(__ws_reduce_large_angle)(REAL x) {
-  typedef unsigned long long Word;
-  Word significand = (BITS(x) & ((1ull << FRACTION) - 1)) | 1ull << FRACTION;
-  unsigned start = ((TOP(x) & 0x7fffffff) >> TOP_FRACTION) - BIAS - FRACTION + 62;
-  const Word* words = FN(__ws_two_over_pi) + start / 64;
-  unsigned shift = start % 64;
-#define WINDOW(index) (words[index] << shift | words[index + 1] >> 1 >> (63 - shift))
+  typedef unsigned INTEGER Word;
+  const int width = PICK(32, 64), last = width - 1;
+  const Word one = 1;
+  Word significand = (BITS(x) & ((one << FRACTION) - 1)) | one << FRACTION;
+  unsigned start = ((TOP(x) & 0x7fffffff) >> TOP_FRACTION) - BIAS - FRACTION + width - 2;
+  const Word* words = FN(__ws_two_over_pi) + start / width;
+  unsigned shift = start % width;
+#define FUNNEL(high, low, count) PICK(__funnelshift_l(low, high, count), high << count | low >> 1 >> (last - count))
+#define WINDOW(index) FUNNEL(words[index], words[index + 1], shift)
+#define PRODUCT_HIGH PICK(__umulhi, __umul64hi)
   Word first = WINDOW(0), second = WINDOW(1), third = WINDOW(2);
 
   // Quadrants, with two bits before the point.
-  Word carried = __umul64hi(significand, third);
+  Word carried = PRODUCT_HIGH(significand, third);
   Word low = significand * second + carried;
-  Word high = significand * first + __umul64hi(significand, second) + (low < carried);
-  int quadrant = (high + (1ull << 61)) >> 62;
+  Word high = significand * first + PRODUCT_HIGH(significand, second) + (low < carried);
+  int quadrant = (high + (one << (width - 3))) >> (width - 2);
 
   // The distance to that quadrant. No number comes so near one that its high word is zero.
-  high = high << 2 | low >> 62;
-  Word sign = (long long)high >> 63;
+  high = high << 2 | low >> (width - 2);
+  Word sign = (INTEGER)high >> last;
   high ^= sign;
   low = low << 2 ^ sign;
-  int zeros = __clzll(high);
-  Word radians = __umul64hi(high << zeros | low >> 1 >> (63 - zeros), HALF_PI_TIMES_2_TO_63);
-  Word small_part = radians & ~0ull >> PRECISION;
-  REAL unit = COPYSIGN(POWER_OF_TWO(-63 - zeros), sign ? -x : x);
+  int zeros = PICK(__clz, __clzll)(high);
+  Word radians = PRODUCT_HIGH(FUNNEL(high, low, zeros), HALF_PI_TIMES_2_TO_63 >> (64 - width));
+  Word small_part = radians & ~(Word)0 >> PRECISION;
+  REAL unit = COPYSIGN(POWER_OF_TWO(-last - zeros), sign ? -x : x);
   WIDE rest = FN(__ws_exact_sum)((REAL)(radians - small_part) * unit, (REAL)small_part * unit);
   return {rest, x < 0 ? -quadrant : quadrant};
 }
