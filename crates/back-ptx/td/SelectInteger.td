@@ -110,7 +110,14 @@ def : Pat<(i64 (add (mul $a, $b), $c)), (Plain<B64, "mad.lo.s64"> $a, $b, $c)>;
 def : Pat<(Pointer64 (ptr_add $p, (mul $a, $b))), (Plain<B64, "mad.lo.s64"> $a, $b, $p)>;
 
 // The hardware multiplies 32 bits by 32 and adds 64 in one instruction. ptxas makes that of `mul.wide` and an `add`,
-// but makes several of `mad.wide`.
+// but makes several of `mad.wide` or `mad.lo`. In a sum of two products, `priority` picks the one to fold.
+multiclass WideProduct<PatFrag wide, string letter, int priority> {
+  defvar multiply = Plain<B64, "mul.wide." # letter # "32">;
+  def : Pat<(i64 (wide $a, $b)), (multiply $a, $b)>;
+  let Priority = priority in
+  def : Pat<(i64 (add (wide $a, $b), $c)), (Plain<B64, "add.s64"> (multiply $a, $b), $c)>;
+  def : Pat<(Pointer64 (ptr_add $p, (wide $a, $b))), (Plain<B64, "add.s64"> $p, (multiply $a, $b))>;
+}
 foreach s = Signs in {
   defvar fits = ConstantLeaf<"constant_" # s.Letter # "32">;
   let IsFree = true in {
@@ -118,15 +125,14 @@ foreach s = Signs in {
                                                            (mul (s.Extend i32:$a), fits:$b),
                                                            (shl (s.Extend i32:$a), shift_factor:$b)]>;
   }
-  defvar wide = !cast<PatFrag>(s.Letter # "_wide_product");
-  def : Pat<(i64 (wide $a, $b)), (Plain<B64, "mul.wide." # s.Letter # "32"> $a, $b)>;
+  defm : WideProduct<!cast<PatFrag>(s.Letter # "_wide_product"), s.Letter, !if(!eq(s, AsSigned), 1, 2)>;
 }
 
 // The builder extends a signed number with zeros once it knows that it is not negative.
 def natural : PatLeaf<"natural", [i32]>;
 let IsFree = true in
 def mixed_wide_product : PatFrag<(ops $a, $b), [(mul (sext i32:$a), (zext natural:$b))]>;
-def : Pat<(i64 (mixed_wide_product $a, $b)), (Plain<B64, "mul.wide.s32"> $a, $b)>;
+defm : WideProduct<mixed_wide_product, "s", 3>;
 
 //===--- Bits -----------------------------------------------------------------------------------------------------===//
 

@@ -56,6 +56,7 @@ impl Rewrite for Lower {
         }
         let copy = match copier.source.body[value].op {
             Op::FAdd | Op::FSub => self.fuse(copier, value),
+            Op::Add => add_words_first(copier, value),
             Op::ICmp => compare_without_addend(copier, value),
             Op::SDiv | Op::UDiv | Op::SRem | Op::URem => Some(self.divide(copier, value)),
             _ => None,
@@ -119,6 +120,24 @@ impl Lower {
 
 fn run_time_division(out: &mut Builder, op: Op, a: Value, b: Value) -> Value {
     if out.ty(a) == Type::I64 { division::with_narrow_path(out, op, a, b) } else { out.binary(op, Mode::NONE, a, b) }
+}
+
+/// `(product + word) + carry` as `product + (word + carry)`, in 64 bits. A multiply-add takes a pair of registers, and
+/// long multiplication would have to make one for each word.
+fn add_words_first(copier: &mut Copier, sum: Value) -> Option<Value> {
+    let Source { body, schedule, .. } = copier.source;
+    let Inst { ty: Type::I64, args: [a, b, _], .. } = body[sum] else { return None };
+    let is_word = |value| body.facts(value).unsigned_range(Type::I64).1 <= u32::MAX.into();
+    let (inner, carry) =
+        [(a, b), (b, a)].into_iter().find(|&(_, carry)| body[carry].op == Op::LShr && is_word(carry))?;
+    let Inst { op: Op::Add, args: [x, y, _], .. } = body[inner] else { return None };
+    let (product, word) =
+        [(x, y), (y, x)].into_iter().find(|&(product, word)| body[product].op == Op::Mul && is_word(word))?;
+    (schedule.use_count(inner) == 1 && schedule.block_of(inner) == schedule.block_of(sum)).then(|| {
+        let [product, word, carry] = [product, word, carry].map(|operand| copier.value(operand));
+        let words = copier.out.binary(Op::Add, Mode::NONE, word, carry);
+        copier.out.binary(Op::Add, Mode::NONE, product, words)
+    })
 }
 
 /// `x + c < d` as `x < d - c`, so that the bounds checks of unrolled code need no sum each.

@@ -44,10 +44,12 @@ fn signed_quotient(out: &mut Builder, x: Value, divisor: i64) -> Value {
     let (ty, magnitude) = (out.ty(x), divisor.unsigned_abs());
     let sign_bit = i64::from(ty.bits()) - 1;
     let quotient = if magnitude.is_power_of_two() {
-        let sign = with(out, Op::AShr, x, sign_bit);
-        let bias = with(out, Op::And, sign, (magnitude - 1) as i64);
+        // A negative number gains `magnitude - 1`, which is that many copies of its sign.
+        let log2 = i64::from(magnitude.trailing_zeros());
+        let signs = if log2 > 1 { with(out, Op::AShr, x, sign_bit) } else { x };
+        let bias = with(out, Op::LShr, signs, sign_bit + 1 - log2);
         let biased = out.binary(Op::Add, Mode::NONE, x, bias);
-        with(out, Op::AShr, biased, magnitude.trailing_zeros().into())
+        with(out, Op::AShr, biased, log2)
     } else {
         let facts = out.facts(x);
         let (multiplier, shift) =

@@ -19,7 +19,9 @@ impl Builder {
             (Op::Add | Op::Sub | Op::Shl, Some(0)) | (Op::Mul, Some(1)) => Some(a),
             (Op::Mul, Some(0)) => Some(b),
             (Op::Add, Some(constant)) => self.add_constant(inst, constant),
-            (Op::Add, None) => self.add_either_way(a, b).or_else(|| self.add_either_way(b, a)),
+            (Op::Add, None) => {
+                self.add_either_way(a, b).or_else(|| self.add_either_way(b, a)).or_else(|| self.join_shifts(inst))
+            }
             (Op::Sub, Some(constant)) => {
                 let mode = inst.mode.common(Mode::NSW).when(constant != inst.ty.signed_min());
                 Some(self.binary_constant(Op::Add, mode, a, constant.wrapping_neg()))
@@ -65,7 +67,6 @@ impl Builder {
             Op::Sub if y == b => Some(x),
             // (0 - y) + b = b - y
             Op::Sub if self.constant_bits(x) == Some(0) => Some(self.binary(Op::Sub, Mode::NONE, b, y)),
-            Op::Shl => self.funnel_shift(a, b),
             _ => None,
         }
     }

@@ -92,7 +92,7 @@ impl Builder {
             // As a sum, the constant can move into an address.
             Some(bits) if self.possible_bits(a) & bits == 0 => Some(self.binary(Op::Add, Mode::NONE, a, b)),
             None if a == b => Some(a),
-            _ => self.funnel_shift(a, b).or_else(|| self.funnel_shift(b, a)).or_else(|| self.simplify_logic(inst)),
+            _ => self.join_shifts(inst).or_else(|| self.simplify_logic(inst)),
         }
     }
 
@@ -105,17 +105,8 @@ impl Builder {
                 Some(self.simplify(Inst { mode: left.mode.inverted(left.op), ..left }))
             }
             None if a == b => Some(self.constant(inst.ty, 0)),
-            _ => self.funnel_shift(a, b).or_else(|| self.funnel_shift(b, a)).or_else(|| self.simplify_logic(inst)),
+            _ => self.join_shifts(inst).or_else(|| self.simplify_logic(inst)),
         }
-    }
-
-    /// `high << n` and `low >> (32 - n)` share no bit, so `or`, `xor` and `add` of them are all one funnel shift.
-    pub(super) fn funnel_shift(&mut self, left: Value, right: Value) -> Option<Value> {
-        let (high, up) = self.with_constant(Op::Shl, left)?;
-        let (low, down) = self.with_constant(Op::LShr, right)?;
-        let amount = self[left].args[1];
-        (self.ty(left) == Type::I32 && up + down == 32)
-            .then(|| self.emit(Op::FunnelShl, Type::I32, Mode::NONE, &[low, high, amount]))
     }
 
     pub(super) fn simplify_right_shift(&mut self, inst: &Inst) -> Option<Value> {

@@ -8,6 +8,7 @@ mod bitwise;
 mod compare;
 mod convert;
 mod float;
+mod funnel;
 mod pointer;
 mod select;
 

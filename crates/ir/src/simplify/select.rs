@@ -49,8 +49,19 @@ impl Builder {
             _ if test.op != Op::ICmp => None,
             [x, y, _] if (x, y) == (a, b) => self.select_compared(test.mode, a, b),
             [x, y, _] if (x, y) == (b, a) => self.select_compared(test.mode.swapped(), a, b),
+            [x, y, _] if inst.ty == Type::I8 && self.ty(x) == Type::I32 => self.select_byte(condition, [x, y], [a, b]),
             _ => None,
         }
+    }
+
+    /// Bytes are compared as words. A choice between those can be a minimum or maximum, and needs no new extension.
+    fn select_byte(&mut self, condition: Value, [x, y]: [Value; 2], arms: [Value; 2]) -> Option<Value> {
+        let word = match [x, y].map(|word| self.truncate(word, Type::I8)) {
+            bytes if bytes == arms => self.select(condition, x, y),
+            [first, second] if [second, first] == arms => self.select(condition, y, x),
+            _ => return None,
+        };
+        Some(self.truncate(word, Type::I8))
     }
 
     fn select_truth(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
