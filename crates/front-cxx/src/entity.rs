@@ -137,7 +137,7 @@ pub enum PackKind {
     Templates,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AliasPart {
     Element(u32),
     Field(FieldId),
@@ -242,6 +242,21 @@ pub enum Captured {
     /// `*this`, by copy.
     Object,
     Variable(VariableId),
+    Binding(VariableId, AliasPart),
+}
+
+#[derive(Clone, Copy)]
+pub struct CaptureMember<'a> {
+    pub captured: Captured,
+    pub field: FieldId,
+    /// What initialises it.
+    pub value: Node<'a>,
+}
+
+/// What the class of a lambda has.
+pub struct Closure<'a> {
+    pub default: Option<syntax::CaptureMode>,
+    pub captures: Vec<CaptureMember<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -293,8 +308,7 @@ pub struct ClassExtra<'a> {
     pub inherits_constructors_of: Vec<ClassId>,
     /// The definitions outside the class template that have been read for this class.
     pub loaded_members: Vec<Pos>,
-    /// For a lambda: what it captures.
-    pub closure: Option<&'a [(Captured, FieldId)]>,
+    pub closure: Option<Closure<'a>>,
     /// The virtual functions, in the order of their table.
     pub virtuals: Vec<FunctionId>,
 }
@@ -304,8 +318,8 @@ impl<'a> Class<'a> {
         self.extra.get_or_insert_default()
     }
 
-    pub fn captures(&self) -> Option<&'a [(Captured, FieldId)]> {
-        self.extra.as_ref()?.closure
+    pub fn closure(&self) -> Option<&Closure<'a>> {
+        self.extra.as_ref()?.closure.as_ref()
     }
 
     pub fn is_union(&self) -> bool {

@@ -160,7 +160,7 @@ pub struct Capture<'a> {
 pub struct Lambda<'a> {
     pub default_capture: Option<CaptureMode>,
     pub captures: &'a [Capture<'a>],
-    /// One for each `auto` among the parameters.
+    /// Those that are written, then one for each `auto` among the parameters.
     pub template_parameters: &'a [TemplateParameter<'a>],
     /// The type of the call operator.
     pub signature: &'a TypeId<'a>,

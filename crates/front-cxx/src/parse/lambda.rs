@@ -26,14 +26,10 @@ impl<'a> Parser<'_, 'a> {
         let captures = self.bracketed(T::CloseBracket, Self::captures)?;
 
         let mut specifiers = Specifiers::of(BaseType::Known(Type::AUTO), pos);
-        let mut function = FunctionPart::default();
-        let outer_invented = self.invented.replace(Vec::new());
-        let mut read = self.function_suffixes(&mut function, &mut specifiers);
-        if read.is_ok() && self.at(T::OpenParen) {
-            read = self.function_part(&mut specifiers).map(|part| function = part);
-        }
+        let outer_invented = self.invented.take();
+        let function = self.in_scope(self.sema.scope, |parser| parser.lambda_declarator(&mut specifiers));
         let invented = std::mem::replace(&mut self.invented, outer_invented).unwrap_or_default();
-        read?;
+        let mut function = function?;
         if !specifiers.attributes.flags.contains(Flags::MUTABLE) {
             function.qualifiers = Qualifiers::CONST;
         }
@@ -47,6 +43,15 @@ impl<'a> Parser<'_, 'a> {
         self.note_packs_of_body(body);
         let template_parameters = self.list(&invented);
         Ok(Kind::Lambda(self.alloc(Lambda { default_capture, captures, template_parameters, signature, body })))
+    }
+
+    /// What stands between the captures and the body. It leaves all template parameters in `invented`.
+    fn lambda_declarator(&mut self, specifiers: &mut Specifiers<'a>) -> Checked<FunctionPart<'a>> {
+        let written = if self.at(T::Less) { self.template_parameters()? } else { &[] };
+        self.invented = Some(written.to_vec());
+        let mut function = FunctionPart::default();
+        self.function_suffixes(&mut function, specifiers)?;
+        if self.at(T::OpenParen) { self.function_part(specifiers) } else { Ok(function) }
     }
 
     /// A body with no `...` in it leaves the packs that it names to an expansion around the lambda.

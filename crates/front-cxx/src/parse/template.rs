@@ -48,7 +48,7 @@ impl<'a> Parser<'_, 'a> {
         if self.at(T::Using) { self.using(Some(header)) } else { self.simple_declaration(Some(header)) }
     }
 
-    fn template_parameters(&mut self) -> Checked<&'a [TemplateParameter<'a>]> {
+    pub(super) fn template_parameters(&mut self) -> Checked<&'a [TemplateParameter<'a>]> {
         self.expect(T::Less)?;
         let mut parameters = SmallVec::<[TemplateParameter; 4]>::new();
         let (outer, mut all) = (self.sema.scope, &[][..]);

@@ -142,7 +142,7 @@ impl<'a> Sema<'a> {
             let surrogate = targets.into_iter().find(|&ty| self.types.pointee_signature(ty).is_some());
             // A conversion to a function is used only where no `operator()` can be.
             let call_operator = |sema: &mut Self| sema.call_member(callee, names::OPERATOR_CALL, arguments, pos);
-            match surrogate.filter(|_| self.classes[class].captures().is_none()) {
+            match surrogate.filter(|_| self.classes[class].closure().is_none()) {
                 Some(ty) if self.quietly(|sema| sema.unevaluated(call_operator)).is_none() => {
                     pointer = self.copy_initialize(ty, callee)?
                 }

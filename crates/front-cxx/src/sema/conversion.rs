@@ -351,7 +351,9 @@ impl<'a> Sema<'a> {
 
     /// If `to` is a reference, only functions whose result it binds to directly are added.
     fn add_conversion_functions(&mut self, candidates: &mut Candidates, expr: Node<'a>, to: Type, style: Style) {
-        for declared in self.conversions_of(expr) {
+        let mut functions = self.conversions_of(expr);
+        functions.extend(self.generic_lambda_conversion(expr.ty, to, expr.pos));
+        for declared in functions {
             let is_explicit = self.functions[declared].flags.contains(Flags::EXPLICIT);
             let Some(object) =
                 self.object_conversion(expr, declared).filter(|_| !is_explicit || style == Style::Direct)

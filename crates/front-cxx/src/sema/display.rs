@@ -90,7 +90,7 @@ impl<'a> Printer<'_, 'a> {
                 ScopeKind::Namespace { is_inline: true, .. } | ScopeKind::Template(..) => continue,
                 ScopeKind::Namespace { name, .. } => sema.text(name).to_owned(),
                 ScopeKind::Enum(id) => sema.text(sema.enums[id].name).to_owned(),
-                ScopeKind::Class(id) if sema.classes[id].captures().is_some() => {
+                ScopeKind::Class(id) if sema.classes[id].closure().is_some() => {
                     parts.push("(lambda)".to_owned());
                     break;
                 }

@@ -156,13 +156,7 @@ impl<'a> Sema<'a> {
             Entity::Field(field) => self.implicit_member(field, pos),
             Entity::Argument(argument) => self.argument_expression(argument, pos),
             Entity::Builtin(builtin) => self.builtin_name(builtin, pos),
-            Entity::Alias(holder, part) => {
-                let object = self.variable_expression(holder, pos)?;
-                match part {
-                    AliasPart::Field(field) => self.field_of(object, field, pos),
-                    AliasPart::Element(index) => self.array_element(object, u64::from(index)),
-                }
-            }
+            Entity::Alias(holder, part) => self.binding_expression(holder, part, pos),
             Entity::Template(id)
                 if name.arguments.is_some() && matches!(self.templates[id].kind, TemplateKind::Variable(..)) =>
             {
@@ -254,12 +248,12 @@ impl<'a> Sema<'a> {
 
     #[inline]
     pub(super) fn variable_expression(&mut self, id: VariableId, pos: Pos) -> Checked<Node<'a>> {
-        let variable = &self.variables[id];
-        let (ty, is_automatic) = (variable.ty, variable.flags.contains(Flags::AUTOMATIC));
-        let is_foreign = is_automatic && self.scopes[variable.scope].function != self.current_function();
-        if is_foreign && let Some(captured) = self.outer_variable(id, pos)? {
+        if self.is_outer_variable(id)
+            && let Some(captured) = self.outer_local(Captured::Variable(id), id, pos)?
+        {
             return Ok(captured);
         }
+        let ty = self.variables[id].ty;
         if ty.is_arithmetic() {
             return Ok(self.node(Kind::Variable(id), ty, Category::Lvalue, pos));
         }

@@ -179,7 +179,7 @@ impl<'a> Sema<'a> {
 
     /// The type of `*this` as the user sees it, which is never that of a lambda.
     pub(super) fn this_type(&self) -> Option<Type> {
-        let is_closure = |class: Option<ClassId>| class.is_some_and(|class| self.classes[class].captures().is_some());
+        let is_closure = |class: Option<ClassId>| class.is_some_and(|class| self.classes[class].closure().is_some());
         self.enclosing(self.scope).find_map(|scope| match self.scopes[scope].kind {
             ScopeKind::Prototype(Some(ty)) if !is_closure(self.types.class(ty)) => Some(Some(ty)),
             ScopeKind::Function(function, _) if !is_closure(self.functions[function].class) => {
@@ -204,14 +204,14 @@ impl<'a> Sema<'a> {
 
     pub(super) fn this_pointer(&mut self, pos: Pos) -> Checked<Option<Node<'a>>> {
         let Some(ty) = self.this_type() else { return Ok(None) };
-        if self.current_captures().is_none() || self.is_unevaluated {
+        if self.current_closure().is_none() || self.is_unevaluated {
             return Ok(Some(self.this_of_type(ty, pos)));
         }
-        if let Some(pointer) = self.captured(Captured::This, pos) {
-            return Ok(Some(self.load_scalar(pointer)));
+        if let Some(copy) = self.captured(Captured::Object, pos)? {
+            return Ok(Some(self.address_of(copy)));
         }
-        match self.captured(Captured::Object, pos) {
-            Some(copy) => Ok(Some(self.address_of(copy))),
+        match self.captured(Captured::This, pos)? {
+            Some(pointer) => Ok(Some(self.load_scalar(pointer))),
             None => fail!(self, pos, "this lambda does not capture `this`"),
         }
     }

@@ -6,10 +6,10 @@ use warpsmith_base::Symbol;
 use super::initialize::Arguments;
 use super::lookup::Want;
 use super::{Checked, Failed, Sema, fail};
-use crate::entity::{AliasPart, Entity, Flags, ScopeId, TemplateId, VariableId};
+use crate::entity::{AliasPart, Captured, Entity, Flags, ScopeId, TemplateId, VariableId};
 use crate::names;
 use crate::syntax::{Declarator, Initializer, Name, Pos};
-use crate::tree::{Category, Statement, Written};
+use crate::tree::{Category, Node, Statement, Written};
 use crate::types::{Argument, Type, TypeKind};
 
 impl<'a> Sema<'a> {
@@ -61,6 +61,20 @@ impl<'a> Sema<'a> {
             fail!(self, pos, "`{}` does not have {} parts to bind", self.show(ty), names.len());
         }
         names.iter().zip(parts).try_for_each(|(&(pos, name), part)| self.bind_once(self.scope, name, pos, part))
+    }
+
+    /// What the name of a structured binding means.
+    pub(super) fn binding_expression(&mut self, holder: VariableId, part: AliasPart, pos: Pos) -> Checked<Node<'a>> {
+        if self.is_outer_variable(holder)
+            && let Some(captured) = self.outer_local(Captured::Binding(holder, part), holder, pos)?
+        {
+            return Ok(captured);
+        }
+        let object = self.variable_expression(holder, pos)?;
+        match part {
+            AliasPart::Field(field) => self.field_of(object, field, pos),
+            AliasPart::Element(index) => self.array_element(object, u64::from(index)),
+        }
     }
 
     /// A member of `std::Template<arguments...>`.
