@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 use cranelift_entity::entity_impl;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 
@@ -82,6 +83,8 @@ bitflags! {
         const VERTEX_SHADER = 1 << 41;
         /// `[[ws::aggregate]]`: the result's members, all of one type, are the arguments. It needs no call.
         const AGGREGATES = 1 << 42;
+        /// `[[no_unique_address]]`: a member that is laid out as a base is.
+        const MAY_OVERLAP = 1 << 43;
 
         const MEMORY_SPACE = Self::DEVICE.bits() | Self::SHARED.bits() | Self::CONSTANT.bits() | Self::MANAGED.bits();
         const SHADER = Self::PIXEL_SHADER.bits() | Self::VERTEX_SHADER.bits();
@@ -95,6 +98,8 @@ pub enum Entity<'a> {
     Namespace(ScopeId),
     /// A typedef or a type parameter.
     Type(Type),
+    /// A typedef that raises the alignment of what is declared with it.
+    AlignedType(Type, u32),
     /// A class or enumeration by its own name, which other things of that name hide.
     Tag(Type),
     Template(TemplateId),
@@ -356,6 +361,7 @@ pub struct Field<'a> {
     pub class: ClassId,
     pub pos: Pos,
     pub flags: Flags,
+    /// What attributes ask for, or 0. Once its class is laid out, the alignment that it has there.
     pub align: u32,
     pub offset: u64,
     pub bits: Option<BitRange>,
@@ -371,6 +377,8 @@ pub struct Enum {
     pub is_scoped: bool,
     pub is_fixed: bool,
     pub is_defined: bool,
+    /// Inside its braces, an enumerator has the type of its value. These are the ones that are not an `int`.
+    pub early_types: FxHashMap<Symbol, Type>,
 }
 
 /// Where a function's behaviour comes from.
@@ -474,7 +482,6 @@ pub enum TemplateKind<'a> {
     Class {
         key: ClassKey,
         attributes: syntax::Attributes<'a>,
-        packing: Option<u32>,
         definition: Option<Pos>,
     },
     Alias(&'a TypeId<'a>),

@@ -62,4 +62,6 @@ pub struct Output {
     pub builtin_headers: Vec<String>,
     /// Whether a pragma anywhere forbids fusing multiplications and additions.
     pub forbids_contraction: bool,
+    /// Whether a `#pragma pack` is among the tokens.
+    pub has_packing: bool,
 }

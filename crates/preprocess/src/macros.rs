@@ -48,6 +48,7 @@ pub struct Macros {
     pub saved: Vec<(Symbol, Meaning)>,
     /// Set by a pragma, and kept here so that it lasts as macros do.
     pub forbids_contraction: bool,
+    pub has_packing: bool,
 }
 
 impl Macros {
@@ -55,7 +56,14 @@ impl Macros {
         let mut by_symbol = Vec::with_capacity(interner.count() + 128);
         by_symbol.resize(names::FILE.index(), UNDEFINED);
         by_symbol.resize(names::END as usize, Entry { meaning: Meaning::Builtin, ..UNDEFINED });
-        Macros { by_symbol, read: Vec::new(), bodies: Vec::new(), saved: Vec::new(), forbids_contraction: false }
+        Macros {
+            by_symbol,
+            read: Vec::new(),
+            bodies: Vec::new(),
+            saved: Vec::new(),
+            forbids_contraction: false,
+            has_packing: false,
+        }
     }
 
     #[inline]

@@ -28,6 +28,7 @@ impl Preprocessor<'_> {
         match (name.symbol(), argument) {
             (names::ONCE, _) => self.include_only_once(),
             (names::UNROLL | names::NOUNROLL | names::PACK, _) => {
+                self.macros.has_packing |= name.symbol() == names::PACK;
                 let mut name = name;
                 name.flags.insert(TokenFlags::PAINTED);
                 name.flags.insert(TokenFlags::SPACE_BEFORE);

@@ -61,6 +61,7 @@ impl State {
             tokens: self.tokens,
             builtin_headers: self.headers.builtins,
             forbids_contraction: self.macros.forbids_contraction,
+            has_packing: self.macros.has_packing,
         }
     }
 }

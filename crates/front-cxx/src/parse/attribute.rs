@@ -28,6 +28,7 @@ fn meaning(name: &str) -> Meaning {
         "launch_bounds" => Meaning::WithOperands(AttributeKind::LaunchBounds),
         "maxnreg" => Meaning::WithOperands(AttributeKind::MaxRegisters),
         "cluster_dims" => Meaning::WithOperands(AttributeKind::ClusterDims),
+        "no_unique_address" => Meaning::Flag(Flags::MAY_OVERLAP),
         "packed" => Meaning::Flag(Flags::PACKED),
         "amdgpu_flat_work_group_size" => Meaning::WithOperands(AttributeKind::BlockSizeRange),
         "reqd_work_group_size" => Meaning::WithOperands(AttributeKind::BlockShape),

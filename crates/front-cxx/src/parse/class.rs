@@ -122,7 +122,8 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn enum_specifier(&mut self) -> Checked<BaseType<'a>> {
         let pos = self.advance();
         let is_scoped = self.eat(T::Class) || self.eat(T::Struct);
-        self.skip_attributes()?;
+        let mut attributes = Attributes::default();
+        self.attributes(&mut attributes)?;
         let has_name = matches!(self.token.kind, T::Identifier | T::ColonColon);
         let name = if has_name { Some(self.name(NameUse::Declaration)?) } else { None };
         let mut underlying = is_scoped.then_some(Type::INT);
@@ -141,8 +142,8 @@ impl<'a> Parser<'_, 'a> {
             let read = self.in_scope(enumerators.scope, |parser| {
                 parser.bracketed(T::CloseBrace, |parser| parser.enumerators(&mut enumerators))
             });
-            self.sema.finish_enumerators(&enumerators);
-            read?;
+            let read = read.and_then(|()| self.attributes(&mut attributes));
+            self.sema.finish_enumerators(&enumerators, attributes, pos).and(read)?;
         }
         Ok(BaseType::Known(ty))
     }

@@ -1,7 +1,7 @@
 //! Declarations, in namespaces, classes and blocks.
 
 use smallvec::SmallVec;
-use warpsmith_preprocess::{TokenKind as T, names as directives};
+use warpsmith_preprocess::TokenKind as T;
 
 use super::declarator::Naming;
 use super::name::NameUse;
@@ -9,7 +9,7 @@ use super::{Header, Parser};
 use crate::entity::Flags;
 use crate::names;
 use crate::sema::{Checked, Declared, Failed, FunctionTail, fail};
-use crate::syntax::{Attributes, BaseType, Declarator, Initializer, Kind, Specifiers, TypeId};
+use crate::syntax::{Attributes, BaseType, Declarator, Initializer, Specifiers, TypeId};
 
 impl<'a> Parser<'_, 'a> {
     /// Reads declarations up to the end of the tokens.
@@ -167,9 +167,8 @@ impl<'a> Parser<'_, 'a> {
         match header {
             Some(header) => self.sema.declare_alias_template(name, pos, self.alloc(ty), header),
             None => {
-                let attributes = Attributes { flags: self.context_flags, ..ty.specifiers.attributes };
-                let ty = self.sema.type_of(&ty).inspect_err(|_| self.sema.poison(name, pos))?;
-                self.sema.declare_typedef(name, pos, ty, attributes)
+                let aliased = self.sema.type_of(&ty).inspect_err(|_| self.sema.poison(name, pos))?;
+                self.sema.declare_typedef(name, pos, aliased, &ty, self.context_flags)
             }
         }
     }
@@ -186,45 +185,13 @@ impl<'a> Parser<'_, 'a> {
         Ok(())
     }
 
-    /// `#pragma pack`, or a loop pragma where no loop follows.
+    /// Skips `#pragma pack`, which has been read already, or a loop pragma where no loop follows.
     pub(super) fn pragma(&mut self) -> Checked<()> {
-        self.advance();
-        if self.at_word(directives::PACK) {
-            self.pack_operands()?;
-        }
         while !matches!(self.token.kind, T::PragmaEnd | T::End) {
             self.advance();
         }
         self.advance();
         Ok(())
-    }
-
-    /// With no operands, `#pragma pack` lifts the limit.
-    fn pack_operands(&mut self) -> Checked<()> {
-        let mut has_operands = false;
-        while !matches!(self.token.kind, T::PragmaEnd | T::End) {
-            if self.at_word(names::PUSH) {
-                self.sema.packings.push(self.sema.packings.last().copied().flatten());
-                has_operands = true;
-            } else if self.at_word(names::POP) {
-                self.sema.packings.pop();
-                has_operands = true;
-            } else if self.at(T::Number) {
-                let limit = self.sema.alignment_operand(self.expr(Kind::Literal, self.pos))?;
-                self.set_packing(Some(limit));
-                has_operands = true;
-            }
-            self.advance();
-        }
-        if !has_operands {
-            self.set_packing(None);
-        }
-        Ok(())
-    }
-
-    fn set_packing(&mut self, limit: Option<u32>) {
-        self.sema.packings.pop();
-        self.sema.packings.push(limit);
     }
 
     pub(super) fn simple_declaration(&mut self, header: Option<Header<'a>>) -> Checked<()> {
@@ -279,7 +246,7 @@ impl<'a> Parser<'_, 'a> {
         let ty = self.sema.declarator_type(declared).inspect_err(|_| self.sema.poison_declarator(declarator))?;
         if flags.contains(Flags::TYPEDEF) {
             let name = declarator.name.ok_or_else(|| self.expected("a name"))?;
-            self.sema.declare_typedef(name.symbol, name.pos, ty, declarator.ty.specifiers.attributes)?;
+            self.sema.declare_typedef(name.symbol, name.pos, ty, &declarator.ty, flags)?;
         } else if self.sema.types.is_function(ty) {
             let tail = self.function_tail()?;
             self.sema.declare_function(declared, ty, tail)?;

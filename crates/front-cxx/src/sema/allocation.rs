@@ -3,12 +3,12 @@
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::alignment::FUNDAMENTAL_ALIGNMENT;
 use super::call::Dispatch;
 use super::initialize::Arguments;
 use super::lookup::Want;
 use super::overload::Request;
 use super::polymorphism::Table;
-use super::type_syntax::FUNDAMENTAL_ALIGNMENT;
 use super::{Checked, Failed, Sema, fail};
 use crate::Standard;
 use crate::entity::{ClassId, Definition, Entity, Flags, Function, FunctionId, ScopeId, VariableId};

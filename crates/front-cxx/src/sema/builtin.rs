@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::alignment::{FUNDAMENTAL_ALIGNMENT, is_alignment};
 use super::atomic::AtomicName;
 use super::lookup::Want;
-use super::type_syntax::{FUNDAMENTAL_ALIGNMENT, is_alignment};
 use super::{Checked, Sema, fail};
 use crate::entity::{Entity, ScopeId};
 use crate::lower::MAX_FRAME_OBJECT;

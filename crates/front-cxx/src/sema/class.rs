@@ -7,6 +7,7 @@ use super::lookup::{Qualified, Want};
 use super::{Checked, Failed, Sema, Task, fail};
 use crate::entity::*;
 use crate::names;
+use crate::options::{Dialect, Standard};
 use crate::parse::{Header, Parser};
 use crate::syntax::{self, Attributes, BaseType, Declarator, Initializer, Name, Operand, Pos, Specifiers};
 use crate::tree::Statement;
@@ -106,6 +107,9 @@ impl<'a> Sema<'a> {
                 class
             }
         };
+        // An alignment may stand on any declaration. A specialisation has none of its template's.
+        let earlier = if header.is_some() { &[] } else { self.classes[class].attributes };
+        self.classes[class].attributes = self.list(&[earlier, head.attributes.list].concat());
         if let Some(start) = head.definition {
             match self.classes[class].state {
                 ClassState::Declared => {}
@@ -118,7 +122,7 @@ impl<'a> Sema<'a> {
             self.move_class(class, parent);
             let class = &mut self.classes[class];
             (class.state, class.key, class.pos) = (ClassState::Pending(start), head.key, head.pos);
-            (class.attributes, class.packing) = (head.attributes.list, self.packings.last().copied().flatten());
+
             class.flags |= head.attributes.flags;
         }
         Ok(Some(class))
@@ -281,7 +285,16 @@ impl<'a> Sema<'a> {
         if self.types.has_auto(ty) {
             fail!(self, pos, "a data member cannot be `auto`");
         }
-        let align = self.requested_alignment(declarator.ty.specifiers.attributes.list)?;
+        let mut flags = declarator.flags();
+        let align = match (flags | self.classes[class].flags).contains(Flags::PACKED) {
+            true => self.requested_alignment(declarator.ty.specifiers.attributes.list)?,
+            false => self.declared_alignment(&declarator.ty)?,
+        };
+        // NVRTC heeds the attribute only from C++20 on.
+        let is_heeded = self.options.dialect != Dialect::Cuda || self.options.standard >= Standard::Cxx20;
+        if !is_heeded || !self.types.is_class(ty) || self.classes[class].is_union() {
+            flags -= Flags::MAY_OVERLAP;
+        }
         let mut bits = None;
         if let Some(width) = width {
             let Some(integer) = self.integer_type(ty).filter(|integer| integer.bits() <= 64) else {
@@ -294,7 +307,7 @@ impl<'a> Sema<'a> {
             }
             bits = Some(BitRange { start: 0, width: width as u8 });
         }
-        let field = Field { name, ty, class, pos, flags: declarator.flags(), align, offset: 0, bits, initializer };
+        let field = Field { name, ty, class, pos, flags, align, offset: 0, bits, initializer };
         let id = self.add_field(field).inspect_err(|_| self.poison_declarator(declarator))?;
         self.bind_once(self.classes[class].scope, name, pos, Entity::Field(id))?;
         Ok(id)
@@ -303,8 +316,11 @@ impl<'a> Sema<'a> {
     pub(super) fn add_field(&mut self, field: Field<'a>) -> Checked<FieldId> {
         let element = self.types.innermost_element(field.ty).0;
         self.layout(element, field.pos)?;
-        let mut traits =
-            if field.bits.is_some_and(|bits| bits.width == 0) { Traits::empty() } else { Traits::NOT_EMPTY };
+        let has_no_width = field.bits.is_some_and(|bits| bits.width == 0);
+        let may_overlap = field.flags.contains(Flags::MAY_OVERLAP);
+        let is_empty = has_no_width || (may_overlap && self.data_size(field.ty) == 0);
+        let mut traits = if is_empty { Traits::empty() } else { Traits::NOT_EMPTY };
+        traits.set(Traits::REUSABLE_PADDING, may_overlap);
         if let Some(inner) = self.types.class(element) {
             traits |= self.classes[inner].traits & INHERITED;
         }
@@ -390,6 +406,7 @@ impl<'a> Sema<'a> {
             return Ok(self.classes[class].state == ClassState::Complete);
         };
         self.classes[class].state = ClassState::Defining;
+        self.classes[class].packing = self.packing_at(start);
         self.offer_friends(class, start);
         if name != names::UNNAMED {
             self.bind(scope, name, start, Entity::Tag(self.classes[class].ty));

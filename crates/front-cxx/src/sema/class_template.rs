@@ -50,9 +50,7 @@ impl<'a> Sema<'a> {
         header: Header<'a>,
         owner: ScopeId,
     ) -> Checked<TemplateId> {
-        let packing = self.packings.last().copied().flatten();
-        let kind =
-            TemplateKind::Class { key: head.key, attributes: head.attributes, packing, definition: head.definition };
+        let kind = TemplateKind::Class { key: head.key, attributes: head.attributes, definition: head.definition };
         self.declare_template(name, header, owner, kind)
     }
 
@@ -156,7 +154,7 @@ impl<'a> Sema<'a> {
         let ty = match kind {
             TemplateKind::Alias(aliased) => {
                 let scope = self.template_scope(scope, parameters, arguments);
-                self.substituting(scope, pos, |sema| sema.type_of(aliased))?
+                self.substituting(scope, pos, |sema| sema.aliased_type(aliased))?
             }
             TemplateKind::Class { .. } if self.types.any_dependent(flat) => {
                 self.types.intern(TypeKind::Specialization(self.alloc(Argument::Template(template)), flat))
@@ -235,14 +233,13 @@ impl<'a> Sema<'a> {
         let (pattern, arguments) =
             self.run_task(Task::Other, self.scope, pos, |sema| sema.select_pattern(primary, flat, pos))?;
         let Template { kind, scope, parameters, .. } = self.templates[pattern];
-        if let TemplateKind::Class { key, attributes, packing, definition: Some(start) } = kind
+        if let TemplateKind::Class { key, attributes, definition: Some(start) } = kind
             && self.classes[class].state == ClassState::Declared
         {
             let parent = self.template_scope(scope, parameters, arguments);
             self.move_class(class, parent);
             let class = &mut self.classes[class];
-            (class.key, class.flags, class.attributes, class.packing) =
-                (key, attributes.flags, attributes.list, packing);
+            (class.key, class.flags, class.attributes) = (key, attributes.flags, attributes.list);
             (class.pattern, class.state) = (Some((pattern, arguments)), ClassState::Pending(start));
         }
         Ok(())
@@ -333,7 +330,7 @@ impl<'a> Sema<'a> {
         let ty = if flags.contains(Flags::CONSTEXPR) { self.types.qualified(ty, Qualifiers::CONST) } else { ty };
         let variable = self.new_variable(self.templates[template].name, ty, flags | Flags::DEFINED, pos);
         self.variables[variable].instance = Some(self.alloc((template, flat)));
-        self.variables[variable].align = self.requested_alignment(syntax.specifiers.attributes.list)?;
+        self.variables[variable].align = self.declared_alignment(syntax)?;
         self.instances.insert((template, flat), Entity::Variable(variable));
         Ok(variable)
     }

@@ -4,9 +4,10 @@ use warpsmith_base::Symbol;
 
 use super::lookup::Qualified;
 use super::{Checked, Sema, fail};
-use crate::entity::{Entity, Enum, EnumId, ScopeId, ScopeKind};
+use crate::entity::{Entity, Enum, EnumId, Flags, ScopeId, ScopeKind};
 use crate::names;
-use crate::syntax::{Expr, Name, Pos};
+use crate::syntax::{Attributes, Expr, Name, Pos};
+use crate::tree::Node;
 use crate::types::{Type, TypeKind};
 
 pub struct EnumHead<'a> {
@@ -23,6 +24,7 @@ pub struct Enumerators {
     id: EnumId,
     ty: Type,
     next: i128,
+    next_type: Type,
     least: i128,
     greatest: i128,
 }
@@ -55,6 +57,7 @@ impl<'a> Sema<'a> {
             is_scoped: head.is_scoped,
             is_fixed: head.underlying.is_some(),
             is_defined: false,
+            early_types: Default::default(),
         };
         self.enums.push(enumeration);
         let ty = self.types.add(TypeKind::Enum(id));
@@ -66,7 +69,7 @@ impl<'a> Sema<'a> {
 
     pub fn begin_enumerators(&mut self, ty: Type) -> Enumerators {
         let id = self.types.enumeration(ty).expect("`declare_enum` gives an enumeration");
-        Enumerators { scope: self.enums[id].scope, id, ty, next: 0, least: 0, greatest: 0 }
+        Enumerators { scope: self.enums[id].scope, id, ty, next: 0, next_type: Type::INT, least: 0, greatest: 0 }
     }
 
     pub fn declare_enumerator(
@@ -76,27 +79,65 @@ impl<'a> Sema<'a> {
         pos: Pos,
         value: Option<&'a Expr<'a>>,
     ) -> Checked<()> {
-        let value = value.map_or(Ok(list.next), |value| self.integer_constant(value))?;
+        let (value, ty) = match value {
+            Some(value) => self.typed_constant(value)?,
+            None => (list.next, first_that_holds([list.next_type, Type::LONG, Type::UNSIGNED_LONG], [list.next; 2])),
+        };
         (list.least, list.greatest) = (list.least.min(value), list.greatest.max(value));
-        let holds_all = |ty: &Type| ty.wrap(list.least) == list.least && ty.wrap(list.greatest) == list.greatest;
+        let range = [list.least, list.greatest];
         let enumeration = &mut self.enums[list.id];
         if !enumeration.is_fixed {
-            let first_of = |types: [Type; 4]| types.into_iter().find(holds_all).unwrap_or(Type::LONG);
-            enumeration.promoted = first_of([Type::INT, Type::UNSIGNED, Type::LONG, Type::UNSIGNED_LONG]);
-            enumeration.underlying = first_of([Type::UNSIGNED, Type::INT, Type::UNSIGNED_LONG, Type::LONG]);
+            enumeration.promoted =
+                first_that_holds([Type::INT, Type::UNSIGNED, Type::LONG, Type::UNSIGNED_LONG], range);
+            enumeration.underlying =
+                first_that_holds([Type::UNSIGNED, Type::INT, Type::UNSIGNED_LONG, Type::LONG], range);
+            if ty != Type::INT {
+                enumeration.early_types.insert(name, ty);
+            }
         }
         let (underlying, is_scoped) = (enumeration.underlying, enumeration.is_scoped);
-        if !holds_all(&underlying) {
+        if !holds(underlying, range) {
             fail!(self, pos, "{value} does not fit in `{}`", self.show(underlying));
         }
-        list.next = value + 1;
+        (list.next, list.next_type) = (value + 1, ty);
         let enumerator = Entity::Enumerator(list.ty, value as i64);
         self.bind_once(list.scope, name, pos, enumerator)?;
         if is_scoped { Ok(()) } else { self.bind_once(self.scopes[list.scope].parent, name, pos, enumerator) }
     }
 
-    pub fn finish_enumerators(&mut self, list: &Enumerators) {
-        self.enums[list.id].is_defined = true;
+    /// `attributes` are those before the braces and after them.
+    pub fn finish_enumerators(&mut self, list: &Enumerators, attributes: Attributes<'a>, pos: Pos) -> Checked<()> {
+        let is_c = self.is_c(pos);
+        let enumeration = &mut self.enums[list.id];
+        enumeration.is_defined = true;
+        if attributes.flags.contains(Flags::PACKED) && !enumeration.is_fixed {
+            let types =
+                [Type::UNSIGNED_CHAR, Type::SIGNED_CHAR, Type::UNSIGNED_SHORT, Type::SHORT, enumeration.underlying];
+            enumeration.underlying = first_that_holds(types, [list.least, list.greatest]);
+        }
+        // In C, a variable of an enumeration is just an integer of that type.
+        if is_c && enumeration.underlying.bits() >= 32 {
+            enumeration.promoted = enumeration.underlying;
+        }
+        if self.requested_alignment(attributes.list)? > self.known_layout(list.ty).align {
+            fail!(self, pos, "an enumeration cannot be aligned; put the attribute on a member or variable");
+        }
+        Ok(())
+    }
+
+    /// The value of an enumerator of the type `ty`.
+    pub(super) fn enumerator(&self, ty: Type, bits: i64, name: &Name) -> Node<'a> {
+        let Some(enumeration) = self.types.enumeration(ty).map(|id| &self.enums[id]) else {
+            return self.int(bits.into(), ty, name.pos);
+        };
+        if !enumeration.is_defined {
+            let early = enumeration.early_types.get(&name.symbol).copied().unwrap_or(Type::INT);
+            let ty = if enumeration.is_fixed { enumeration.underlying } else { early };
+            return self.int(ty.wrap(bits.into()), ty, name.pos);
+        }
+        let value = enumeration.underlying.wrap(bits.into());
+        let is_int = self.is_c(name.pos) && holds(Type::INT, [value; 2]);
+        self.int(value, if is_int { Type::INT } else { ty }, name.pos)
     }
 
     /// The integer type that holds values of an integer or enumeration type.
@@ -104,4 +145,12 @@ impl<'a> Sema<'a> {
     pub fn integer_type(&self, ty: Type) -> Option<Type> {
         if ty.is_integer() { Some(ty.unqualified()) } else { Some(self.enums[self.types.enumeration(ty)?].underlying) }
     }
+}
+
+fn holds(ty: Type, range: [i128; 2]) -> bool {
+    range.iter().all(|&value| ty.wrap(value) == value)
+}
+
+fn first_that_holds(types: impl IntoIterator<Item = Type>, range: [i128; 2]) -> Type {
+    types.into_iter().find(|&ty| holds(ty, range)).unwrap_or(Type::LONG)
 }

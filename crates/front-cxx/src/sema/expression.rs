@@ -152,7 +152,7 @@ impl<'a> Sema<'a> {
                 self.variable_expression(variable, pos)
             }
             Entity::Functions(functions) => self.overload_set(functions, name, None),
-            Entity::Enumerator(ty, bits) => Ok(self.enumerator(ty, bits, pos)),
+            Entity::Enumerator(ty, bits) => Ok(self.enumerator(ty, bits, name)),
             Entity::Field(field) => self.implicit_member(field, pos),
             Entity::Argument(argument) => self.argument_expression(argument, pos),
             Entity::Builtin(builtin) => self.builtin_name(builtin, pos),
@@ -211,15 +211,6 @@ impl<'a> Sema<'a> {
             is_qualified: name.is_qualified(),
             is_address: false,
         })
-    }
-
-    /// Inside its own enumeration's braces, an enumerator is a plain integer.
-    fn enumerator(&self, ty: Type, bits: i64, pos: Pos) -> Node<'a> {
-        let Some(enumeration) = self.types.enumeration(ty).map(|id| &self.enums[id]) else {
-            return self.int(bits.into(), ty, pos);
-        };
-        let value = enumeration.underlying.wrap(bits.into());
-        self.int(value, if enumeration.is_defined { ty } else { enumeration.promoted }, pos)
     }
 
     pub(super) fn argument_expression(&mut self, argument: &Argument<'a>, pos: Pos) -> Checked<Node<'a>> {
@@ -282,13 +273,12 @@ impl<'a> Sema<'a> {
             let cannot_throw = self.cannot_throw(expr)?;
             return Ok(self.boolean(cannot_throw, pos));
         }
-        let ty = self.type_of_operand(operand)?;
-        let mut ty = self.types.without_reference(ty);
         if keyword == T::Alignof {
-            ty = self.types.innermost_element(ty).0;
+            return self.alignment_of(operand).map(|align| self.int(align.into(), Type::SIZE, pos));
         }
-        let layout = self.layout(ty, pos)?;
-        Ok(self.int(if keyword == T::Sizeof { layout.size.into() } else { layout.align.into() }, Type::SIZE, pos))
+        let ty = self.type_of_operand(operand)?;
+        let size = self.layout(self.types.without_reference(ty), pos)?.size;
+        Ok(self.int(size.into(), Type::SIZE, pos))
     }
 
     fn fold(&mut self, fold: &'a Fold<'a>, pos: Pos) -> Checked<Node<'a>> {
@@ -314,10 +304,18 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn integer_constant(&mut self, expr: &'a syntax::Expr<'a>) -> Checked<i128> {
+        Ok(self.typed_constant(expr)?.0)
+    }
+
+    /// An integer constant, with the integer type that holds it.
+    #[inline]
+    pub(super) fn typed_constant(&mut self, expr: &'a syntax::Expr<'a>) -> Checked<(i128, Type)> {
         let was_unevaluated = std::mem::replace(&mut self.is_unevaluated, false);
         let value = self.check(expr);
         self.is_unevaluated = was_unevaluated;
-        self.integer_value(value?)
+        let value = self.integer_operand(value?)?;
+        let ty = if value.ty.is_integer() { value.ty } else { self.promoted(value.ty) };
+        Ok((self.integer_value(value)?, self.integer_type(ty).ok_or(Failed)?))
     }
 
     pub(super) fn integer_value(&mut self, expr: Node<'a>) -> Checked<i128> {

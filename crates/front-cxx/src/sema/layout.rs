@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use warpsmith_base::limits;
 
 use super::{Checked, Sema, fail, with_stack};
-use crate::entity::{Base, BitRange, ClassId, FieldId, Flags, Traits};
+use crate::entity::{Base, BitRange, Class, ClassId, FieldId, Flags, Traits};
 use crate::names;
 use crate::syntax::Pos;
 use crate::types::{Type, TypeKind};
@@ -36,8 +36,9 @@ struct Placement {
     /// The size so far, which empty bases can take past the data.
     size: u64,
     align: u32,
-    /// The most that a member may be aligned to.
+    /// The most that `#pragma pack` lets a base or member be aligned to.
     limit: u32,
+    is_packed: bool,
     /// The empty classes placed so far, since two of one type may not share an address.
     empties: SmallVec<[(ClassId, u64); 4]>,
 }
@@ -127,15 +128,20 @@ impl<'a> Sema<'a> {
 
     pub(super) fn lay_out(&mut self, id: ClassId) -> Checked<()> {
         let class = &self.classes[id];
-        let limit = if class.flags.contains(Flags::PACKED) { 1 } else { class.packing.unwrap_or(u32::MAX) };
+        let (limit, is_packed) = (class.packing.unwrap_or(u32::MAX), class.flags.contains(Flags::PACKED));
+        let has_overlap = class.fields.iter().any(|&field| self.fields[field].flags.contains(Flags::MAY_OVERLAP));
         let (is_union, attributes, pos) = (class.is_union(), class.attributes, class.pos);
-        let mut placement = Placement { end: 0, size: 0, align: 1, limit, empties: SmallVec::new() };
+        let mut placement = Placement { end: 0, size: 0, align: 1, limit, is_packed, empties: SmallVec::new() };
         self.place_bases(id, &mut placement);
         for index in 0..self.classes[id].fields.len() {
             if is_union {
                 placement.end = 0;
             }
-            self.place_field(self.classes[id].fields[index], &mut placement);
+            let field = self.classes[id].fields[index];
+            self.place_field(field, &mut placement);
+            if has_overlap {
+                self.collect_empties(self.fields[field].ty, self.fields[field].offset, &mut placement.empties);
+            }
             placement.size = placement.size.max(placement.end.div_ceil(8));
             if placement.size > MAX_SIZE {
                 fail!(self, pos, "this class is larger than {MAX_SIZE} bytes");
@@ -159,24 +165,30 @@ impl<'a> Sema<'a> {
         let mut bases = SmallVec::<[Base; 4]>::from_slice(self.classes[id].bases);
         let primary = bases.iter().position(|base| is_polymorphic(base.class));
         if primary.is_none() && is_polymorphic(id) {
-            (placement.end, placement.size, placement.align) = (8 * POINTER_SIZE, POINTER_SIZE, POINTER_SIZE as u32);
+            (placement.end, placement.size) = (8 * POINTER_SIZE, POINTER_SIZE);
+            placement.align = if placement.is_packed { 1 } else { placement.limit.min(POINTER_SIZE as u32) };
         }
         for index in primary.into_iter().chain((0..bases.len()).filter(|&index| Some(index) != primary)) {
             let base = &self.classes[bases[index].class];
-            let is_empty = !base.traits.contains(Traits::NOT_EMPTY);
-            let offset = match is_empty && self.fits_at(base.ty, 0, placement) {
-                true => 0,
-                false => self.next_offset(base.ty, base.align, placement),
-            };
-            self.collect_empties(base.ty, offset, &mut placement.empties);
-            if !is_empty {
-                placement.end = 8 * (offset + base.data_size);
-            }
-            placement.size = placement.size.max(offset + if is_empty { base.size } else { base.data_size });
-            placement.align = placement.align.max(base.align);
-            bases[index].offset = offset;
+            bases[index].offset = self.place_overlapping(base, base.align.min(placement.limit), placement);
+            self.collect_empties(base.ty, bases[index].offset, &mut placement.empties);
         }
         self.classes[id].bases = self.list(&bases);
+    }
+
+    /// Gives the offset of a base or member whose padding others may use. An empty one is all padding.
+    fn place_overlapping(&self, part: &Class, align: u32, placement: &mut Placement) -> u64 {
+        let is_empty = !part.traits.contains(Traits::NOT_EMPTY);
+        let offset = match is_empty && self.fits_at(part.ty, 0, placement) {
+            true => 0,
+            false => self.next_offset(part.ty, align, placement),
+        };
+        if !is_empty {
+            placement.end = 8 * (offset + part.data_size);
+        }
+        placement.size = placement.size.max(offset + if is_empty { part.size } else { part.data_size });
+        placement.align = placement.align.max(align);
+        offset
     }
 
     fn next_offset(&self, ty: Type, align: u32, placement: &Placement) -> u64 {
@@ -214,17 +226,25 @@ impl<'a> Sema<'a> {
     fn place_field(&mut self, id: FieldId, placement: &mut Placement) {
         let field = self.fields[id];
         let natural = self.known_layout(field.ty);
-        let limit = if field.flags.contains(Flags::PACKED) { 1 } else { placement.limit };
-        let align = natural.align.min(limit).max(field.align);
+        let is_packed = placement.is_packed || field.flags.contains(Flags::PACKED);
+        let align = field.align.max(if is_packed { 1 } else { natural.align }).min(placement.limit);
+        self.fields[id].align = align;
+        if let Some(class) = self.types.class(field.ty).filter(|_| field.flags.contains(Flags::MAY_OVERLAP)) {
+            self.fields[id].offset = self.place_overlapping(&self.classes[class], align, placement);
+            return;
+        }
         let Some(BitRange { width, .. }) = field.bits else {
             let offset = self.next_offset(field.ty, align, placement);
             (placement.end, placement.align) = (8 * (offset + natural.size), placement.align.max(align));
             self.fields[id].offset = offset;
             return;
         };
+        if field.align != 0 {
+            placement.end = placement.end.next_multiple_of(8 * u64::from(field.align.min(placement.limit)));
+        }
         let unit = 8 * natural.size;
         let straddles = placement.end % unit + u64::from(width) > unit;
-        if width == 0 || (straddles && limit == u32::MAX) {
+        if width == 0 || (straddles && !is_packed && placement.limit == u32::MAX) {
             placement.end = placement.end.next_multiple_of(unit);
         }
         if field.name != names::UNNAMED {

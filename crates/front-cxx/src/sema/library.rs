@@ -162,17 +162,14 @@ impl<'a> Sema<'a> {
     fn read_declaration(&mut self, declaration: &'static Declaration) -> Checked<()> {
         let start = self
             .append_tokens(Text::Static(declaration.header.unwrap_or("<built-in>")), Text::Static(declaration.text));
-        let packings = std::mem::take(&mut self.packings);
-        let result = self.run_task(Task::Other, ScopeId::GLOBAL, start, |sema| {
+        self.run_task(Task::Other, ScopeId::GLOBAL, start, |sema| {
             for part in declaration.namespace.split("::").filter(|part| !part.is_empty()) {
                 let part = sema.interner.intern(part);
                 sema.enter_namespace(part, start, false)?;
             }
             Parser::new(sema, start).translation_unit();
             Ok(())
-        });
-        self.packings = packings;
-        result
+        })
     }
 
     fn declare_ir_builtin(&mut self, name: Symbol, builtin: IrBuiltin) {

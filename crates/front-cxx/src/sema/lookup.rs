@@ -391,6 +391,7 @@ impl<'a> Sema<'a> {
         match entity {
             Entity::Tag(ty) if self.template_of(ty).is_some() => NameClass::InjectedTemplate,
             Entity::OwnClass(_) => NameClass::InjectedTemplate,
+            Entity::AlignedType(..) => NameClass::Type,
             Entity::Type(_) | Entity::Tag(_) | Entity::MemberTypedef(_) | Entity::Pack(PackKind::Types, _) => {
                 NameClass::Type
             }
@@ -419,7 +420,8 @@ impl<'a> Sema<'a> {
 
 fn can_qualify(entity: Entity) -> bool {
     use Entity::*;
-    matches!(entity, Namespace(_) | Type(_) | Tag(_) | Template(_) | MemberTypedef(_) | OwnClass(_) | Poisoned)
+    matches!(entity, Type(_) | AlignedType(..) | Tag(_) | MemberTypedef(_))
+        || matches!(entity, Namespace(_) | Template(_) | OwnClass(_) | Poisoned)
 }
 
 pub(super) fn template_parameter<'a>(

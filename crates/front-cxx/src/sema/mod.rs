@@ -4,6 +4,7 @@
 //! everything else waits until the arguments are known, when the same syntax is checked in a scope that binds them.
 
 mod access;
+mod alignment;
 mod allocation;
 mod associated;
 pub(crate) mod atomic;
@@ -39,6 +40,7 @@ mod operator;
 mod ordering;
 mod overload;
 mod overloaded_operator;
+mod packing;
 mod polymorphism;
 mod scope;
 mod special;
@@ -158,8 +160,9 @@ pub struct Sema<'a> {
     restricted_types: FxHashMap<(ScopeId, Symbol), Flags>,
     /// The function template whose signature is being substituted into, which may be a friend.
     substituted_function: Option<FunctionId>,
-    /// The stack of `#pragma pack`.
-    pub packings: Vec<Option<u32>>,
+    /// Each `#pragma pack`, in order, with the limit that holds after it.
+    packings: Vec<(Pos, Option<u32>)>,
+    has_aligned_typedefs: bool,
     /// Functions of the main file whose bodies are checked once their declaration ends.
     pending_bodies: Vec<FunctionId>,
     pub spare_statements: Vec<Vec<Statement<'a>>>,
@@ -183,7 +186,7 @@ impl<'a> Sema<'a> {
         sources: &'a mut SourceMap,
         diagnostics: &'a mut Diagnostics,
     ) -> Sema<'a> {
-        let Output { mut tokens, builtin_headers, forbids_contraction } = preprocessed;
+        let Output { mut tokens, builtin_headers, forbids_contraction, has_packing } = preprocessed;
         tokens.reserve(512);
         // Tables start near the size that headers fill them to, so that they seldom move.
         let one_in = |ratio: usize, fewest: usize| (tokens.len().min(MOST_TOKENS_FORESEEN) / ratio).max(fewest);
@@ -196,7 +199,7 @@ impl<'a> Sema<'a> {
             dependent_depth: 0,
             is_templated: false,
         });
-        Sema {
+        let mut sema = Sema {
             arena,
             options,
             sources,
@@ -227,6 +230,7 @@ impl<'a> Sema<'a> {
             has_run_away: false,
             expression_depth: 0,
             packings: Vec::new(),
+            has_aligned_typedefs: false,
             restricted_types: FxHashMap::default(),
             substituted_function: None,
             pending_bodies: Vec::new(),
@@ -236,7 +240,11 @@ impl<'a> Sema<'a> {
             forbids_contraction,
             virtual_deletions: Vec::new(),
             opencl_names: FxHashMap::default(),
+        };
+        if has_packing {
+            sema.read_packings();
         }
+        sema
     }
 
     #[inline]

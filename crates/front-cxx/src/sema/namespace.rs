@@ -6,8 +6,8 @@ use super::lookup::{Qualified, Want};
 use super::{Checked, Sema, fail};
 use crate::entity::{Entity, Flags, ScopeId, ScopeKind};
 use crate::names;
-use crate::syntax::{Attributes, Expr, Kind, Name, Pos, Qualifier};
-use crate::types::{Type, TypeKind, Vector};
+use crate::syntax::{Expr, Kind, Name, Pos, Qualifier, TypeId};
+use crate::types::{Type, TypeKind};
 
 impl<'a> Sema<'a> {
     /// Opens a namespace, for the first time or again.
@@ -100,11 +100,18 @@ impl<'a> Sema<'a> {
         Ok(true)
     }
 
-    pub fn declare_typedef(&mut self, name: Symbol, pos: Pos, mut ty: Type, attributes: Attributes<'a>) -> Checked<()> {
+    pub fn declare_typedef(
+        &mut self,
+        name: Symbol,
+        pos: Pos,
+        mut ty: Type,
+        syntax: &TypeId<'a>,
+        flags: Flags,
+    ) -> Checked<()> {
         if self.types.has_auto(ty) {
             fail!(self, pos, "a typedef cannot stand for `auto`");
         }
-        let alignment = self.requested_alignment(attributes.list)?;
+        let alignment = self.declared_alignment(syntax)?;
         // An unnamed class or enumeration takes its first typedef's name.
         match self.types.kind(ty) {
             TypeKind::Class(id) if self.classes[id].name == names::UNNAMED => {
@@ -115,21 +122,15 @@ impl<'a> Sema<'a> {
                 }
             }
             TypeKind::Enum(id) if self.enums[id].name == names::UNNAMED => self.enums[id].name = name,
-            TypeKind::Vector(vector) if alignment != 0 => {
-                let align = Some(alignment).filter(|&align| u64::from(align) != vector.size());
-                ty = self.types.vector_of(Vector { align, ..vector }).with(ty.qualifiers());
-            }
-            _ => {}
+            _ => ty = self.aligned_vector(ty, alignment),
         }
-        if alignment != 0 && alignment != self.layout(ty, pos)?.align {
-            fail!(self, pos, "a typedef cannot change a type's alignment; put the attribute on a struct or variable");
-        }
-        self.restrict_type(name, attributes.flags);
+        let entity = self.typedef_entity(ty, alignment, pos)?;
+        self.restrict_type(name, flags);
         let scope = self.owner_scope(self.scope);
-        if self.earlier_declarations(scope, name, pos).any(|earlier| earlier == Entity::Type(ty)) {
+        if self.earlier_declarations(scope, name, pos).any(|earlier| earlier == entity) {
             return Ok(());
         }
-        self.bind_once(scope, name, pos, Entity::Type(ty))
+        self.bind_once(scope, name, pos, entity)
     }
 
     pub fn static_assertion(

@@ -13,15 +13,6 @@ use crate::syntax::{
 use crate::tree::{Category, Node};
 use crate::types::{Argument, Qualifiers, RefQualifier, Signature, Type, TypeKind};
 
-/// The most that an alignment may be.
-const MAX_ALIGNMENT: i128 = 1 << 20;
-/// What suits every built-in type: the alignment that `malloc`, `alloca` and a bare `aligned` give.
-pub(super) const FUNDAMENTAL_ALIGNMENT: u32 = 16;
-
-pub(super) fn is_alignment(bytes: i128) -> bool {
-    (1..=MAX_ALIGNMENT).contains(&bytes) && bytes.count_ones() == 1
-}
-
 impl<'a> Sema<'a> {
     pub fn type_of(&mut self, ty: &TypeId<'a>) -> Checked<Type> {
         let base = self.specified_type(&ty.specifiers)?;
@@ -107,7 +98,7 @@ impl<'a> Sema<'a> {
     /// The type that `name` gives with its template arguments, where the name itself stands for `entity`.
     pub(super) fn entity_type(&mut self, entity: Entity<'a>, name: &Name<'a>) -> Checked<Type> {
         let template = match (entity, name.arguments) {
-            (Entity::Type(ty) | Entity::Tag(ty), None) => return Ok(ty),
+            (Entity::Type(ty) | Entity::AlignedType(ty, _) | Entity::Tag(ty), None) => return Ok(ty),
             (Entity::Tag(ty), Some(_)) => self.template_of(ty),
             (Entity::MemberTypedef(typedef), None) => {
                 return self.substituting(self.scope, name.pos, |sema| sema.type_of(&typedef.0));
@@ -152,16 +143,20 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// What `decltype` gives for `syntax`, which has been checked as `expr`.
-    pub(super) fn declared_type(&mut self, syntax: &'a syntax::Expr<'a>, expr: Node<'a>) -> Checked<Type> {
-        let expr = self.resolved(expr)?;
-        let entity = match syntax.kind {
+    /// What an expression stands for, if it is just a name or a member access.
+    pub(super) fn named_entity(&mut self, syntax: &'a syntax::Expr<'a>) -> Checked<Option<Entity<'a>>> {
+        Ok(match syntax.kind {
             syntax::Kind::Variable(variable) => Some(Entity::Variable(variable)),
             syntax::Kind::Name(name) => Some(self.resolve(name, Want::Any)?),
             syntax::Kind::Member(access, object, name) => self.member_entity(access, object, name),
             _ => None,
-        };
-        Ok(match entity {
+        })
+    }
+
+    /// What `decltype` gives for `syntax`, which has been checked as `expr`.
+    pub(super) fn declared_type(&mut self, syntax: &'a syntax::Expr<'a>, expr: Node<'a>) -> Checked<Type> {
+        let expr = self.resolved(expr)?;
+        Ok(match self.named_entity(syntax)? {
             Some(Entity::Variable(variable)) if self.variables[variable].flags.contains(Flags::IMPLICIT) => expr.ty,
             Some(Entity::Variable(variable)) => self.variables[variable].ty,
             Some(Entity::Field(field)) => self.fields[field].ty,
@@ -415,33 +410,5 @@ impl<'a> Sema<'a> {
             signature.qualifiers |= Qualifiers::CONST;
         }
         Ok(self.types.function(signature))
-    }
-
-    /// The greatest alignment that attributes ask for, or 0.
-    #[inline]
-    pub(super) fn requested_alignment(&mut self, attributes: &[syntax::Attribute<'a>]) -> Checked<u32> {
-        let mut greatest = 0;
-        for attribute in attributes.iter().filter(|attribute| attribute.kind == AttributeKind::Aligned) {
-            if attribute.operands.is_empty() {
-                greatest = greatest.max(FUNDAMENTAL_ALIGNMENT);
-            }
-            self.for_each_element(attribute.operands, |sema, operand| {
-                greatest = greatest.max(sema.alignment_operand(operand)?);
-                Ok(())
-            })?;
-        }
-        Ok(greatest)
-    }
-
-    pub fn alignment_operand(&mut self, operand: &'a syntax::Expr<'a>) -> Checked<u32> {
-        if let syntax::Kind::Type(ty) = operand.kind {
-            let ty = self.type_of(ty)?;
-            return Ok(self.layout(self.types.without_reference(ty), operand.pos)?.align);
-        }
-        let value = self.integer_constant(operand)?;
-        if value != 0 && !is_alignment(value) {
-            fail!(self, operand.pos, "an alignment must be a power of two up to {MAX_ALIGNMENT}, not {value}");
-        }
-        Ok(value as u32)
     }
 }

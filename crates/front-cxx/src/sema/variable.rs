@@ -77,10 +77,8 @@ impl<'a> Sema<'a> {
                 id
             }
         };
-        if !declarator.ty.specifiers.attributes.list.is_empty() {
-            let align = self.requested_alignment(declarator.ty.specifiers.attributes.list)?;
-            self.variables[id].align = self.variables[id].align.max(align);
-        }
+        let align = self.declared_alignment(&declarator.ty)?;
+        self.variables[id].align = self.variables[id].align.max(align);
         // The host can ask for such a variable by name, whether or not a kernel uses it.
         let is_reachable = flags.intersects(Flags::MEMORY_SPACE)
             && !flags.intersects(Flags::SHARED | Flags::STATIC | Flags::CONSTEXPR)
