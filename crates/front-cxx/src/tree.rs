@@ -329,6 +329,10 @@ pub struct If<'a> {
 }
 
 pub struct Loop<'a> {
+    /// For a condition that declares a variable: that, and a `break` unless it holds. The variable outlives the step.
+    pub head: &'a [Statement<'a>],
+    /// The token after the loop.
+    pub end: Pos,
     pub condition: Option<Node<'a>>,
     pub step: Option<Node<'a>>,
     pub body: Statement<'a>,

@@ -124,7 +124,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// With `sought`, nothing runs until that label is met.
     fn run(&mut self, statement: &Statement<'a>, sought: Option<Label>, pos: Pos) -> Evaluated<Flow> {
         self.step(pos, |evaluator| match (*statement, sought) {
-            (Statement::Block(statements, _), _) => evaluator.block(statements, sought, pos),
+            (Statement::Block(statements, _), _) => evaluator.scoped(|it| it.sequence(statements, sought, pos)),
             (Statement::Label(label), _) if sought.is_none_or(|sought| sought == label) => Ok(Flow::Next),
             (Statement::Declare(id, value), _) => {
                 let object = evaluator.allocate(evaluator.sema.variables[id].ty, value.pos)?;
@@ -154,20 +154,23 @@ impl<'a> Evaluator<'_, 'a> {
         })
     }
 
-    fn block(&mut self, statements: &[Statement<'a>], mut sought: Option<Label>, pos: Pos) -> Evaluated<Flow> {
+    /// Runs what may declare variables, which end with it.
+    fn scoped(&mut self, work: impl FnOnce(&mut Self) -> Evaluated<Flow>) -> Evaluated<Flow> {
         let locals = self.locals.len();
-        let flow = self.full(|evaluator| {
-            for statement in statements {
-                match evaluator.run(statement, sought, pos)? {
-                    Flow::Next => sought = None,
-                    Flow::Seeking => {}
-                    leaving => return Ok(leaving),
-                }
-            }
-            Ok(if sought.is_some() { Flow::Seeking } else { Flow::Next })
-        });
+        let flow = self.full(work);
         self.locals.truncate(locals);
         flow
+    }
+
+    fn sequence(&mut self, statements: &[Statement<'a>], mut sought: Option<Label>, pos: Pos) -> Evaluated<Flow> {
+        for statement in statements {
+            match self.run(statement, sought, pos)? {
+                Flow::Next => sought = None,
+                Flow::Seeking => {}
+                leaving => return Ok(leaving),
+            }
+        }
+        Ok(if sought.is_some() { Flow::Seeking } else { Flow::Next })
     }
 
     fn repeat(&mut self, repeated: &Loop<'a>, pos: Pos) -> Evaluated<Flow> {
@@ -179,12 +182,23 @@ impl<'a> Evaluator<'_, 'a> {
                 return Ok(Flow::Next);
             }
             tests = true;
-            match self.run(&repeated.body, None, pos)? {
+            match self.scoped(|evaluator| evaluator.iteration(repeated, pos))? {
                 Flow::Break => return Ok(Flow::Next),
                 flow @ Flow::Return(_) => return Ok(flow),
-                _ => repeated.step.map_or(Ok(()), |step| self.full(|evaluator| evaluator.discard(step)))?,
+                _ => {}
             }
         }
+    }
+
+    fn iteration(&mut self, repeated: &Loop<'a>, pos: Pos) -> Evaluated<Flow> {
+        let flow = match self.sequence(repeated.head, None, pos)? {
+            Flow::Next => self.run(&repeated.body, None, pos)?,
+            leaving => leaving,
+        };
+        if let (Flow::Next | Flow::Continue, Some(step)) = (flow, repeated.step) {
+            self.full(|evaluator| evaluator.discard(step))?;
+        }
+        Ok(flow)
     }
 
     fn switch(&mut self, switch: &Switch<'a>, pos: Pos) -> Evaluated<Flow> {

@@ -125,11 +125,13 @@ impl<'a> Emitter<'_, '_, 'a> {
             self.test(condition, body, after)?;
             self.builder.seal_and_switch_to(body);
         }
-        let exit = |block| Some(Exit { block, cleanups: self.cleanups.len() });
-        let (outer, inner) = ((self.break_to, self.continue_to), (exit(after), exit(latch)));
-        (self.break_to, self.continue_to) = inner;
+        let (outer, mark) = ((self.break_to, self.continue_to, self.block_end), self.cleanups.len());
+        (self.break_to, self.block_end) = (Some(Exit { block: after, cleanups: mark }), repeated.end);
+        self.continue_to = Some(Exit { block: latch, cleanups: mark });
+        repeated.head.iter().try_for_each(|statement| self.statement(statement))?;
+        self.continue_to = Some(Exit { block: latch, cleanups: self.cleanups.len() });
         self.statement(&repeated.body)?;
-        (self.break_to, self.continue_to) = outer;
+        (self.break_to, self.continue_to, self.block_end) = outer;
         // With no `continue`, the step goes on in the body's last block.
         if self.builder.blocks[latch].predecessors.is_empty() {
             self.builder.seal(latch);
@@ -139,11 +141,13 @@ impl<'a> Emitter<'_, '_, 'a> {
         }
         if self.builder.current_block().is_some() {
             repeated.step.map_or(Ok(()), |step| self.effect(step))?;
+            self.run_cleanups(mark, |_| true)?;
             match repeated.condition.filter(|_| !repeated.tests_first) {
                 Some(condition) => self.test(condition, header, after)?,
                 None => self.builder.jump(header),
             }
         }
+        self.cleanups.truncate(mark);
         self.builder.seal(header);
         self.builder.seal_and_switch_to(after);
         Ok(())

@@ -1,5 +1,7 @@
 //! Statements and function bodies. Each is checked as it is read, so these rules give typed trees.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
@@ -13,6 +15,9 @@ use crate::sema::{Checked, Declared, Failed, fail, with_stack};
 use crate::syntax::{self, Initializer, MemberInitializer, Pos};
 use crate::tree::{Body, If, Label, Loop, Node, Statement, Switch, Unroll};
 use crate::types::Type;
+
+/// Each value of a range becomes a case of its own.
+const CASES_IN_RANGE: i128 = 256;
 
 /// What is known of the function body being read.
 #[derive(Default)]
@@ -278,18 +283,31 @@ impl<'a> Parser<'_, 'a> {
         let Some(ty) = self.body.switches.last().map(|switch| switch.ty) else {
             fail!(self.sema, pos, "this label is not in a `switch`")
         };
-        let value = if is_default { None } else { Some(self.conditional_expression()?) };
+        let values = if is_default { None } else { Some(self.case_values(ty)?) };
         self.expect(T::Colon)?;
-        let value = value.map(|value| self.sema.case_value(value, ty)).transpose()?;
         let label = self.new_label(pos);
         let switch = self.body.switches.last_mut().ok_or(Failed)?;
-        match value {
-            Some(value) => switch.cases.push((value, label)),
+        match values {
+            Some(values) => switch.cases.extend(values.map(|value| (value as i64, label))),
             None if switch.default.replace(label).is_none() => {}
             None => fail!(self.sema, pos, "this `switch` already has a `default`"),
         }
         self.body.statements.push(Statement::Label(label));
         Ok(())
+    }
+
+    /// One value, or GNU's `first ... last`.
+    fn case_values(&mut self, ty: Type) -> Checked<RangeInclusive<i128>> {
+        let first = self.conditional_expression().and_then(|value| self.sema.case_value(value, ty))?;
+        let pos = self.pos;
+        if !self.eat(T::Ellipsis) {
+            return Ok(first..=first);
+        }
+        let last = self.conditional_expression().and_then(|value| self.sema.case_value(value, ty))?;
+        if last - first >= CASES_IN_RANGE {
+            fail!(self.sema, pos, "a range of cases cannot have more than {CASES_IN_RANGE} values");
+        }
+        Ok(first..=last)
     }
 
     /// An expression, or the declaration of a variable whose value is then the condition.
@@ -378,20 +396,30 @@ impl<'a> Parser<'_, 'a> {
                     open.extend(matches!(keyword, T::If | T::Do).then_some(keyword));
                     continue;
                 }
-                T::Pragma | T::Case | T::Default => {
-                    let end = if keyword == T::Pragma { T::PragmaEnd } else { T::Colon };
-                    while !self.eat(end) && !matches!(self.token.kind, T::End | T::CloseBrace) {
-                        self.advance();
-                    }
+                T::Pragma => {
+                    self.skip_past(T::PragmaEnd);
+                    continue;
+                }
+                T::Case | T::Default => {
+                    self.skip_past(T::Colon);
+                    continue;
+                }
+                T::Identifier if self.peek(1) == T::Colon => {
+                    self.skip_past(T::Colon);
+                    continue;
+                }
+                T::OpenBracket | T::Attribute if self.at_attribute() => {
+                    self.eat(T::Attribute);
+                    self.jump(self.past(self.pos));
                     continue;
                 }
                 T::OpenBrace => self.jump(self.past(self.pos)),
-                _ => self.skip_to_semicolon(),
+                _ => self.skip_past(T::Semicolon),
             }
             loop {
                 match open.pop() {
                     None => return,
-                    Some(T::Do) => self.skip_to_semicolon(),
+                    Some(T::Do) => self.skip_past(T::Semicolon),
                     Some(_) if self.eat(T::Else) => break,
                     Some(_) => {}
                 }
@@ -399,8 +427,12 @@ impl<'a> Parser<'_, 'a> {
         }
     }
 
-    fn skip_to_semicolon(&mut self) {
-        while !self.eat(T::Semicolon) && !matches!(self.token.kind, T::End | T::CloseBrace) {
+    /// Skips whole groups up to and over `end`, within the block. The `:` of a `?:` is no end.
+    fn skip_past(&mut self, end: T) {
+        let mut ends = 1;
+        while ends > 0 && !matches!(self.token.kind, T::End | T::CloseBrace) {
+            ends += usize::from(self.at(T::Question) && end == T::Colon);
+            ends -= usize::from(self.at(end));
             self.jump(self.past(self.pos));
         }
     }
@@ -418,7 +450,7 @@ impl<'a> Parser<'_, 'a> {
         unroll: Unroll,
         rest_of_head: impl FnOnce(&mut Self) -> Checked<Option<Node<'a>>>,
     ) -> Parsed<'a> {
-        let (mut condition, mut step) = (None, None);
+        let (mut head, mut condition, mut step) = (&[][..], None, None);
         let body = self.block(|parser| {
             let mark = parser.body.statements.len();
             if !parser.at(T::Semicolon) {
@@ -429,13 +461,15 @@ impl<'a> Parser<'_, 'a> {
             if let Some(condition) = condition.take_if(|_| parser.body.statements.len() > mark) {
                 let exit = If { condition, then: Statement::EMPTY, otherwise: Some(Statement::Break) };
                 parser.body.statements.push(Statement::If(parser.sema.arena.alloc(exit)));
+                head = parser.list(&parser.body.statements[mark..]);
+                parser.body.statements.truncate(mark);
             }
             step = rest_of_head(parser)?;
             let body = parser.loop_body()?;
             parser.body.statements.push(body);
             Ok(())
         })?;
-        Ok(Statement::Loop(self.alloc(Loop { condition, step, body, tests_first: true, unroll })))
+        Ok(Statement::Loop(self.alloc(Loop { head, end: self.pos, condition, step, body, tests_first: true, unroll })))
     }
 
     fn while_statement(&mut self, unroll: Unroll) -> Parsed<'a> {
@@ -451,7 +485,8 @@ impl<'a> Parser<'_, 'a> {
         let condition = self.parenthesized(Self::expression)?;
         self.expect(T::Semicolon)?;
         let condition = Some(self.sema.condition(condition)?);
-        Ok(Statement::Loop(self.alloc(Loop { condition, step: None, body, tests_first: false, unroll })))
+        let repeated = Loop { head: &[], end: self.pos, condition, step: None, body, tests_first: false, unroll };
+        Ok(Statement::Loop(self.alloc(repeated)))
     }
 
     fn for_statement(&mut self, unroll: Unroll) -> Checked<()> {
@@ -497,8 +532,8 @@ impl<'a> Parser<'_, 'a> {
             Ok(())
         })?;
         let (condition, step) = (Some(iteration.condition), Some(iteration.step));
-        let statement = Statement::Loop(self.alloc(Loop { condition, step, body, tests_first: true, unroll }));
-        self.body.statements.push(statement);
+        let repeated = self.alloc(Loop { head: &[], end: self.pos, condition, step, body, tests_first: true, unroll });
+        self.body.statements.push(Statement::Loop(repeated));
         Ok(())
     }
 

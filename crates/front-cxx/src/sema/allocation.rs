@@ -47,6 +47,7 @@ impl<'a> Sema<'a> {
         if let (None, Some((element, Some(length)))) = (count, self.types.element(ty)) {
             (ty, count) = (element, Some(self.int(length.into(), Type::SIZE, pos)));
         }
+        self.check_concrete(ty, pos)?;
         let size = self.size_of(ty, pos)?;
         let allocator = Allocator { is_array: count.is_some(), is_global: new.is_global };
         let storage = self.choose_storage(ty, allocator, size, placement, pos)?;

@@ -267,13 +267,8 @@ impl<'a> Sema<'a> {
             };
             return Ok(self.assign_bytes(self.deref(this, Category::Lvalue), source, pos));
         }
-        let is_final = flags.contains(Flags::FINAL)
-            || object.is_some_and(|it| matches!(it.kind, Kind::Variable(_)) || it.is_prvalue());
-        let kind = if flags.contains(Flags::VIRTUAL) && !is_final {
-            Kind::CallVirtual(id, converted)
-        } else {
-            Kind::Call(id, converted)
-        };
+        let is_virtual = flags.contains(Flags::VIRTUAL) && !self.is_final_overrider(id, object);
+        let kind = if is_virtual { Kind::CallVirtual(id, converted) } else { Kind::Call(id, converted) };
         let call = self.call_result(kind, self.signature(id).result, pos)?;
         Ok(match object {
             Some(object) if this.is_none() => self.after_object(object, call),

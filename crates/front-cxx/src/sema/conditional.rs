@@ -16,7 +16,18 @@ impl<'a> Sema<'a> {
         otherwise: Node<'a>,
         pos: Pos,
     ) -> Checked<Node<'a>> {
+        let chosen = self.choice(condition, then, otherwise, pos)?;
+        if !self.is_c(pos) || !self.promoted(chosen.ty).is_integer() {
+            return Ok(chosen);
+        }
+        // C promotes the alternatives even if they have one type.
+        let value = self.load_scalar(chosen);
+        Ok(self.convert(value, self.promoted(value.ty)))
+    }
+
+    fn choice(&mut self, condition: Node<'a>, then: Node<'a>, otherwise: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
         let (mut then, mut otherwise) = (self.resolved(then)?, self.resolved(otherwise)?);
+
         let has_class = self.types.is_class(then.ty) || self.types.is_class(otherwise.ty);
         if then.ty != otherwise.ty && (has_class || (then.category == otherwise.category && then.ty.is(otherwise.ty))) {
             match (self.matched_operand(then, otherwise), self.matched_operand(otherwise, then)) {

@@ -368,8 +368,8 @@ impl<'a> Sema<'a> {
         all
     }
 
-    /// Fails if objects of a type cannot be made and destroyed here.
-    pub(super) fn check_destructible(&mut self, ty: Type, pos: Pos) -> Checked<()> {
+    /// Fails if objects of a type cannot be made.
+    pub(super) fn check_concrete(&mut self, ty: Type, pos: Pos) -> Checked<()> {
         let Some(class) = self.types.innermost_class(ty) else { return Ok(()) };
         self.complete_class(class, pos)?;
         if self.classes[class].traits.contains(Traits::ABSTRACT) {
@@ -380,6 +380,13 @@ impl<'a> Sema<'a> {
                 self.show(ty)
             );
         }
+        Ok(())
+    }
+
+    /// Fails if objects of a type cannot be made and destroyed here.
+    pub(super) fn check_destructible(&mut self, ty: Type, pos: Pos) -> Checked<()> {
+        let Some(class) = self.types.innermost_class(ty) else { return Ok(()) };
+        self.check_concrete(ty, pos)?;
         if self.classes[class].traits.contains(Traits::RESTRICTED_DESTRUCTOR) {
             let destructor = self.destructor(class);
             self.use_function(destructor, pos)?;

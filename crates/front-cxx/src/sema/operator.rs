@@ -5,6 +5,7 @@ use warpsmith_preprocess::TokenKind as T;
 use super::node::bit_field_width;
 use super::{Checked, Sema, fail};
 use crate::entity::Flags;
+use crate::options::Standard;
 use crate::syntax::Pos;
 use crate::tree::{BinaryOp, Category, Comparison, Expr, Kind, Node, UnaryOp, Update};
 use crate::types::{Qualifiers, Type, TypeKind};
@@ -360,8 +361,9 @@ impl<'a> Sema<'a> {
     /// `++` or `--`. As a prvalue, it gives the old value.
     pub(super) fn step(&mut self, operator: T, target: Node<'a>, category: Category, pos: Pos) -> Checked<Node<'a>> {
         let op = if operator == T::PlusPlus { BinaryOp::Add } else { BinaryOp::Subtract };
+        let takes_bool = self.is_c(pos) || (op == BinaryOp::Add && self.options.standard < Standard::Cxx17);
         match self.update(op, target, self.int(1, Type::INT, pos), category, pos)? {
-            Some(result) if !target.ty.is(Type::BOOL) => Ok(result),
+            Some(result) if takes_bool || !target.ty.is(Type::BOOL) => Ok(result),
             _ => self.invalid_operand(operator, target, pos),
         }
     }

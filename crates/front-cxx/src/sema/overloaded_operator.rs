@@ -11,6 +11,7 @@ use super::overload::{Callee, Candidate, Candidates, Choice, Request};
 use super::{Checked, Sema, fail};
 use crate::entity::{Entity, Flags, FunctionId, Traits};
 use crate::names;
+use crate::options::Standard;
 use crate::syntax::Pos;
 use crate::tree::{BinaryOp, Category, Kind, Node};
 use crate::types::Type;
@@ -44,6 +45,13 @@ impl<'a> Sema<'a> {
             }
             return self.call_member(left, names::OPERATOR_ASSIGN, &[right], pos).map(|call| self.right_first(call));
         }
+        if operator == T::BangEqual
+            && self.options.standard >= Standard::Cxx20
+            && self.called_comparison(T::BangEqual, left, right, pos).is_none()
+            && let Some(equal) = self.called_comparison(T::EqualEqual, left, right, pos)
+        {
+            return self.builtin_prefix(T::Bang, equal, pos);
+        }
         let name = if operator == T::OpenBracket { Some(names::OPERATOR_INDEX) } else { names::of_operator(operator) };
         let Some(name) = name.filter(|_| operator != T::Equal) else {
             return self.builtin_binary(operator, left, right, pos);
@@ -54,6 +62,15 @@ impl<'a> Sema<'a> {
             }
             Outcome::Called(call) => Ok(call),
             Outcome::Builtin(operands) => self.builtin_binary(operator, operands[0], operands[1], pos),
+        }
+    }
+
+    /// The call of an operator function that a comparison is, if it is one. In C++20, `==` stands in for a missing `!=`.
+    fn called_comparison(&mut self, operator: T, left: Node<'a>, right: Node<'a>, pos: Pos) -> Option<Node<'a>> {
+        let (name, forms) = (names::of_operator(operator)?, |sema: &mut Self| sema.binary_forms(operator, left, right));
+        match self.quietly(|sema| sema.resolve_operator(name, &[left, right], pos, forms))? {
+            Outcome::Called(call) => Some(call),
+            Outcome::Builtin(_) => None,
         }
     }
 

@@ -142,6 +142,15 @@ impl<'a> Sema<'a> {
         tables
     }
 
+    /// Whether a virtual call on this object is sure to reach `function`. A using-declaration may name one that it is not.
+    pub(super) fn is_final_overrider(&self, function: FunctionId, object: Option<Node<'a>>) -> bool {
+        let whole = object.filter(|it| matches!(it.kind, Kind::Variable(_)) || it.is_prvalue());
+        let tables =
+            whole.and_then(|it| self.types.class(it.ty)).map_or(Vec::new(), |class| self.virtual_tables(class));
+        self.functions[function].flags.contains(Flags::FINAL)
+            || tables.iter().flat_map(|table| &table.entries).any(|&(other, _)| other == function)
+    }
+
     /// The pointers to tables that a constructor or destructor sets.
     pub(super) fn table_elements(&self, class: ClassId, pos: Pos) -> Elements<'a> {
         let pointer = |(index, table): (u32, Table)| {

@@ -408,12 +408,12 @@ impl<'a> Sema<'a> {
         elements.extend(self.table_elements(class, pos));
         let fields = self.initialized_fields(class);
         let is_union = self.classes[class].is_union();
-        let is_chosen = is_union && fields.iter().any(|&id| given(Subobject::Field(id)).is_some());
+        let chosen = fields.iter().copied().find(|&id| is_union && self.is_overridden(id, overrides));
         for id in fields {
             let field = self.fields[id];
             let value = match (given(Subobject::Field(id)), self.anonymous_class(id)) {
                 (Some(value), _) => value,
-                (None, _) if is_chosen => continue,
+                (None, _) if chosen.is_some_and(|chosen| chosen != id) => continue,
                 (None, _) if !field.initializer.is_none() => {
                     elements.push(self.default_member(id, pos)?);
                     continue;
@@ -432,6 +432,13 @@ impl<'a> Sema<'a> {
         }
         elements.retain(|element| !matches!(element.value.kind, Kind::Uninitialized));
         Ok(elements)
+    }
+
+    /// Whether a field is given a value, or is an anonymous member that holds one which is.
+    fn is_overridden(&self, field: FieldId, overrides: &Overrides<'a>) -> bool {
+        let inner = self.anonymous_class(field).map_or(&[][..], |class| &self.classes[class].fields);
+        overrides.iter().any(|&(part, _)| part == Subobject::Field(field))
+            || inner.iter().any(|&id| super::with_stack(|| self.is_overridden(id, overrides)))
     }
 
     /// A field's default member initialiser.

@@ -66,8 +66,8 @@ impl<'a> Sema<'a> {
         Ok(self.convert(value, ty))
     }
 
-    pub fn case_value(&mut self, expr: &'a syntax::Expr<'a>, ty: Type) -> Checked<i64> {
-        Ok(ty.wrap(self.integer_constant(expr)?) as i64)
+    pub fn case_value(&mut self, expr: &'a syntax::Expr<'a>, ty: Type) -> Checked<i128> {
+        Ok(ty.wrap(self.integer_constant(expr)?))
     }
 
     pub fn unroll_count(&mut self, expr: &'a syntax::Expr<'a>) -> Checked<Unroll> {

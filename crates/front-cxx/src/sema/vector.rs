@@ -5,6 +5,7 @@ use warpsmith_preprocess::TokenKind as T;
 
 use super::conversion::Rank;
 use super::{Checked, Sema, fail};
+use crate::entity::Flags;
 use crate::syntax::{self, Attribute, Name, Operand, Pos};
 use crate::tree::{Category, Kind, Node};
 use crate::types::{Argument, Type, TypeKind, Vector, VectorStyle};
@@ -168,6 +169,8 @@ impl<'a> Sema<'a> {
         let ty = self.types.lanes_of(element, lanes.len() as u16).with(object.ty.qualifiers());
         match lanes[..] {
             [lane] if !object.is_prvalue() && lane < count => {
+                // A lane of `c ? a : b` is reached through the address of either.
+                self.mark_variables(object, Flags::empty());
                 let offset = u64::from(lane) * u64::from(element.bits() / 8);
                 self.node(Kind::Member(object, offset), ty, object.category, pos)
             }
