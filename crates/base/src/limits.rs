@@ -14,6 +14,8 @@ pub const NESTING: usize = 2048;
 pub const INSTANTIATION_DEPTH: usize = 1024;
 /// Times that a template's arguments are substituted into some part of it, in one compile.
 pub const SUBSTITUTIONS: usize = 1 << 21;
+/// Those inside one other, with no class or body read in between. Only failures that repeat themselves need many.
+pub const INNER_SUBSTITUTIONS: usize = 1 << 16;
 /// Types and functions made from templates, in one compile.
 pub const INSTANCES: usize = 1 << 18;
 /// Bases and members of a class, counting theirs. An array counts as one element.

@@ -1,11 +1,12 @@
 //! Lambda expressions. The body is skipped here, and read like that of any member function.
 
 use smallvec::SmallVec;
-use warpsmith_preprocess::TokenKind as T;
+use warpsmith_base::limits;
+use warpsmith_preprocess::{Token, TokenKind as T};
 
 use super::Parser;
 use crate::entity::Flags;
-use crate::sema::Checked;
+use crate::sema::{Checked, fail};
 use crate::syntax::{
     BaseType, Capture, CaptureMode, FunctionPart, Initializer, Kind, Lambda, Part, Pos, Specifiers, TypeId,
 };
@@ -40,6 +41,9 @@ impl<'a> Parser<'_, 'a> {
         }
         let body = self.pos;
         self.skip()?;
+        if !invented.is_empty() || self.sema.scopes[self.sema.scope].is_templated {
+            self.limit_nesting_of_body(body)?;
+        }
         self.note_packs_of_body(body);
         let template_parameters = self.list(&invented);
         Ok(Kind::Lambda(self.alloc(Lambda { default_capture, captures, template_parameters, signature, body })))
@@ -52,6 +56,22 @@ impl<'a> Parser<'_, 'a> {
         let mut function = FunctionPart::default();
         self.function_suffixes(&mut function, specifiers)?;
         if self.at(T::OpenParen) { self.function_part(specifiers) } else { Ok(function) }
+    }
+
+    /// Refuses a body that is too deep before its tokens are searched, as they would be again for each lambda inside.
+    fn limit_nesting_of_body(&mut self, body: Pos) -> Checked<()> {
+        let tokens = &self.sema.tokens[body.index()..self.pos.index()];
+        let mut depth = 0;
+        let is_too_deep = |token: &Token| {
+            depth += isize::from(token.kind == T::OpenBrace) - isize::from(token.kind == T::CloseBrace);
+            depth > limits::NESTING as isize
+        };
+        if tokens.len() > limits::NESTING
+            && let Some(index) = tokens.iter().position(is_too_deep)
+        {
+            fail!(self.sema, body.after(index as u32), "this is nested more than {} deep", limits::NESTING);
+        }
+        Ok(())
     }
 
     /// A body with no `...` in it leaves the packs that it names to an expansion around the lambda.

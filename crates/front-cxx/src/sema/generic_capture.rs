@@ -4,22 +4,17 @@
 //! from the body's tokens, and one that cannot be told from a use of a local variable counts as one.
 
 use smallvec::SmallVec;
-use warpsmith_base::{Symbol, limits};
+use warpsmith_base::Symbol;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::Sema;
 use super::lookup::Want;
-use super::{Checked, Sema, fail};
 use crate::entity::*;
 use crate::syntax::{CaptureMode, Lambda, Pos};
 
 impl<'a> Sema<'a> {
     /// A name that cannot be captured may mean something else where it stands, so failure waits for its use.
-    pub(super) fn capture_named_locals(
-        &mut self,
-        class: ClassId,
-        lambda: &'a Lambda<'a>,
-        mode: CaptureMode,
-    ) -> Checked<()> {
+    pub(super) fn capture_named_locals(&mut self, class: ClassId, lambda: &'a Lambda<'a>, mode: CaptureMode) {
         let parameters = lambda.signature.function().map_or(&[][..], |function| function.parameters);
         let end = lambda.body.0 + self.tokens[lambda.body.index()].payload;
         let mut unevaluated_end = lambda.body;
@@ -35,9 +30,7 @@ impl<'a> Sema<'a> {
                 T::CloseParen | T::CloseBrace => drop(open.pop()),
                 _ => {}
             }
-            if open.len() > limits::NESTING {
-                fail!(self, pos, "this is nested more than {} deep", limits::NESTING);
-            }
+
             if pos < unevaluated_end {
                 continue;
             }
@@ -69,7 +62,6 @@ impl<'a> Sema<'a> {
                 self.quietly(|sema| sema.capture(class, Captured::This, CaptureMode::Reference, pos));
             }
         }
-        Ok(())
     }
 
     /// Whether the tokens before a name show that it is declared there.

@@ -24,7 +24,7 @@ impl<'a> Sema<'a> {
         if !is_generic {
             self.body(operator, pos)?;
         } else if let Some(mode) = lambda.default_capture {
-            self.capture_named_locals(class, lambda, mode)?;
+            self.capture_named_locals(class, lambda, mode);
         }
         self.finish_class(class)?;
         self.classes[class].state = ClassState::Complete;

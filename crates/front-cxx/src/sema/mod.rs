@@ -153,6 +153,9 @@ pub struct Sema<'a> {
     tasks: Vec<(Task, Pos)>,
     instantiation_depth: usize,
     substitutions: usize,
+    /// The depth of the innermost task, and the count of substitutions when the latest began directly under one.
+    task_depth: usize,
+    outer_substitution: usize,
     /// Set once a limit on instantiation is passed, after which nothing more is instantiated.
     pub has_run_away: bool,
     expression_depth: usize,
@@ -227,6 +230,8 @@ impl<'a> Sema<'a> {
             tasks: Vec::new(),
             instantiation_depth: 0,
             substitutions: 0,
+            task_depth: 0,
+            outer_substitution: 0,
             has_run_away: false,
             expression_depth: 0,
             packings: Vec::new(),
@@ -365,9 +370,13 @@ impl<'a> Sema<'a> {
         if self.instantiation_depth >= limits::INSTANTIATION_DEPTH {
             return Err(self.run_away(pos));
         }
-        if self.substitutions >= limits::SUBSTITUTIONS {
-            let cause = format!("templates take more than {} substitutions", limits::SUBSTITUTIONS);
-            return Err(self.stop_instantiating(pos, cause));
+        if self.instantiation_depth <= self.task_depth {
+            self.outer_substitution = self.substitutions;
+        }
+        if self.substitutions >= limits::SUBSTITUTIONS
+            || self.substitutions - self.outer_substitution >= limits::INNER_SUBSTITUTIONS
+        {
+            return Err(self.stop_substituting(pos));
         }
         self.substitutions += 1;
         self.instantiation_depth += 1;
@@ -384,8 +393,17 @@ impl<'a> Sema<'a> {
     pub fn run_away(&mut self, pos: Pos) -> Failed {
         self.stop_instantiating(
             pos,
-            format!("templates are instantiated more than {} deep", limits::INSTANTIATION_DEPTH),
+            format!("templates or lambdas are instantiated more than {} deep", limits::INSTANTIATION_DEPTH),
         )
+    }
+
+    #[cold]
+    fn stop_substituting(&mut self, pos: Pos) -> Failed {
+        let cause = match self.substitutions >= limits::SUBSTITUTIONS {
+            true => format!("templates take more than {} substitutions", limits::SUBSTITUTIONS),
+            false => format!("one substitution takes more than {} others", limits::INNER_SUBSTITUTIONS),
+        };
+        self.stop_instantiating(pos, cause)
     }
 
     /// Comes before a class or function is made from a template.
@@ -424,12 +442,12 @@ impl<'a> Sema<'a> {
         pos: Pos,
         work: impl FnOnce(&mut Self) -> Checked<R>,
     ) -> Checked<R> {
-        let outer = (self.is_quiet, self.is_unevaluated);
-        (self.is_quiet, self.is_unevaluated) = (false, false);
+        let outer = (self.is_quiet, self.is_unevaluated, self.task_depth);
+        (self.is_quiet, self.is_unevaluated, self.task_depth) = (false, false, self.instantiation_depth + 1);
         self.tasks.push((task, pos));
         let result = self.substituting(scope, pos, work);
         self.tasks.pop();
-        (self.is_quiet, self.is_unevaluated) = outer;
+        (self.is_quiet, self.is_unevaluated, self.task_depth) = outer;
         result
     }
 }

@@ -39,6 +39,8 @@ fn deep_nesting_is_refused() {
         kernel(&nested("{", "", "}")),
         kernel(&nested("while (x) ", ";", "")),
         kernel(&nested("[] {", "", "}();")),
+        kernel(&nested("[&] {", "x++;", "}();")),
+        kernel(&nested("[&](auto) {", "x++;", "}(1);")),
         format!("int {};", nested("(", "x", ")")),
         format!("int {};", nested("*", "x", "")),
         format!("int x{};", nested("[1]", "", "")),
@@ -103,6 +105,16 @@ fn too_many_instantiations_are_refused() {
         template <class T> struct A<0, T> { static const int n = 1; };
         constexpr int all = A<60, int>::n;";
     assert!(errors_of(program)[0].contains("types and functions"));
+}
+
+#[test]
+fn a_substitution_that_fails_twice_at_each_depth_is_refused() {
+    let program = "template <int N> struct I {};
+        template <> struct I<0>;
+        template <int N> auto f(I<N>) -> decltype(f(I<N - 1>()));
+        template <int N> auto f(I<N>, int = 0) -> decltype(f(I<N - 1>()));
+        decltype(f(I<60>())) x;";
+    assert!(errors_of(program)[0].contains("one substitution"));
 }
 
 #[test]
