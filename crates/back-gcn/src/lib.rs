@@ -36,8 +36,8 @@ mod generated {
 
 use warpsmith_base::Diagnostics;
 use warpsmith_ir::{Module, Type};
-use warpsmith_isa_gcn::Feature;
 pub use warpsmith_isa_gcn::Processor;
+use warpsmith_isa_gcn::{Feature, Opcode};
 use warpsmith_opt::Machine;
 
 pub use crate::kernel::Resources;
@@ -51,7 +51,13 @@ pub fn machine(processor: Processor) -> Machine {
         false => &[Type::F32, Type::F64],
     };
     // With no flat addresses, each access through a pointer that was passed must test where it points.
-    Machine { vector_bytes: 16, has_loose_vectors: true, has_calls: processor.has(Feature::FlatAddresses), fused_types }
+    Machine {
+        vector_bytes: 16,
+        has_loose_vectors: true,
+        has_calls: processor.has(Feature::FlatAddresses),
+        permutes_bytes: Opcode::VPermB32.exists_on(processor),
+        fused_types,
+    }
 }
 
 /// The part of ROCm that will launch the kernels. The two differ in how they print.

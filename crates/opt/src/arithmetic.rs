@@ -1,9 +1,11 @@
-//! The rewrites that hide what a value means, and so come late: addresses, bounds, division and fused multiply-adds.
+//! The rewrites that hide what a value means, and so come late: addresses, bounds, division, permutations of
+//! bytes and fused multiply-adds.
 
 use rustc_hash::FxHashMap;
 use warpsmith_ir::{Block, Body, Builder, Field, Inst, Loop, Mode, Op, Table, Type, Value};
 
 use crate::addresses::Addresses;
+use crate::bytes::Permutations;
 use crate::copier::{self, Copier, Rewrite, Source};
 use crate::division;
 
@@ -16,6 +18,7 @@ pub fn lower_arithmetic(source: Source) -> Option<Body> {
         addresses: Addresses::new(source),
         fusable_uses: Table::for_values(body, 0),
         quotients: FxHashMap::default(),
+        permutations: Permutations::default(),
     };
     for &value in source.schedule.all_insts() {
         let inst = &body[value];
@@ -46,6 +49,7 @@ struct Lower {
     fusable_uses: Table<Value, u32>,
     /// Each division of the source by its operands, with its copy and the block of that once it is made.
     quotients: FxHashMap<(Op, Value, Value), Option<(Value, Block)>>,
+    permutations: Permutations,
 }
 
 impl Rewrite for Lower {
@@ -57,6 +61,7 @@ impl Rewrite for Lower {
         let copy = match copier.source.body[value].op {
             Op::FAdd | Op::FSub => self.fuse(copier, value),
             Op::Add => add_words_first(copier, value),
+            Op::Or if copier.source.options.machine.permutes_bytes => self.permutations.replace(copier, value),
             Op::ICmp => compare_without_addend(copier, value),
             Op::SDiv | Op::UDiv | Op::SRem | Op::URem => Some(self.divide(copier, value)),
             _ => None,

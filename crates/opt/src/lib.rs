@@ -5,6 +5,7 @@
 
 mod addresses;
 mod arithmetic;
+mod bytes;
 mod calls;
 mod copier;
 mod division;

@@ -27,6 +27,8 @@ pub struct Machine {
     pub has_loose_vectors: bool,
     /// Whether it can call functions. If not, everything that can be inlined is.
     pub has_calls: bool,
+    /// Whether one instruction picks any four bytes of two words.
+    pub permutes_bytes: bool,
     /// The float types in which a fused multiply-add is as quick as a multiply.
     pub fused_types: &'static [Type],
 }

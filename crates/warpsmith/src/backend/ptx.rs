@@ -35,7 +35,13 @@ impl Backend for ptx::Target {
         } else {
             &[]
         };
-        Machine { vector_bytes: 16, has_loose_vectors: false, has_calls: features.has(Feature::Sm20), fused_types }
+        Machine {
+            vector_bytes: 16,
+            has_loose_vectors: false,
+            has_calls: features.has(Feature::Sm20),
+            permutes_bytes: features.has(Feature::Sm20),
+            fused_types,
+        }
     }
 
     fn calls(&self) -> Calls {
