@@ -3,6 +3,7 @@
 //! A call is dear on a GPU: its pointer arguments become generic and what they point to goes to memory. So nearly
 //! everything is inlined, and size only limits large functions with many callers.
 
+use rustc_hash::FxHashMap;
 use warpsmith_ir::{Body, FunctionId, GlobalId, Inlining, Inst, Mode, Module, Op, Schedule, Table, Value};
 
 use crate::copier::{self, Copier, Rewrite, Source};
@@ -76,7 +77,8 @@ impl Inliner {
             let callee = FunctionId(inst.immediate());
             inst.op == Op::Call && (self.inlined_schedule(callee).is_some() || self.call_mode(callee) != inst.mode)
         };
-        source.has_any(changes).then(|| copier::rewrite(source, &mut Inline { inliner: self, callers: Vec::new() }))
+        let mut pass = Inline { inliner: self, callers: Vec::new(), shared_slots: FxHashMap::default() };
+        source.has_any(changes).then(|| copier::rewrite(source, &mut pass))
     }
 
     fn call_mode(&self, callee: FunctionId) -> Mode {
@@ -138,6 +140,7 @@ struct Inline<'a> {
     inliner: &'a Inliner,
     /// The functions being copied. Calls through pointers that became direct can close a cycle among them.
     callers: Vec<FunctionId>,
+    shared_slots: FxHashMap<FunctionId, Vec<Value>>,
 }
 
 impl Rewrite for Inline<'_> {
@@ -154,6 +157,18 @@ impl Rewrite for Inline<'_> {
 }
 
 impl Inline<'_> {
+    /// Where slots stay in memory, all copies of a function take turns with one set. Otherwise each has its own, so that
+    /// one copy's indices do not keep another's array out of registers.
+    fn slots_for(&mut self, copier: &mut Copier, callee: FunctionId) -> Vec<Value> {
+        let Source { module, options, .. } = copier.source;
+        if options.level > Level::O0 {
+            return Vec::new();
+        }
+        let layouts = module.functions[callee].body.slots.values();
+        let create = || layouts.map(|&layout| copier.out.create_slot(layout)).collect();
+        self.shared_slots.entry(callee).or_insert_with(create).clone()
+    }
+
     fn call(&mut self, copier: &mut Copier, call: Value, inst: Inst) {
         let id = FunctionId(inst.immediate());
         let source = copier.source;
@@ -162,8 +177,9 @@ impl Inline<'_> {
             Some(schedule) => {
                 let function = &source.module.functions[id];
                 let callee = Source { function, body: &function.body, schedule, ..source };
+                let slots = self.slots_for(copier, id);
                 self.callers.push(id);
-                let results = deeper(|| Copier::inline(callee, copier.out, &arguments, self));
+                let results = deeper(|| Copier::inline(callee, copier.out, &arguments, &slots, self));
                 self.callers.pop();
                 results.unwrap_or_default()
             }

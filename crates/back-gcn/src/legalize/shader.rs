@@ -50,7 +50,7 @@ pub fn gather_outputs(source: Source) -> Option<Body> {
         }
     }
     let params: Lanes = (0..source.function.signature.params.len()).map(|index| out.param(index)).collect();
-    if let Some(results) = Copier::inline(source, &mut out, &params, &mut pass) {
+    if let Some(results) = Copier::inline(source, &mut out, &params, &[], &mut pass) {
         for (index, &result) in (0..).zip(&results) {
             if pass.write(&mut out, index, result).is_none() {
                 // It has no pattern, and so it is reported.

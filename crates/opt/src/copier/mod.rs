@@ -119,6 +119,7 @@ pub struct Copier<'a, 'out> {
 
 struct InlinedCall<'a> {
     arguments: &'a [Value],
+    slots: &'a [Value],
     /// An edge for each `return` so far, with the results as its arguments.
     returns: SmallVec<[Edge; 1]>,
 }
@@ -140,14 +141,16 @@ impl<'a, 'out> Copier<'a, 'out> {
     }
 
     /// Copies a function's body in place of a call. Gives its results, or `None` if it never returns.
+    /// `slots` has an address for each of its slots, or is empty if they are to be new ones.
     pub fn inline(
         callee: Source,
         out: &mut Builder,
         arguments: &[Value],
+        slots: &[Value],
         pass: &mut impl Rewrite,
     ) -> Option<Arguments> {
         let mut copier = Copier::new(callee, out);
-        copier.call = Some(InlinedCall { arguments, returns: SmallVec::new() });
+        copier.call = Some(InlinedCall { arguments, slots, returns: SmallVec::new() });
         copier.copy_body(pass);
         let returns = copier.call.take()?.returns;
         copier.merge(returns)
@@ -215,7 +218,10 @@ impl<'a, 'out> Copier<'a, 'out> {
     fn first_use(&mut self, value: Value) -> Value {
         let inst = self.source.body[value];
         self.copies[value] = match inst.op {
-            Op::SlotAddress => self.out.create_slot(self.source.body.slots[Slot(inst.immediate())]),
+            Op::SlotAddress => {
+                let given = self.call.as_ref().and_then(|call| call.slots.get(inst.immediate() as usize).copied());
+                given.unwrap_or_else(|| self.out.create_slot(self.source.body.slots[Slot(inst.immediate())]))
+            }
             op if op.info().is_leaf => self.out.add_inst(inst),
             _ => return self.out.get(self.merged[&value]),
         };

@@ -1,0 +1,18 @@
+// Where there are no calls, a recursive function's frame holds all that is inlined in it. Unoptimised, a set of locals
+// for each copy would overflow the stack.
+
+struct Words { unsigned at[128]; };
+
+__device__ unsigned mixed(unsigned x) {
+  Words words;
+  words.at[3] = x, words.at[99] = 2 * x;
+  return words.at[3] + words.at[99];
+}
+
+__device__ unsigned descend(unsigned x, int depth) {
+  x = mixed(mixed(mixed(mixed(mixed(mixed(x))))));
+  return depth ? descend(x, depth - 1) ^ depth : x;
+}
+
+// run: deep<<<1, 1>>>(u32[1, 3] -> [3256662241, 3])
+extern "C" __global__ void deep(unsigned *p) { p[0] = descend(p[0], p[1]); }
