@@ -25,6 +25,18 @@ template <class T> __device__ void put(void *to, int at, T value) {
 
 template <class T> __device__ T quotient(T a, T b) { return b == 0 || b == T(-1) ? a : T(a / b + a % b * u64(3)); }
 
+template <class T> __device__ T least(T a, T b) { return b < a ? b : a; }
+
+template <class T> __device__ T rotated_left(T x, u32 count) {
+  const u32 last = 8 * sizeof(T) - 1;
+  return x << (count & last) | x >> (-count & last);
+}
+
+template <class T> __device__ T rotated_right(T x, u32 count) {
+  count %= 8 * sizeof(T);
+  return count == 0 ? x : x >> count | x << (8 * sizeof(T) - count);
+}
+
 // Keeps a float far from denormals and infinities, in which processors differ.
 template <class T> __device__ T tame(T x) {
   T size = x < 0 ? -x : x;

@@ -134,6 +134,7 @@ impl Generator<'_> {
             9 => format!("({wide}){}", self.intrinsic(&a, &b)),
             // Signed, and too small to overflow.
             10 => format!("({wide})(short({a}) {} (signed char){b})", self.pick(&["+", "-", "*"])),
+            11 => format!("({wide}){}", self.idiom(&a, &b)),
             _ => format!("({a} {} {b})", self.pick(&["+", "-", "*", "&", "|", "^"])),
         }
     }

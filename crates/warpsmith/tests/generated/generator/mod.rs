@@ -5,6 +5,7 @@
 
 mod cooperation;
 mod expressions;
+mod idioms;
 mod statements;
 mod walks;
 
