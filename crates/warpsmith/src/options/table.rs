@@ -353,6 +353,7 @@ const FLAGS_WITH_NO_EFFECT: &[&str] = &[
     "--extra-device-vectorization", "-extra-device-vectorization",
     "--pch", "-pch", "--expt-relaxed-constexpr",
     "--display-error-number", "-err-no", "--no-display-error-number", "-no-err-no",
+    "--no-lineinfo-inlined-at", "-no-lineinfo-ia",
     "-nogpuinc", "-nogpulib", "-mcumode", "-nvptx-short-ptr", "-nvptx-mad-wide-opt",
     "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-finite-math-only", "-cl-strict-aliasing", "-cl-kernel-arg-info",
     "-cl-uniform-work-group-size", "-cl-no-subgroup-ifp",
@@ -370,7 +371,7 @@ const VALUES_WITH_NO_EFFECT: &[&str] = &[
     "--modify-stack-limit", "-modify-stack-limit", "--frandom-seed", "-frandom-seed", "--pch-dir", "-pch-dir",
     "--create-pch", "-create-pch", "--use-pch", "-use-pch", "--pch-verbose", "-pch-verbose", "--pch-messages",
     "-pch-messages", "--instantiate-templates-in-pch", "-instantiate-templates-in-pch", "-jump-table-density",
-    "-Xclang", "-mtriple", "--hip-version", "-mllvm", "--rocm-path", "--hip-path",
+    "-Xclang", "-mtriple", "--hip-version", "-mllvm", "--rocm-path", "--hip-path", "--version-ident", "-dQ",
 ];
 
 /// The first spelling of each option that has an effect, with whether it takes a value, and its help.
