@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use warpsmith::launch::{Argument, Buffer, Element, Launch, Signature};
 use warpsmith::sim::{self, Binary, ptx};
-use warpsmith::{Options, Program, Target};
+use warpsmith::{Options, Processor, Program};
 
 pub enum Form {
     Text,
@@ -35,13 +35,10 @@ pub static PARSERS: [Parser; 13] = [
     Parser { name: "npy", form: Form::Binary, read: read_array },
 ];
 
-fn options_for(target: &str) -> Options {
-    Options::parse(["--target", target]).expect("the target exists")
-}
-
 /// The length chooses the target, so a saved input fails in the same way again.
 fn compile(name: &str, input: &[u8], targets: &[&str]) {
-    let _ = Program::from_bytes(name, input).compile(&options_for(targets[input.len() % targets.len()]));
+    let options = Options::parse(["--target", targets[input.len() % targets.len()]]).expect("the target exists");
+    let _ = Program::from_bytes(name, input).compile(&options);
 }
 
 fn evaluate_tablegen(input: &[u8]) {
@@ -65,12 +62,11 @@ fn launch_of(kernel: Option<&str>, parameter_bytes: &[usize]) -> Launch {
     };
     Launch {
         kernel: kernel.map(str::to_owned),
-        grid: [1; 3],
         block: [4, 1, 1],
-        dimensions: 1,
         shared_bytes: 256,
         buffers: vec![Buffer::new("p", Element::U8, vec![0; 4096])],
         arguments: parameter_bytes.iter().map(argument).collect(),
+        ..Launch::default()
     }
 }
 
@@ -80,12 +76,9 @@ fn launches(kernels: &[Signature]) -> Vec<Launch> {
 
 fn run_ptx(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    let (Ok(module), Target::Ptx(processor)) = (ptx::Module::parse("a.ptx", &text), options_for("sm_90").target())
-    else {
-        return;
-    };
+    let Ok(module) = ptx::Module::parse("a.ptx", &text) else { return };
     for mut launch in launches(&module.kernels()) {
-        let _ = module.run(processor, &mut launch, &brief_run());
+        let _ = module.run(Processor::Sm90, &mut launch, &brief_run());
     }
 }
 

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +29,10 @@ def run(script, cache, **settings):
     return done
 
 
+def count_compiles(done):
+    return int(re.search(r"warpsmith: (\d+) compile", done.stderr)[1])
+
+
 @pytest.mark.parametrize(
     ("module", "script"),
     [
@@ -39,13 +44,13 @@ def run(script, cache, **settings):
 )
 def test_client(module, script, tmp_path):
     need(module)
-    assert "warpsmith: 0 compiles" not in run(script, tmp_path).stderr
+    assert count_compiles(run(script, tmp_path)) > 0
 
 
 def test_tinygrad_trains_alike_on_its_amd_emulator_and_its_cpu(tmp_path):
     need("test.mockgpu")  # In tinygrad's repository, and not in its wheel.
     on_amd, on_cpu = (run("train.py", tmp_path, DEV=device) for device in ["MOCK+AMD:HIP:gfx1100", "CPU"])
-    assert "warpsmith: 0 compiles" not in on_amd.stderr
+    assert count_compiles(on_amd) > 0
     losses, expected = ([float(word) for word in done.stdout.split()] for done in [on_amd, on_cpu])
     assert losses == pytest.approx(expected, rel=1e-5)
     assert losses[-1] < losses[0]

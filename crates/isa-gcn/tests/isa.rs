@@ -4,7 +4,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use warpsmith_isa_gcn::{
-    Counter, Descriptor, Element, Extension, Feature, Flags, Generation, Inst, Opcode, Operand, OperandInfo,
+    Access, Counter, Descriptor, Element, Extension, Feature, Flags, Generation, Inst, Opcode, Operand, OperandInfo,
     OperandKind, Processor, Trait, Unit, UserSgprs, Wait, cache, decode, encode, encode_dual, print, print_dual,
 };
 
@@ -225,6 +225,24 @@ fn waits_say_what_they_were_made_from() {
             Counter::ALL.into_iter().for_each(|each| part.count(each).into_iter().for_each(|n| read.require(each, n)));
         }
         assert_eq!(read, wait, "{}", processor.name());
+    }
+}
+
+#[test]
+fn memory_instructions_are_found_by_what_they_do() {
+    use Opcode::*;
+    assert_eq!([1, 2, 16].map(|bytes| Opcode::load(Unit::Lds, bytes)), [DsLoadU8, DsLoadU16, DsLoadB128]);
+    assert_eq!([4, 64].map(|bytes| Opcode::load(Unit::ScalarMemory, bytes)), [SLoadB32, SLoadB512]);
+    assert_eq!([2, 8].map(|bytes| Opcode::store(Unit::Scratch, bytes)), [ScratchStoreB16, ScratchStoreB64]);
+    for (processor, access, element, wants_old_value, expected) in [
+        (Processor::Gfx1100, Access::Min, Element::I64, false, Some(DsMinI64)),
+        (Processor::Gfx1100, Access::Min, Element::U32, true, Some(DsMinRtnU32)),
+        (Processor::Gfx1100, Access::Swap, Element::U32, false, Some(DsStorexchgRtnB32)),
+        (Processor::Gfx1100, Access::CompareSwap, Element::U32, true, Some(DsCmpstoreRtnB32)),
+        (Processor::Gfx942, Access::CompareSwap, Element::U32, true, Some(DsCmpstRtnB32)),
+        (Processor::Gfx600, Access::Add, Element::F32, true, None),
+    ] {
+        assert_eq!(processor.atomic(Unit::Lds, access, element, wants_old_value), expected);
     }
 }
 

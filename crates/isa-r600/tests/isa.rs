@@ -97,7 +97,7 @@ fn every_instruction_decodes_to_what_was_encoded() {
     }
 }
 
-/// The words are worked out by hand from the fields' positions.
+/// The words follow from the fields' positions, and not from the encoder.
 #[test]
 fn known_words_are_encoded() {
     let add =

@@ -56,6 +56,14 @@ pub struct Launch {
     pub arguments: Vec<Argument>,
 }
 
+/// One thread of a module's only kernel, with no arguments.
+impl Default for Launch {
+    fn default() -> Launch {
+        let (buffers, arguments) = Default::default();
+        Launch { kernel: None, grid: [1; 3], block: [1; 3], dimensions: 1, shared_bytes: 0, buffers, arguments }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Argument {
     /// A scalar, a pointer or a struct. Its pointers are zero until the buffers have addresses.

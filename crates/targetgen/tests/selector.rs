@@ -19,6 +19,11 @@ fn generate(patterns: &str) -> Result<String, String> {
     warpsmith_targetgen::selector(&records.unwrap()).map_err(|error| error.to_string())
 }
 
+/// The lines of the patterns, in the order that they are tried.
+fn citations(code: &str) -> Vec<&str> {
+    code.lines().filter_map(|line| line.trim().strip_prefix("// ")).collect()
+}
+
 #[test]
 fn larger_patterns_come_first_in_both_orders_and_cite_their_lines() {
     let code = generate(
@@ -26,14 +31,14 @@ fn larger_patterns_come_first_in_both_orders_and_cite_their_lines() {
          def : Pat<(i32 (add (mul $a, $b), $c)), (Mad $a, $b, $c)>;",
     )
     .unwrap();
-    let citations: Vec<_> = code.lines().filter_map(|line| line.trim().strip_prefix("// ")).collect();
-    assert_eq!(citations, ["toy.td:11", "toy.td:11", "toy.td:10"]);
+    assert_eq!(citations(&code), ["toy.td:11", "toy.td:11", "toy.td:10"]);
     assert!(code.contains("match cx.op(cx.operand(v, 1))") && code.contains("Rule { needs: 0x1,"), "{code}");
 }
 
 #[test]
 fn a_pattern_that_needs_less_is_a_fallback() {
-    generate("def : Pat<(add $a, $b), (Mad $a, 1, $b)>; def : Pat<(add $a, $b), (Add $a, $b)>;").unwrap();
+    let code = generate("def : Pat<(add $a, $b), (Add $a, $b)>;\ndef : Pat<(add $a, $b), (Mad $a, 1, $b)>;").unwrap();
+    assert_eq!(citations(&code), ["toy.td:11", "toy.td:10"]);
 }
 
 #[test]

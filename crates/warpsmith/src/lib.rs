@@ -11,13 +11,10 @@
 //! assert!(compiled.text.contains(".entry twice"));
 //!
 //! let mut launch = Launch {
-//!     kernel: None,
-//!     grid: [1, 1, 1],
 //!     block: [3, 1, 1],
-//!     dimensions: 1,
-//!     shared_bytes: 0,
 //!     buffers: vec![Buffer::new("p", Element::U8, vec![1, 2, 3])],
 //!     arguments: vec![Argument::buffer(0, 0)],
+//!     ..Launch::default()
 //! };
 //! let report = options.target().simulate("twice.ptx", compiled.bytes(), &mut launch, &Default::default())?;
 //! assert_eq!((report.fault, &launch.buffers[0].bytes[..]), (None, &[2, 4, 6][..]));

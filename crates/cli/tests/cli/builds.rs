@@ -1,9 +1,8 @@
 //! What build systems and shells use: dependency files, modules, timings, colour and completions.
 
 use std::fs;
-use std::process::Command;
 
-use crate::compile::{folder_with, warpsmith};
+use crate::support::{command, folder_with, launch_with, outcome_of, warpsmith};
 
 #[test]
 fn a_dependency_file_names_what_was_read_from_disk() {
@@ -109,11 +108,9 @@ fn no_output_replaces_a_file_that_was_read_or_another_output() {
 
 #[test]
 fn no_other_command_replaces_a_file_that_it_read() {
-    let launch =
-        |keys| format!(r#"{{"grid": [1], "block": [1], "buffers": {{"p": {{{keys}}}}}, "args": [{{"buffer": "p"}}]}}"#);
     let launches =
         [r#""dtype": "i32", "len": 1"#, r#""file": "p.npy""#, r#""dtype": "i32", "len": 1, "expect": "p.npy""#];
-    let [plain, with_file, with_expectation] = launches.map(launch);
+    let [plain, with_file, with_expectation] = launches.map(launch_with);
     let folder = folder_with(&[
         ("k.cu", b"__global__ void k(int *p) { *p += STEP; }"),
         ("plain.json", plain.as_bytes()),
@@ -149,9 +146,9 @@ fn a_device_may_be_both_read_and_written() {
 #[test]
 fn standard_input_includes_from_the_current_folder() {
     let folder = folder_with(&[("k.cu", b"#include \"h.h\""), ("h.h", b"")]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
-    command.current_dir(folder.path()).stdin(fs::File::open(folder.path().join("k.cu")).unwrap());
-    assert!(command.args("compile - -xcuda --target=sm_90 -MD -o k.ptx".split(' ')).status().unwrap().success());
+    let source = fs::File::open(folder.path().join("k.cu")).unwrap();
+    let ran = outcome_of(command(folder.path(), "compile - -xcuda --target=sm_90 -MD -o k.ptx").stdin(source));
+    assert_eq!(ran.status, 0, "{}", ran.log);
     assert_eq!(fs::read_to_string(folder.path().join("k.d")).unwrap(), "k.ptx: h.h\n");
 }
 
@@ -168,9 +165,8 @@ fn time_passes_lists_each_step() {
 #[test]
 fn colour_marks_labels_and_not_quoted_source() {
     let folder = folder_with(&[("k.cu", b"int x = ; // a: error: b")]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
-    command.current_dir(folder.path()).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
-    let log = String::from_utf8(command.args(["compile", "--target=sm_90", "k.cu"]).output().unwrap().stderr).unwrap();
+    let mut compile = command(folder.path(), "compile --target=sm_90 k.cu");
+    let log = outcome_of(compile.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR")).log;
     assert_eq!(log.matches("\x1b[31merror:").count(), 1, "{log}");
     assert!(log.contains("// a: error: b"));
 }

@@ -1,35 +1,10 @@
-//! `warpsmith compile`, `run` and `targets`.
+//! `warpsmith compile`, `run`, `disasm` and `targets`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use tempfile::TempDir;
+use crate::support::{folder_with, root, warpsmith};
 
 const KERNEL: &str = "// Caf\u{e9}.\n#define ONE \\\n  1\nextern \"C\" __global__ void k(int *p) {\n\t*p = ONE;\n}\n";
-
-pub struct Outcome {
-    pub status: i32,
-    pub out: String,
-    pub log: String,
-}
-
-pub fn warpsmith(folder: &Path, arguments: &str) -> Outcome {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
-    let done = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    let [out, log] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome { status: done.status.code().unwrap(), out, log }
-}
-
-pub fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-    folder
-}
-
-pub fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
 
 #[test]
 fn the_readme_example_prints_a_checked_result() {
@@ -139,4 +114,15 @@ fn each_form_can_be_emitted() {
         assert!(emitted.out.contains(expected), "{options}: {}{}", emitted.out, emitted.log);
     }
     assert!(warpsmith(folder.path(), "targets").out.contains("sm_90a"));
+}
+
+#[test]
+fn listings_are_the_same_from_source_and_from_the_binary() {
+    let folder = folder_with(&[("axpy.cu", &fs::read(root().join("examples/axpy.cu")).unwrap())]);
+    for (target, file) in [("cypress", "axpy.o"), ("cayman", "axpy.o"), ("amdil", "axpy.il")] {
+        assert_eq!(warpsmith(folder.path(), &format!("compile axpy.cu --target {target}")).status, 0);
+        let text = warpsmith(folder.path(), &format!("compile axpy.cu --target {target} --emit asm -o -")).out;
+        assert!(text.lines().count() > 10, "{target}: {text}");
+        assert_eq!(warpsmith(folder.path(), &format!("disasm {file}")).out, text);
+    }
 }

@@ -8,8 +8,10 @@ use std::ptr::{null, null_mut};
 
 use libloading::os::unix::Library;
 
+use crate::support::PROGRAM;
+
 fn exec(cache: &Path, arguments: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
+    let mut command = Command::new(PROGRAM);
     command.env("XDG_CACHE_HOME", cache).current_dir(cache).arg("exec").args(arguments).output().unwrap()
 }
 

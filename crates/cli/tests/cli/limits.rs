@@ -4,24 +4,17 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::compile::{Outcome, folder_with};
+use crate::support::{Outcome, PROGRAM, folder_with, launch_with, outcome_of};
 
 /// Runs the command after the shell commands in `limits`.
 fn limited(limits: &str, folder: &Path, arguments: &str) -> Outcome {
     let script = format!("{limits}; exec \"$0\" {arguments}");
-    let done = Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_warpsmith")]).current_dir(folder).output();
-    let done = done.unwrap();
-    let [out, log] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome { status: done.status.code().unwrap_or_else(|| panic!("`{arguments}` was killed: {log}")), out, log }
+    outcome_of(Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder))
 }
 
 const SMALL: &str = "ulimit -v 2000000; ulimit -s 512";
 const KERNEL: &[u8] = b"__global__ void k(int *p) { *p = 1; }";
 const TARGETS: [&str; 4] = ["sm_90", "gfx1100", "cypress", "amdil"];
-
-fn launch_with(buffer: &str) -> String {
-    format!(r#"{{"grid": [1], "block": [1], "buffers": {{"p": {{{buffer}}}}}, "args": [{{"buffer": "p"}}]}}"#)
-}
 
 #[test]
 fn a_buffer_that_the_host_has_no_room_for_is_an_error() {

@@ -8,4 +8,5 @@ mod exec;
 mod limits;
 mod llvm;
 mod shade;
+mod support;
 mod tablegen;

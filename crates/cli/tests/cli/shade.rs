@@ -1,10 +1,10 @@
-//! `warpsmith shade`, and `run` and `disasm` on the files of the R600 family and AMD IL.
+//! `warpsmith shade`.
 
 use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
-use crate::compile::{folder_with, root, warpsmith};
+use crate::support::{folder_with, root, warpsmith};
 
 fn pixels(file: &Path) -> Vec<u8> {
     let mut reader = png::Decoder::new(Cursor::new(fs::read(file).unwrap())).read_info().unwrap();
@@ -60,15 +60,5 @@ fn mistakes_are_named() {
         let done = warpsmith(folder.path(), &format!("shade floor.cu -o out.png {arguments}"));
         assert!(done.status == status && done.log.contains(cause), "{arguments}: {} {}", done.status, done.log);
         assert!(!folder.path().join("out.png").exists());
-    }
-}
-
-#[test]
-fn listings_are_the_same_from_source_and_from_the_binary() {
-    let folder = folder_with(&[("axpy.cu", &fs::read(root().join("examples/axpy.cu")).unwrap())]);
-    for (target, file) in [("cypress", "axpy.o"), ("cayman", "axpy.o"), ("amdil", "axpy.il")] {
-        assert_eq!(warpsmith(folder.path(), &format!("compile axpy.cu --target {target}")).status, 0);
-        let text = warpsmith(folder.path(), &format!("compile axpy.cu --target {target} --emit asm -o -")).out;
-        assert_eq!(warpsmith(folder.path(), &format!("disasm {file}")).out, text);
     }
 }

@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::Command;
 use std::time::SystemTime;
 
 use tempfile::TempDir;
+
+use crate::support::{command, outcome_of};
 
 fn project() -> TempDir {
     let directory = tempfile::tempdir().unwrap();
@@ -18,14 +19,9 @@ fn project() -> TempDir {
 
 /// Exit status, standard output and standard error. Standard input is `main.td`.
 fn tablegen(directory: &Path, args: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_warpsmith"));
-    command.current_dir(directory).stdin(File::open(directory.join("main.td")).unwrap());
-    let output = command.arg("tablegen").args(args.split(' ')).output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+    let input = File::open(directory.join("main.td")).unwrap();
+    let ran = outcome_of(command(directory, &format!("tablegen {args}")).stdin(input));
+    (ran.status, ran.out, ran.log)
 }
 
 #[test]

@@ -57,15 +57,7 @@ impl Module {
 
 impl LoadedShader<'_> {
     fn program(&self, resources: &Resources) -> Result<Program<'_>, Error> {
-        let launch = Launch {
-            kernel: None,
-            grid: [1; 3],
-            block: [MOST_LANES as u32, 1, 1],
-            dimensions: 1,
-            shared_bytes: 0,
-            buffers: Vec::new(),
-            arguments: Vec::new(),
-        };
+        let launch = Launch { block: [MOST_LANES as u32, 1, 1], ..Launch::default() };
         let mut program = self.module.program(self.kernel, &launch)?;
         let mut allocate = |name: &str, words: Vec<u32>| {
             let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();

@@ -161,17 +161,14 @@ impl Kernel {
 
     fn run_object(&self, object: &[u8], words: &[u32]) -> Result<Vec<u32>, String> {
         let mut launch = Launch {
-            kernel: None,
-            grid: [1; 3],
             block: [self.threads, 1, 1],
-            dimensions: 1,
-            shared_bytes: 0,
             buffers: vec![Buffer::new(
                 "data",
                 Element::U32,
                 words.iter().flat_map(|word| word.to_le_bytes()).collect(),
             )],
             arguments: vec![Argument::buffer(0, 0)],
+            ..Launch::default()
         };
         let options = Options { instruction_budget: 10_000, ..Options::default() };
         let report = gcn::Module::parse("test.o", object).and_then(|module| module.run(&mut launch, &options));

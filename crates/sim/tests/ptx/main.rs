@@ -42,13 +42,11 @@ impl Kernel<'_> {
 
     fn launch_on(&self, processor: Processor, text: &str) -> Result<(Vec<u32>, Report), String> {
         let mut launch = Launch {
-            kernel: None,
             grid: [self.blocks, 1, 1],
             block: [self.threads, 1, 1],
-            dimensions: 1,
-            shared_bytes: 0,
             buffers: vec![Buffer::new("out", Element::U32, vec![0; 4 * WORDS])],
             arguments: vec![Argument::buffer(0, 0)],
+            ..Launch::default()
         };
         let options = Options { instruction_budget: 1_000_000, ..Options::default() };
         let run = ptx::Module::parse("test.ptx", text).and_then(|module| module.run(processor, &mut launch, &options));

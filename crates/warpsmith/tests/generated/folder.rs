@@ -152,13 +152,11 @@ impl Form {
         let padded = cases.iter().cycle().take(blocks * THREADS);
         let bytes = padded.flat_map(|&[a, b, c, _]| [a, b, c, 0]).flat_map(u64::to_le_bytes).collect();
         let mut launch = Launch {
-            kernel: None,
             grid: [blocks as u32, 1, 1],
             block: [THREADS as u32, 1, 1],
-            dimensions: 1,
-            shared_bytes: 0,
             buffers: vec![Buffer::new("cases", Element::U64, bytes)],
             arguments: vec![Argument::buffer(0, 0)],
+            ..Launch::default()
         };
         crate::judges::run(&compiled, &options, &mut launch).map_err(|error| error.to_string())?;
         for (case, bytes) in cases.iter().zip(launch.buffers[0].bytes.chunks(32)) {

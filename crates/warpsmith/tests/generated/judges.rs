@@ -44,13 +44,10 @@ fn compile_and_run(program: &Generated, seed: u64, setting: Setting) -> Result<V
     let compiled = Program::new("generated.cu", &format!("{PRELUDE}{}", program.text)).compile(&options)?;
     let input: Vec<u8> = input_words(seed).into_iter().flat_map(u32::to_le_bytes).collect();
     let mut launch = Launch {
-        kernel: None,
-        grid: [1; 3],
         block: [THREADS as u32, 1, 1],
-        dimensions: 1,
-        shared_bytes: 0,
         arguments: vec![Argument::buffer(0, 0), Argument::buffer(1, 0), Argument::scalar(&input[..GIVEN_BYTES])],
         buffers: vec![Buffer::new("in", Element::U32, input), Buffer::new("out", Element::U32, vec![0; OUTPUT_BYTES])],
+        ..Launch::default()
     };
     run(&compiled, &options, &mut launch)?;
     Ok(launch.buffers.swap_remove(1).bytes)
@@ -58,8 +55,7 @@ fn compile_and_run(program: &Generated, seed: u64, setting: Setting) -> Result<V
 
 pub fn run(compiled: &Compiled, options: &Options, launch: &mut Launch) -> Result<(), sim::Error> {
     let limits = sim::Options { threads: NonZeroUsize::MIN, ..sim::Options::default() };
-    let code = if compiled.object.is_empty() { compiled.text.as_bytes() } else { &compiled.object };
-    options.target().simulate("generated", code, launch, &limits)?.fault.map_or(Ok(()), Err)
+    options.target().simulate("generated", compiled.bytes(), launch, &limits)?.fault.map_or(Ok(()), Err)
 }
 
 /// The output buffer of each program. They make one file, since starting the compiler costs more than one of them.

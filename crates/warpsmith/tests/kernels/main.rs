@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use warpsmith::{Language, Options, Program};
+use warpsmith::{ErrorKind, Language, Options, Program};
 
 /// The oldest processor with all of the language, and a recent one.
 const DEFAULT_TARGETS: &str = "sm_50 sm_90";
@@ -62,29 +62,47 @@ fn directives<'a>(source: &'a str, key: &str) -> Vec<(usize, &'a str)> {
     (1..).zip(source.lines()).filter_map(|(number, line)| Some((number, text(line)?))).collect()
 }
 
+/// Refuses a file whose comments could never fail.
+fn check_comments(source: &str) -> Result<(), &'static str> {
+    let has_any = |keys: &[&str]| keys.iter().any(|key| !directives(source, key).is_empty());
+    let needs_code = has_any(&["run", "ptx", "no-ptx"]);
+    if !needs_code && !has_any(&["error", "warning"]) {
+        return Err("the file checks nothing");
+    }
+    if needs_code && has_any(&["error"]) {
+        return Err("a file with an error gives no code to run or to read");
+    }
+    Ok(())
+}
+
+/// The file's own targets, and then those that every file goes to.
+fn targets_of(source: &str) -> (Vec<&str>, Vec<&str>) {
+    let own = directives(source, "targets").first().map_or(DEFAULT_TARGETS, |targets| targets.1);
+    let own: Vec<&str> = own.split_whitespace().collect();
+    let is_for_amd = directives(source, "not-amd").is_empty()
+        && own.iter().all(|target| target.starts_with("sm_"))
+        && !run::is_on_gpu();
+    (own, if is_for_amd { [&AMD_TARGETS[..], &OLDER_TARGETS].concat() } else { Vec::new() })
+}
+
+fn options_of(source: &str) -> Vec<String> {
+    let own = directives(source, "options").into_iter().flat_map(|(_, options)| options.split_whitespace());
+    let folders = if directives(source, "needs").is_empty() { Vec::new() } else { include_folders() };
+    own.map(str::to_owned).chain(folders.iter().map(|folder| format!("-I{}", folder.display()))).collect()
+}
+
 fn check(path: &Path) -> Result<(), Failed> {
     let program = Program::read(path)?;
-    let source = program.text();
-    let checks =
-        ["run", "error", "warning", "ptx", "no-ptx"].iter().map(|key| directives(source, key).len()).sum::<usize>();
-    if checks == 0 {
-        return Err("the file checks nothing".into());
-    }
-    let targets = directives(source, "targets").first().map_or(DEFAULT_TARGETS, |targets| targets.1);
-    let folders = if directives(source, "needs").is_empty() { Vec::new() } else { include_folders() };
-    let includes: Vec<_> = folders.iter().map(|folder| format!("-I{}", folder.display())).collect();
-    let last_target = targets.split_whitespace().last();
-    let is_for_amd = directives(source, "not-amd").is_empty()
-        && targets.split(' ').all(|target| target.starts_with("sm_"))
-        && !run::is_on_gpu();
-    let all_targets = targets.split_whitespace().chain(AMD_TARGETS.into_iter().filter(|_| is_for_amd));
-    let all_targets = all_targets.chain(OLDER_TARGETS.into_iter().filter(|_| is_for_amd));
-    for (target, level) in all_targets.flat_map(|target| LEVELS.map(|level| (target, level))) {
-        let own = directives(source, "options").into_iter().flat_map(|(_, options)| options.split_whitespace());
-        let own = own.chain(includes.iter().map(String::as_str));
-        let options = Options::parse(["--verify-ir", "--target", target, level].into_iter().chain(own))?;
-        let is_final = Some(target) == last_target && level == "-O3";
-        check_with(&program, &options, is_final).map_err(|fault| format!("{target} {level}: {fault}"))?;
+    check_comments(program.text())?;
+    let (own_targets, other_targets) = targets_of(program.text());
+    let own_options = options_of(program.text());
+    for target in own_targets.iter().chain(&other_targets) {
+        for level in LEVELS {
+            let common = ["--verify-ir", "--target", target, level];
+            let options = Options::parse(common.into_iter().chain(own_options.iter().map(String::as_str)))?;
+            let is_final = Some(target) == own_targets.last() && level == "-O3";
+            check_with(&program, &options, is_final).map_err(|fault| format!("{target} {level}: {fault}"))?;
+        }
     }
     Ok(())
 }
@@ -100,7 +118,12 @@ fn check_with(program: &Program, options: &Options, is_final: bool) -> Result<()
     for severity in ["error", "warning"] {
         check_diagnostics(program, severity, log)?;
     }
-    let Ok(compiled) = &result else { return Ok(()) };
+    let expects_errors = !directives(source, "error").is_empty();
+    let compiled = match &result {
+        Ok(compiled) if !expects_errors => compiled,
+        Err(error) if expects_errors && error.kind == ErrorKind::Input => return Ok(()),
+        _ => return Err(format!("the outcome does not agree with the errors:\n{log}")),
+    };
     let mut printed = String::new();
     for (line, launch) in directives(source, "run") {
         printed += &run::run(launch, compiled, options.target()).map_err(|fault| format!("line {line}: {fault}"))?;
@@ -135,6 +158,9 @@ fn check_ptx(source: &str, ptx: &str) -> Result<(), String> {
         counted.map_or((line, text, None), |(text, count)| (line, text, Some(count)))
     });
     for (line, text, count) in wanted.chain(forbidden) {
+        if ptx.is_empty() {
+            return Err(format!("line {line}: the last target gives no text to look in"));
+        }
         let found = ptx.matches(text).count();
         if count.map_or(found == 0, |count| found != count) {
             return Err(format!("line {line}: the PTX has `{text}` {found} times:\n{ptx}"));

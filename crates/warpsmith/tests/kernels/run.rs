@@ -16,21 +16,18 @@ pub fn is_on_gpu() -> bool {
 /// Gives what the kernel printed.
 pub fn run(directive: &str, compiled: &Compiled, target: Target) -> Result<String, String> {
     let mut launch = parse_launch(directive).ok_or("the `run` comment is malformed")?;
-    let mut execute = || {
-        let ptx = || sim::ptx::Module::parse("kernel.ptx", &compiled.text);
-        let limits = sim::Options::default();
-        let report = match target {
-            Target::Ptx(_) if is_on_gpu() => {
-                cuda::run(&compiled.text, &ptx()?.kernels(), &mut launch)?;
-                return launch.check().map(|_| String::new());
-            }
-            Target::Ptx(processor) => ptx()?.run(processor, &mut launch, &limits)?,
-            _ => sim::Binary::parse("kernel", &compiled.object)?.run(&mut launch, &limits)?,
-        };
-        let printed = report.fault.map_or(Ok(report.printed), Err)?;
-        launch.check().map(|_| printed)
-    };
-    execute().map_err(|error| error.to_string())
+    let printed = execute(compiled, target, &mut launch).and_then(|printed| launch.check().map(|_| printed));
+    printed.map_err(|error| error.to_string())
+}
+
+/// A GPU prints by itself.
+fn execute(compiled: &Compiled, target: Target, launch: &mut Launch) -> Result<String, sim::Error> {
+    if target.is_ptx() && is_on_gpu() {
+        let kernels = sim::ptx::Module::parse("kernel.ptx", &compiled.text)?.kernels();
+        return cuda::run(&compiled.text, &kernels, launch).map(|()| String::new());
+    }
+    let report = target.simulate("kernel", compiled.bytes(), launch, &sim::Options::default())?;
+    report.fault.map_or(Ok(report.printed), Err)
 }
 
 /// Splits at the commas that no bracket encloses.
@@ -59,10 +56,8 @@ fn parse_launch(text: &str) -> Option<Launch> {
         kernel: Some(name.to_owned()),
         grid: parse_shape(shapes.next()?)?,
         block: parse_shape(shapes.next()?)?,
-        dimensions: 1,
         shared_bytes: shapes.next().map_or(Some(0), |bytes| bytes.parse().ok())?,
-        buffers: Vec::new(),
-        arguments: Vec::new(),
+        ..Launch::default()
     };
     for argument in split_list(arguments.strip_suffix(')')?) {
         let argument = parse_argument(argument, &mut launch.buffers)?;

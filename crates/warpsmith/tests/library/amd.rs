@@ -113,29 +113,3 @@ fn warps_agree() {
         "__syncthreads_count(x & 1) + 1000 * __syncthreads_or(x == 1) + 2000 * __syncthreads_and(y != 1)",
     ]);
 }
-
-#[test]
-fn rdna4_finishes_earlier_accesses_before_a_volatile_store() {
-    let source = "__global__ void k(unsigned *count, volatile int *flag) { atomicAdd(count, 1); *flag = 1; }";
-    let options = warpsmith::Options::parse(["--target=gfx1200", "--emit=asm"]).unwrap();
-    let text = warpsmith::Program::new("k.cu", source).compile(&options).unwrap().text;
-    let between = &text[text.find("global_atomic").unwrap()..text.find("global_store").unwrap()];
-    assert!(between.contains("s_wait_storecnt 0"), "{text}");
-}
-
-/// The simulator has no caches, so only the code shows this.
-#[test]
-fn a_load_after_an_acquire_in_shared_memory_avoids_the_scalar_cache() {
-    let options = warpsmith::Options::parse(["--target=gfx1100", "--emit=asm"]).unwrap();
-    for (ordering, vector_loads) in [("RELAXED", 0), ("ACQUIRE", 1)] {
-        let source = format!(
-            "__global__ void k(int *p) {{
-               __shared__ int is_ready;
-               while (!__hip_atomic_load(&is_ready, __ATOMIC_{ordering}, __HIP_MEMORY_SCOPE_WORKGROUP)) {{}}
-               p[1] = p[0];
-             }}"
-        );
-        let text = warpsmith::Program::new("k.hip", &source).compile(&options).unwrap().text;
-        assert_eq!(text.matches("global_load").count(), vector_loads, "{text}");
-    }
-}

@@ -9,7 +9,7 @@ mod opencl;
 mod words;
 
 use warpsmith::launch::{Argument, Buffer, Element, Launch, cuda};
-use warpsmith::{Options, Program, Target, sim};
+use warpsmith::{Options, Program, sim};
 
 const THREADS_PER_BLOCK: usize = 128;
 
@@ -49,22 +49,17 @@ fn run_on(target: &str, program: &Program, count: usize, arrays: [Vec<u8>; 2], o
     let [xs, ys] = arrays;
     let buffers = [("xs", xs), ("ys", ys), ("out", vec![0; output_bytes])];
     let mut launch = Launch {
-        kernel: None,
         grid: [count.div_ceil(THREADS_PER_BLOCK) as u32, 1, 1],
         block: [THREADS_PER_BLOCK as u32, 1, 1],
-        dimensions: 1,
-        shared_bytes: 0,
         buffers: buffers.map(|(name, bytes)| Buffer::new(name, Element::U8, bytes)).into(),
         arguments: (0..3).map(|index| Argument::buffer(index, 0)).collect(),
+        ..Launch::default()
     };
-    let ptx = || sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap();
-    let limits = sim::Options::default();
-    let fault = match options.target() {
-        Target::Ptx(_) if std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") => {
-            cuda::run(&compiled.text, &ptx().kernels(), &mut launch).err()
-        }
-        Target::Ptx(processor) => ptx().run(processor, &mut launch, &limits).unwrap().fault,
-        _ => sim::Binary::parse("evaluate", &compiled.object).unwrap().run(&mut launch, &limits).unwrap().fault,
+    let fault = if options.target().is_ptx() && std::env::var("WARPSMITH_DEVICE").is_ok_and(|device| device == "gpu") {
+        let kernels = sim::ptx::Module::parse("evaluate.ptx", &compiled.text).unwrap().kernels();
+        cuda::run(&compiled.text, &kernels, &mut launch).err()
+    } else {
+        options.target().simulate("evaluate", compiled.bytes(), &mut launch, &sim::Options::default()).unwrap().fault
     };
     assert_eq!(fault, None, "on {target}:\n{}", program.text());
     launch.buffers.swap_remove(2).bytes

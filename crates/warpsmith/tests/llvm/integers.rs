@@ -99,13 +99,10 @@ fn operations_agree_with_rust() {
         let row = |pair: &Operands| [pair.a, pair.b].into_iter().chain(CASES.iter().map(|_| 0));
         let bytes = pairs.iter().flat_map(row).flat_map(u128::to_le_bytes).collect();
         let mut launch = Launch {
-            kernel: None,
-            grid: [1; 3],
             block: [THREADS as u32, 1, 1],
-            dimensions: 1,
-            shared_bytes: 0,
             buffers: vec![Buffer::new("all", Element::U8, bytes)],
             arguments: vec![Argument::buffer(0, 0)],
+            ..Launch::default()
         };
         let ptx = compile(&Program::new("all.ll", &kernel(bits)), "").unwrap();
         let report =

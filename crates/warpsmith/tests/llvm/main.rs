@@ -27,7 +27,7 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
 
 /// How many random cases to try: `WARPSMITH_SEEDS`, or else the usual number.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("WARPSMITH_SEEDS").ok().and_then(|count| count.parse().ok()).unwrap_or(usual)
+    0..std::env::var("WARPSMITH_SEEDS").map_or(usual, |count| count.parse().expect("WARPSMITH_SEEDS is a count"))
 }
 
 #[test]

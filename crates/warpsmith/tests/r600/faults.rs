@@ -19,13 +19,10 @@ const KERNEL_RESOURCES: u32 = 0x288d4;
 
 fn run(object: &[u8]) -> Result<(), String> {
     let mut launch = Launch {
-        kernel: None,
-        grid: [1; 3],
         block: [64, 1, 1],
-        dimensions: 1,
-        shared_bytes: 0,
         buffers: vec![Buffer::new("p", Element::U32, (0..64).flat_map(u32::to_le_bytes).collect())],
         arguments: vec![Argument::buffer(0, 0)],
+        ..Launch::default()
     };
     let limits = sim::Options { instruction_budget: 10_000, ..sim::Options::default() };
     let report = Binary::parse("damaged", object).and_then(|binary| binary.run(&mut launch, &limits));
@@ -58,7 +55,7 @@ fn too_few_registers_or_stack_entries_are_found() {
 fn code_for_another_processor_is_found() {
     let [redwood, cayman] = [11, 15];
     assert_stops("juniper", |object| object[FLAGS] = redwood, "corrupts the stack");
-    assert_stops("cypress", |object| object[FLAGS] = cayman, "");
+    assert_stops("cypress", |object| object[FLAGS] = cayman, "a fetch has modifiers that are not supported");
     assert_eq!(run(&compile("nested.cu", NESTED, "redwood", "-O3").unwrap()), Ok(()));
 }
 
