@@ -46,8 +46,18 @@ pub fn build_dispatcher(module: &Module, frames: &[Frame], limit: u32) -> Functi
         out.seal_and_switch_to(entry);
         let overflows = out.compare_constant(Mode::UGT, this_depth, (limit - frame.size).into());
         out.branch(overflows, fault, blocks[0]);
-        let copies = FxHashMap::default();
-        let mut writer = PieceWriter { out: &mut out, frame, base: stack, copies, stack, piece, depth, header };
+        let mut writer = PieceWriter {
+            out: &mut out,
+            frame,
+            base: stack,
+            at_hand: FxHashMap::default(),
+            copies: FxHashMap::default(),
+            incoming: FxHashMap::default(),
+            stack,
+            piece,
+            depth,
+            header,
+        };
         frame.schedule.cfg.order.iter().for_each(|&block| writer.write_block(block, blocks, &resumptions));
     }
     out.switch_to(fault);
@@ -66,9 +76,13 @@ pub fn build_dispatcher(module: &Module, frames: &[Frame], limit: u32) -> Functi
 struct PieceWriter<'a> {
     out: &'a mut Builder,
     frame: &'a Frame<'a>,
-    /// The frame's address, and the values that are at hand, in the stretch that is being written.
+    /// The frame's address, and those values with homes that are at hand, in the stretch that is being written.
     base: Value,
+    at_hand: FxHashMap<Value, Value>,
+    /// Of the other values. No call comes between one and its uses, so it still dominates them.
     copies: FxHashMap<Value, Value>,
+    /// Where an edge leaves the operand of each phi.
+    incoming: FxHashMap<Value, Variable>,
     stack: Value,
     piece: Variable,
     /// How many bytes into the stack the running function's frame starts.
@@ -82,7 +96,7 @@ impl PieceWriter<'_> {
         self.move_depth(depth_change);
         let depth = self.out.get(self.depth);
         self.base = self.out.ptr_add(self.stack, depth);
-        self.copies.clear();
+        self.at_hand.clear();
     }
 
     fn move_depth(&mut self, change: i64) {
@@ -97,18 +111,25 @@ impl PieceWriter<'_> {
             Op::SlotAddress => self.out.ptr_offset(self.base, self.frame.slots[inst.immediate() as usize].into()),
             Op::FunctionAddress => self.out.constant(Type::Ptr, first_piece(FunctionId(inst.immediate()))),
             op if op.info().is_leaf => self.out.add_inst(inst),
-            _ => *self
-                .copies
-                .entry(value)
-                .or_insert_with(|| load(self.out, self.base, self.frame.homes[&value], inst.ty)),
+            _ => match self.frame.homes.get(&value) {
+                Some(&home) => *self.at_hand.entry(value).or_insert_with(|| load(self.out, self.base, home, inst.ty)),
+                None => self.copies[&value],
+            },
         }
     }
 
     fn define(&mut self, value: Value, copy: Value) {
-        self.copies.insert(value, copy);
-        if let Some(&home) = self.frame.homes.get(&value) {
-            store(self.out, self.base, home, copy);
+        match self.frame.homes.get(&value) {
+            Some(&home) => {
+                store(self.out, self.base, home, copy);
+                self.at_hand.insert(value, copy);
+            }
+            None => _ = self.copies.insert(value, copy),
         }
+    }
+
+    fn incoming(&mut self, phi: Value) -> Variable {
+        *self.incoming.entry(phi).or_insert_with(|| self.out.declare(self.frame.body.ty(phi)))
     }
 
     fn fetch(&mut self, value: Value, offset: u32) {
@@ -133,7 +154,11 @@ impl PieceWriter<'_> {
             let (inst, resumption) = (body[value], resumptions.get(&(id, value)));
             self.out.span = body.span(value);
             match inst.op {
-                Op::Phi => self.fetch(value, self.frame.incoming[&value]),
+                Op::Phi => {
+                    let variable = self.incoming(value);
+                    let copy = self.out.get(variable);
+                    self.define(value, copy);
+                }
                 Op::Param => self.fetch(value, cell(inst.immediate() as usize)),
                 _ => {}
             }
@@ -161,8 +186,8 @@ impl PieceWriter<'_> {
     fn write_terminator(&mut self, block: Block, operands: &[Value], blocks: &[Block]) {
         let Frame { body, schedule, .. } = *self.frame;
         for (phi, operand) in phi_inputs(body, schedule, block) {
-            let copy = self.value(operand);
-            store(self.out, self.base, self.frame.incoming[&phi], copy);
+            let (variable, copy) = (self.incoming(phi), self.value(operand));
+            self.out.set(variable, copy);
         }
         let target = |index: usize| blocks[body.blocks[block].successors()[index].0 as usize];
         match body[body.blocks[block].terminator].op {

@@ -1,4 +1,4 @@
-//! What outlives a piece of a function, and where it is in the function's frame.
+//! What outlives a call, and where it is in the function's frame.
 
 use rustc_hash::FxHashMap;
 use warpsmith_ir::{Block, Body, Builder, FunctionId, Layout, Mode, Module, Op, Schedule, Table, Type, Value};
@@ -32,10 +32,8 @@ pub struct Frame<'a> {
     pub id: FunctionId,
     pub body: &'a Body,
     pub schedule: &'a Schedule,
-    /// Of the values that are used beyond their own stretch of a block between calls.
+    /// Of the values that may be alive during a call.
     pub homes: FxHashMap<Value, u32>,
-    /// Where an edge leaves the operand of each phi.
-    pub incoming: FxHashMap<Value, u32>,
     pub slots: Vec<u32>,
     pub calls: Vec<Value>,
     pub size: u32,
@@ -49,34 +47,37 @@ impl<'a> Frame<'a> {
             size = start.saturating_add(bytes).min(LARGEST);
             start
         };
+        let (mut calls, mut calls_so_far) = (Vec::new(), Table::for_values(body, 0));
+        for &value in schedule.all_insts() {
+            calls.extend(is_call(module, body, value).then_some(value));
+            calls_so_far[value] = calls.len();
+        }
         let mut homes = FxHashMap::default();
-        let mut incoming = FxHashMap::default();
-        let mut calls = Vec::new();
-        let (mut stretches, mut stretch) = (Table::for_values(body, 0), 0);
-        for &block in &schedule.cfg.order {
-            stretch += 1;
-            for &value in schedule.insts(block) {
-                let (bytes, is_phi) = (body.ty(value).bytes().max(1), body[value].op == Op::Phi);
-                let passed_on = (value == body.blocks[block].terminator).then(|| phi_inputs(body, schedule, block));
-                let own = body.operands(value).iter().copied().filter(|_| !is_phi && body[value].op != Op::Result);
-                for operand in own.chain(passed_on.into_iter().flatten().map(|(_, operand)| operand)) {
-                    if stretches[operand] != stretch && !body[operand].op.info().is_leaf {
-                        let bytes = body.ty(operand).bytes();
-                        homes.entry(operand).or_insert_with(|| reserve(bytes, bytes));
-                    }
-                }
-                if is_phi {
-                    incoming.insert(value, reserve(bytes, bytes));
-                } else if is_call(module, body, value) {
-                    calls.push(value);
-                    stretch += 1;
-                }
-                stretches[value] = stretch;
+        for (user, block, operand) in uses(body, schedule) {
+            let Some(definer) = schedule.block_of(operand) else { continue };
+            // What comes from before a loop is alive in all of it.
+            let calls_by_end = match schedule.cfg.loops_without(block, definer).last() {
+                Some(around) => calls_so_far[*schedule.loop_insts(around).last().expect("a loop has a terminator")],
+                None => calls_so_far[user] - usize::from(is_call(module, body, user)),
+            };
+            if calls_by_end > calls_so_far[operand] {
+                let bytes = body.ty(operand).bytes().max(1);
+                homes.entry(operand).or_insert_with(|| reserve(bytes, bytes));
             }
         }
         let slots = body.slots.values().map(|slot| reserve(slot.size, slot.align)).collect();
-        Frame { id, body, schedule, homes, incoming, slots, calls, size: reserve(0, header.align) }
+        Frame { id, body, schedule, homes, slots, calls, size: reserve(0, header.align) }
     }
+}
+
+/// Each instruction and its block, with each value that it reads. A terminator reads what it passes to phis.
+fn uses<'a>(body: &'a Body, schedule: &'a Schedule) -> impl Iterator<Item = (Value, Block, Value)> + 'a {
+    schedule.cfg.order.iter().flat_map(move |&block| {
+        let users = schedule.insts(block).iter().filter(|&&user| !matches!(body[user].op, Op::Phi | Op::Result));
+        let own = users.flat_map(move |&user| body.operands(user).iter().map(move |&operand| (user, block, operand)));
+        let terminator = body.blocks[block].terminator;
+        own.chain(phi_inputs(body, schedule, block).map(move |(_, operand)| (terminator, block, operand)))
+    })
 }
 
 /// Each phi of a block's successors, with what it gets from the block.

@@ -1,7 +1,7 @@
 //! Makes recursion and function pointers work on a machine that has no calls.
 //!
 //! The functions that could not be inlined become one loop, the *dispatcher*, which runs a piece of one of them at
-//! each turn: from its entry or from a call, to a call or a return. What outlives a piece is kept in a frame, on a
+//! each turn: from its entry or from a call, to a call or a return. What outlives a call is kept in a frame, on a
 //! stack in private memory, and a function's address is the number of its first piece. Each call from a kernel gets a
 //! copy of the dispatcher, so that the threads which made it go on together.
 
