@@ -26,7 +26,7 @@ impl Lexer {
 
     /// Goes on with the line that starts this many bytes into the text. The newline before it still counts as space.
     pub fn skip_to_line(&mut self, bytes: usize) {
-        self.at = bytes - 1;
+        self.at = self.at.max(bytes.saturating_sub(1));
     }
 
     pub fn resume_directive_at(&mut self, span: Span) {

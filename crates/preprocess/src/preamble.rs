@@ -3,7 +3,8 @@
 //! Programs that a library generates start with the same lines: a run of `#include`s, and perhaps a little more.
 //! The second time that such a start is seen, the preprocessor's state at its end is kept. Later programs that start
 //! with the same text, under the same options, go on from there, once every file that was read or looked for is known
-//! to be unchanged. A process that compiles once pays for none of this.
+//! to be unchanged. The shortest start is empty, and saves defining the predefined macros. A process that compiles once
+//! pays for none of this.
 
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
@@ -214,11 +215,12 @@ impl Files for Recorder<'_> {
     }
 }
 
-/// Where the first few runs of `#include` lines end, outside all conditionals. Built-in headers do not count.
+/// Zero, and where the first few runs of `#include` lines end, outside all conditionals. Built-in headers do not
+/// count.
 ///
 /// This looks only at the starts of lines. If it is misled, the text up to there fails to preprocess alone.
 fn ends_of_includes(input: &Input) -> Vec<usize> {
-    let (text, mut ends) = (&*input.text, Vec::new());
+    let (text, mut ends) = (&*input.text, vec![0]);
     let (mut depth, mut has_include) = (0usize, false);
     for hash in memchr::memchr_iter(b'#', text.as_bytes()) {
         let before = text[..hash].trim_end_matches([' ', '\t']);
@@ -240,7 +242,7 @@ fn ends_of_includes(input: &Input) -> Vec<usize> {
         if has_include && depth == 0 && !directive.ends_with('\\') && !rest.trim_start().starts_with("#include") {
             ends.push(text.len() - rest.len());
             has_include = false;
-            if ends.len() == ENDS {
+            if ends.len() > ENDS {
                 break;
             }
         }

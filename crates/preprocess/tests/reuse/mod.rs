@@ -118,3 +118,13 @@ fn a_start_that_ends_inside_something_is_not_kept() {
         assert_ne!(run(&preambles, &disk, "main.cu", "", source).0, "");
     }
 }
+
+#[test]
+fn programs_with_no_header_share_only_their_prologue() {
+    let (preambles, disk) = (Preambles::default(), Disk::default());
+    for (prologue, value) in [("#define X 1\n", "1"), ("#define X 2\n", "2"), ("#define X __FILE__\n", "\"main.cu\"")] {
+        for source in ["X", "\u{feff}X", "\n X", "#if 1\nX\n#endif\n#undef X"] {
+            assert_eq!(run(&preambles, &disk, "main.cu", prologue, source).0, value);
+        }
+    }
+}
