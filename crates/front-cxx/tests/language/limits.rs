@@ -68,7 +68,7 @@ fn endless_work_is_stopped() {
             " deep",
         ),
         ("template <int N> __device__ void f() { f<N + 1>(); } __global__ void k() { f<0>(); }", " deep"),
-        ("template <class T> auto f(T t) -> decltype(f(&t)); struct S {}; decltype(f(S())) x;", ""),
+        ("template <class T> auto f(T t) -> decltype(f(&t)); struct S {}; decltype(f(S())) x;", " deep"),
         ("constexpr int f(int n) { return f(n + 1); } constexpr int x = f(0);", "nest deeper"),
         ("constexpr int f() { for (;;) { char b[1 << 20] = {}; } } constexpr int x = f();", "more steps"),
     ];

@@ -36,8 +36,8 @@ fn compile_text(text: &str, options: &Options) -> (Option<Compiled>, Vec<(u32, S
 
 /// Says what is wrong with one file.
 fn faults_of(text: &str) -> Vec<String> {
-    let symbols: Vec<_> =
-        text.lines().filter_map(|line| line.strip_prefix("// symbol: ")?.split_once(" is ")).collect();
+    let symbols = text.lines().filter_map(|line| line.strip_prefix("// symbol: "));
+    let symbols: Vec<_> = symbols.map(|line| line.split_once(" is ").expect("EXPRESSION is SYMBOL")).collect();
     let name_expressions = symbols.iter().map(|(expression, _)| expression.to_string()).collect();
     let (compiled, errors) = compile_text(text, &Options { name_expressions, ..Options::default() });
     let expected: Vec<_> =
