@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Feature, Generation, Processor};
+use crate::{Feature, Processor};
 
 bitflags::bitflags! {
     /// What a kernel asks to find in its first SGPRs, in this order.
@@ -117,7 +117,7 @@ impl Descriptor {
     /// The usual modes, and no resources.
     pub fn new(processor: Processor) -> Descriptor {
         let wave32 = processor.wave_size() == 32;
-        let ieee_mode = processor.generation() != Generation::Rdna4;
+        let ieee_mode = !processor.has(Feature::FixedNanModes);
         Descriptor { denormals: 15, ieee_mode, wave32, ..Descriptor::default() }
     }
 
@@ -151,7 +151,7 @@ impl Descriptor {
             (SGPR_BLOCKS, if is_rdna { 0 } else { blocks(sgprs, SGPR_BLOCK) }),
             (ROUNDING, self.rounding),
             (DENORMALS, self.denormals),
-            (DX10_CLAMP, (processor.generation() != Generation::Rdna4).into()),
+            (DX10_CLAMP, (!processor.has(Feature::FixedNanModes)).into()),
             (IEEE_MODE, self.ieee_mode.into()),
             (WGP_MODE, self.wgp_mode.into()),
             (MEMORY_ORDERED, is_rdna.into()),
@@ -246,7 +246,7 @@ impl Descriptor {
             (true, "float_round_mode_16_64", self.rounding >> 2),
             (true, "float_denorm_mode_32", self.denormals & 3),
             (true, "float_denorm_mode_16_64", self.denormals >> 2),
-            (processor.generation() != Generation::Rdna4, "ieee_mode", self.ieee_mode.into()),
+            (!processor.has(Feature::FixedNanModes), "ieee_mode", self.ieee_mode.into()),
             (is_rdna, "workgroup_processor_mode", self.wgp_mode.into()),
             (is_rdna, "memory_ordered", 1),
             (is_rdna, "forward_progress", 1),

@@ -49,6 +49,7 @@ def FnuzFloat8 : Has<"fnuz-float8", "8-bit floats have no negative zero, and a b
 def WideAdd : Has<"wide-add", "The vector unit adds 64 bits in one instruction">;
 def LastVgprFault : Has<"last-vgpr-fault", "A 64-bit shift misreads a count that is in the last VGPR of the wave">;
 def FarFloatAtomics : Has<"far-float-atomics", "Below system scope, a float atomic works on memory that the host shares">;
+def FixedNanModes : Has<"fixed-nan-modes", "A kernel cannot choose the IEEE mode or the DX10 clamp">;
 def Gfx950 : Has<"gfx950", "The instructions that CDNA4 adds", [DotBf16]>;
 def : Enumeration<"SubtargetFeature", ["Description"], "Feature">;
 
@@ -139,7 +140,8 @@ defvar Strix = SinceStrix # [ScratchCarryFault];
 def : Radeon<"gfx1150", Rdna3, 0x43, 1024, Strix>;
 def : Radeon<"gfx1151", Rdna3, 0x4a, 1536, Strix>;
 
-defvar Navi4 = SinceStrix # [ArchitectedIds, SplitCounters, SplitBarrier, CacheScopes, UnsignedPc, FarFloatAtomics];
+defvar Navi4 = SinceStrix # [
+  ArchitectedIds, SplitCounters, SplitBarrier, CacheScopes, UnsignedPc, FarFloatAtomics, FixedNanModes];
 def : Radeon<"gfx1200", Rdna4, 0x48, 1536, Navi4>;
 def : Radeon<"gfx1201", Rdna4, 0x4e, 1536, Navi4>;
 

@@ -2,8 +2,8 @@
 
 use crate::abi::Config;
 use crate::{
-    Alu, Bundle, CLAUSE_WORDS, Control, Feature, Fetch, GPRS, Generation, Lock, Opcode, Origin, Processor, Program,
-    Space, Swizzle, TRANS, Unit, Use, ports,
+    Alu, Bundle, CLAUSE_WORDS, Control, Feature, Fetch, GPRS, Lock, Opcode, Origin, Processor, Program, Space, Swizzle,
+    TRANS, Unit, Use, ports,
 };
 
 /// What the control-flow stack holds at some point.
@@ -176,7 +176,7 @@ impl Checker {
             Unit::Reduction => fills(4, false),
             _ => true,
         };
-        require(slot != TRANS || generation != Generation::Cayman, "Cayman has no fifth slot")?;
+        require(slot < generation.slots() as usize, "Cayman has no fifth slot")?;
         require(is_placed, &format!("{} is not in the slots that it needs", alu.opcode.mnemonic().to_uppercase()))
     }
 

@@ -60,7 +60,6 @@ def RatStoreTyped : Rat<0x01>;
 def RatStoreRaw : Machine<InRat, [__, __, 0x02, __]>;
 def RatStoreDword : Machine<InRat, [__, __, __, 0x14]>;
 def RatXchgRtn : Rat<0x22>;
-// What is expected is in w or, on Cayman, in z.
 defm RatCmpxchgInt : RatAtomic<0x04>;
 defvar RatCombiners = ["Add", "Sub", "Rsub", "MinInt", "MinUint", "MaxInt", "MaxUint", "And", "Or", "Xor"];
 foreach index = !range(RatCombiners) in defm !strconcat("Rat", RatCombiners[index]) : RatAtomic<!add(7, index)>;

@@ -9,11 +9,15 @@ class Family<int fetches, int pixelResources, int vertexResources, int reserved>
   int VertexResources = vertexResources;
   // The stack elements that the first push takes beside its own.
   int ReservedStackElements = reserved;
+  // The instructions in a full bundle.
+  int Slots = 5;
+  // The channel of its data in which a RAT compare-and-swap finds what it expects.
+  int ExpectedChannel = 3;
 }
 def R600 : Family<8, 0x28850, 0x28868, 2>;
 def R700 : Family<16, 0x28850, 0x28868, 2>;
 def Evergreen : Family<16, 0x28844, 0x28860, 1>;
-def Cayman : Family<16, 0x28844, 0x28860, 0>;
+let Slots = 4, ExpectedChannel = 2 in def Cayman : Family<16, 0x28844, 0x28860, 0>;
 defvar AllGenerations = [R600, R700, Evergreen, Cayman];
 defvar BeforeEvergreen = [R600, R700];
 defvar SinceEvergreen = [Evergreen, Cayman];
@@ -51,6 +55,7 @@ def : Radeon<"caicos", Evergreen, 14, 64, "HD 6400", [PushBug]>;
 def : Radeon<"cayman", Cayman, 15, 64, "HD 6900", [Vliw4]>;
 def : Radeon<"turks", Evergreen, 16, 64, "HD 6500, HD 6600", [PushBug]>;
 
-def : Enumeration<"Generation", ["MostFetches", "PixelResources", "VertexResources", "ReservedStackElements"]>;
+def : Enumeration<"Generation", [
+  "MostFetches", "PixelResources", "VertexResources", "ReservedStackElements", "Slots", "ExpectedChannel"]>;
 def : Enumeration<"SubtargetFeature", ["Description"], "Feature">;
 def : Enumeration<"Processor", ["Features", "Generation", "Machine", "WaveSize", "Products"]>;

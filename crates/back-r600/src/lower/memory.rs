@@ -290,7 +290,7 @@ impl Lowering<'_> {
 
     fn global_atomic(&mut self, root: Value, operation: Opcode, address: Address, values: &[Operand]) {
         let place = operation.is_returning().then(|| self.place_in_return_buffer());
-        let expected_channel = if self.code.processor.has(Feature::Vliw4) { 2 } else { 3 };
+        let expected_channel = self.code.processor.generation().expected_channel() as u8;
         let data = [(0, Some(values[0])), (1, place), (expected_channel, values.get(1).copied())];
         let data: SmallVec<[_; 3]> = data.into_iter().filter_map(|(channel, value)| Some((channel, value?))).collect();
         self.rat(operation, address, &data);

@@ -60,7 +60,7 @@ impl Draft {
     }
 
     pub fn is_full(&self) -> bool {
-        self.arrangement.iter().flatten().count() == if self.generation == Generation::Cayman { 4 } else { 5 }
+        self.arrangement.iter().flatten().count() == self.generation.slots() as usize
     }
 
     /// Its size, in words of 64 bits.

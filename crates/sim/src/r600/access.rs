@@ -1,7 +1,7 @@
 //! Accesses to memory: LDS, vertex fetches, RAT 0 and scratch.
 
 use warpsmith_isa_r600::abi::{ARGUMENT_BUFFER, CODE_BUFFER, GLOBAL_BUFFER, RETURN_BUFFER, RETURN_LANES};
-use warpsmith_isa_r600::{Fetch, Generation, Opcode, ScratchFetch, StoreWord, Swizzle, VertexFetch};
+use warpsmith_isa_r600::{Fetch, Opcode, ScratchFetch, StoreWord, Swizzle, VertexFetch};
 
 use super::arithmetic::Operands;
 use super::launch::lds_bytes;
@@ -117,7 +117,7 @@ impl<'a> Wave<'a> {
                 }
                 continue;
             }
-            let other = if is_swap && generation == Generation::Cayman { data[2] } else { data[3] };
+            let other = data[if is_swap { generation.expected_channel() as usize } else { 3 }];
             let old = place(0)?.update(0, 4, |old| atomic(operation).apply_to_word(old as u32, data[0], other).into());
             if let Some(to) = self.returning_lane(data[1]).filter(|_| operation.is_returning()) {
                 self.returned[to] = old as u32;
