@@ -339,12 +339,32 @@ impl<'a> Parser<'_, 'a> {
             _ if super::specifier::starts_simple_type(keyword) => {
                 let specifiers = self.type_specifiers()?;
                 if !matches!(self.token.kind, T::OpenParen | T::OpenBrace) {
+                    self.check_name_before_type(pos)?;
                     return Err(self.expected("`(` or `{` after a type in an expression"));
                 }
                 Kind::Type(self.alloc(TypeId { specifiers, parts: &[] }))
             }
             _ => return Err(self.expected("an expression")),
         })
+    }
+
+    /// A type that strays into an expression most often follows `name<` or `name(`, where the name is not declared.
+    #[cold]
+    fn check_name_before_type(&mut self, ty: Pos) -> Checked<()> {
+        let is_boundary =
+            |kind| matches!(kind, T::Less | T::OpenParen | T::Semicolon | T::OpenBrace | T::CloseBrace | T::End);
+        let open = (1..ty.0).rfind(|&index| is_boundary(self.kind_at(Pos(index)))).unwrap_or(0);
+        let is_name_part = |index: &u32| matches!(self.kind_at(Pos(*index)), T::Identifier | T::ColonColon);
+        let Some(start) = (1..open).rev().take_while(is_name_part).last() else { return Ok(()) };
+        let is_member = matches!(self.kind_at(Pos(start - 1)), T::Dot | T::Arrow | T::Greater | T::GreaterGreater);
+        if is_member || !matches!(self.kind_at(Pos(open)), T::Less | T::OpenParen) {
+            return Ok(());
+        }
+        let here = self.cursor();
+        self.jump(Pos(start));
+        let declared = self.name(NameUse::Expression).and_then(|name| self.sema.require_declared(name));
+        self.rewind(here);
+        declared
     }
 
     #[inline]

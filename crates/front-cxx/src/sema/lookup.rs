@@ -378,6 +378,10 @@ impl<'a> Sema<'a> {
         }
     }
 
+    pub fn require_declared(&mut self, name: &Name<'a>) -> Checked<()> {
+        self.resolve(name, Want::Any).map(|_| ())
+    }
+
     pub fn classify(&mut self, name: &Name<'a>) -> NameClass {
         let Some(entity) = self.quietly(|sema| sema.resolve(name, Want::Any)) else { return NameClass::Value };
         let class = self.class_of_entity(entity);

@@ -64,3 +64,11 @@ __global__ void kernel(int *p) {
 __global__ void reads_host(int *p) {
   *p = host_variable;                // error: is a host variable
 }
+
+namespace known {}
+__device__ void undeclared_templates(float *out) {
+  *out = tex2D<float>(0, 1, 1); // error: `tex2D` is not declared
+  *out = known::is_same<float4, int>::value; // error: has no member `is_same`
+  *out = __is_unknown(int); // error: `__is_unknown` is not declared
+  *out = sqrtf(int); // error: after a type in an expression
+}
