@@ -44,6 +44,9 @@ template <class Group> struct __ws_lanes {
   template <class T> unsigned match_any(T value) const {
     return __group().__ranks(__match_any_sync(__group().__mask(), value));
   }
+  template <class T> unsigned match_all(T value, int& all_match) const {
+    return __group().__ranks(__match_all_sync(__group().__mask(), value, &all_match));
+  }
 
   template <class T> T shfl(const T& value, unsigned rank) const {
     unsigned words[(sizeof(T) + 3) / 4] = {}, lane = __group().__lane(rank % __group().size());
@@ -99,11 +102,7 @@ struct coalesced_group : __ws_lanes<coalesced_group> {
   unsigned thread_rank() const { return __popc(__lanes & ((1u << thread_block::thread_rank() % 32) - 1)); }
 
   unsigned __mask() const { return __lanes; }
-  unsigned __lane(unsigned rank) const {
-    unsigned rest = __lanes;
-    while (rank--) rest &= rest - 1;
-    return __ffs(rest) - 1;
-  }
+  unsigned __lane(unsigned rank) const { return __fns(__lanes, 0, rank + 1); }
   unsigned __ranks(unsigned lanes) const {
     unsigned ranks = 0;
     for (unsigned rest = __lanes, bit = 1; rest; rest &= rest - 1, bit <<= 1) ranks |= lanes & rest & -rest ? bit : 0;
@@ -111,6 +110,35 @@ struct coalesced_group : __ws_lanes<coalesced_group> {
   }
 };
 coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+
+template <class Group, class Label> coalesced_group labeled_partition(const __ws_lanes<Group>& parent, Label label) {
+  return coalesced_group(__match_any_sync(parent.__group().__mask(), label));
+}
+template <class Group> coalesced_group binary_partition(const __ws_lanes<Group>& parent, bool side) {
+  unsigned lanes = parent.__group().__mask(), chosen = __ballot_sync(lanes, side);
+  return coalesced_group(side ? chosen : lanes & ~chosen);
+}
+
+// Any of the groups within a block. It has no lanes if it is the block itself.
+struct thread_group {
+  coalesced_group __part;
+
+  thread_group(const thread_block&) : __part(0) {}
+  template <class Group> thread_group(const __ws_lanes<Group>& lanes) : __part(lanes.__group().__mask()) {}
+  void sync() const { __part.__lanes ? __part.sync() : thread_block::sync(); }
+  unsigned long long size() const { return __part.__lanes ? __part.size() : thread_block::size(); }
+  unsigned long long num_threads() const { return size(); }
+  unsigned long long thread_rank() const { return __part.__lanes ? __part.thread_rank() : thread_block::thread_rank(); }
+};
+
+coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+  unsigned first = parent.thread_rank() / size * size, last = min(first + size, parent.size()) - 1;
+  return coalesced_group(parent.__lanes & ~0u << parent.__lane(first) & ~0u >> (31 - parent.__lane(last)));
+}
+thread_group tiled_partition(const thread_group& parent, unsigned size) {
+  if (parent.__part.__lanes) return tiled_partition(parent.__part, size);
+  return coalesced_group(~0u >> (32 - size) << thread_block::thread_rank() % 32 / size * size);
+}
 
 template <class Group> void sync(const Group& group) { group.sync(); }
 template <class Group> auto thread_rank(const Group& group) { return group.thread_rank(); }
