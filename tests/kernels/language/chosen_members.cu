@@ -22,3 +22,23 @@ extern "C" __global__ void members(int *out) {
   out[1] = Halves().low;
   out[2] = Rounded{1} != Rounded{2};
 }
+
+struct Tagged { int tag; union { int whole; float real; }; struct { int x, y; }; int last; };
+struct Pinned {
+  int value;
+  __device__ Pinned(int value) : value(value) {}
+  __device__ Pinned(const Pinned &) : value(-1) {}
+};
+struct Source { __device__ operator Pinned() const { return 6; } };
+
+// run: initialisers<<<1, 1>>>(i32[0; 5] -> [2, 3, 4, 6, 8])
+extern "C" __global__ void initialisers(int *out) {
+  Tagged tagged{.tag = 1, .real = 2, .y = 3, .last = 4};
+  out[0] = tagged.real, out[1] = tagged.x + tagged.y, out[2] = tagged.last;
+  Source source;
+  Pinned pinned(source);
+  out[3] = pinned.value;
+  int both[] = {7, 8};
+  auto [first, second]{both};
+  out[4] = second;
+}

@@ -72,6 +72,7 @@ __ws_header("hip/hip_runtime.h") {
   HIP_FLOAT_ATOMICS(float, unsafe) HIP_FLOAT_ATOMICS(double, unsafe)
   HIP_FLOAT_ATOMICS(float, safe) HIP_FLOAT_ATOMICS(double, safe)
 
+  void atomicAddNoRet(float* p, float value) { atomicAdd(p, value); }
   void abort() { __trap(); }
   unsigned __lane_id() { return __ockl_lane_u32(); }
   unsigned long __lanemask_lt() { return (1ul << __lane_id()) - 1; }

@@ -68,6 +68,10 @@ impl<'a> Parser<'_, 'a> {
             return Ok(condition);
         }
         let pos = self.advance();
+        if self.eat(T::Colon) {
+            let otherwise = self.nested(Self::assignment_expression)?;
+            return Ok(self.expr(Kind::Binary(T::Question, condition, otherwise), pos));
+        }
         let then = self.bracketed(T::Colon, Self::expression)?;
         let otherwise = self.nested(Self::assignment_expression)?;
         Ok(self.expr(Kind::Conditional(self.alloc([condition, then, otherwise])), pos))

@@ -147,7 +147,7 @@ impl<'a> Sema<'a> {
     }
 
     /// A hidden variable for `Let` to give a scalar to, and its value.
-    fn named_value(&mut self, value: Node<'a>) -> (VariableId, Node<'a>) {
+    pub(super) fn named_value(&mut self, value: Node<'a>) -> (VariableId, Node<'a>) {
         let variable = self.new_variable(names::UNNAMED, value.ty, Flags::AUTOMATIC, value.pos);
         (variable, self.load_scalar(self.node(Kind::Variable(variable), value.ty, Category::Lvalue, value.pos)))
     }

@@ -1,6 +1,8 @@
 //! The conditional operator, whose alternatives must be brought to one type and category.
 
 use super::access::Access;
+use warpsmith_preprocess::TokenKind as T;
+
 use super::node::bit_field_width;
 use super::operator::common_arithmetic_type;
 use super::{Checked, Sema, fail};
@@ -23,6 +25,17 @@ impl<'a> Sema<'a> {
         // C promotes the alternatives even if they have one type.
         let value = self.load_scalar(chosen);
         Ok(self.convert(value, self.promoted(value.ty)))
+    }
+
+    /// GNU's `value ?: otherwise`, which evaluates the value once.
+    pub(super) fn value_or(&mut self, value: Node<'a>, otherwise: Node<'a>, pos: Pos) -> Checked<Node<'a>> {
+        let value = self.load(value)?;
+        if self.types.is_composite(value.ty) || self.types.is_class(otherwise.ty) {
+            return self.invalid_operands(T::Question, value, otherwise, pos);
+        }
+        let (variable, named) = self.named_value(value);
+        let chosen = self.truth(named).and_then(|holds| self.conditional(holds, named, otherwise, pos))?;
+        Ok(self.value(Kind::Let(variable, value, chosen), chosen.ty, pos))
     }
 
     fn choice(&mut self, condition: Node<'a>, then: Node<'a>, otherwise: Node<'a>, pos: Pos) -> Checked<Node<'a>> {

@@ -39,7 +39,7 @@ impl<'a> Sema<'a> {
     }
 
     /// The number of the field that has this name, or is an anonymous member that holds it.
-    fn field_number(&self, ty: Type, name: Symbol) -> Option<(usize, bool)> {
+    pub(super) fn field_number(&self, ty: Type, name: Symbol) -> Option<(usize, bool)> {
         let fields = self.initialized_fields(self.types.class(ty)?);
         fields.iter().map(|&id| self.fields[id]).enumerate().find_map(|(number, field)| match field.name {
             names::UNNAMED => self.field_number(field.ty, name).map(|_| (number, false)),

@@ -10,7 +10,7 @@ use super::{Checked, Failed, Sema, fail, with_stack};
 use crate::entity::{ClassId, Flags, FunctionId, Traits};
 use crate::names;
 use crate::syntax::{Initializer, Pos};
-use crate::tree::{Category, Comparison, Element, Kind, Node, Nodes};
+use crate::tree::{Category, Comparison, Element, Expr, Kind, Node, Nodes};
 use crate::types::Type;
 
 /// An initialiser whose expressions have been checked.
@@ -348,6 +348,16 @@ impl<'a> Sema<'a> {
         }
         self.use_function(constructor, pos)?;
         let converted = self.convert_arguments(constructor, None, arguments, pos)?;
+        // What a conversion function gives is the object itself, and is not copied.
+        if let ([source], [Expr { kind: Kind::AddressOf(Expr { kind: Kind::Temporary(value), .. }), .. }]) =
+            (arguments, converted)
+            && matches!(value.kind, Kind::Call(..) | Kind::CallVirtual(..))
+            && value.ty.is(self.classes[class].ty)
+            && !source.ty.is(value.ty)
+            && self.special_kind(constructor).is_some()
+        {
+            return Ok(self.retyped(value, self.classes[class].ty));
+        }
         let kind = match *converted {
             _ if !self.functions[constructor].flags.contains(Flags::TRIVIAL) => Kind::Construct(constructor, converted),
             [source] => Kind::Load(self.deref(source, Category::Lvalue)),

@@ -244,6 +244,9 @@ impl<'a> Sema<'a> {
                     supply.values = &supply.values[1..];
                     self.element_from(field.ty, value)?
                 }
+                Some((name, _)) if field.name == names::UNNAMED && self.field_number(field.ty, name).is_some() => {
+                    with_stack(|| self.aggregate(field.ty, supply))?
+                }
                 None if !supply.values.is_empty() => self.next_part(field.ty, supply)?,
                 Some(_) if is_union => continue,
                 _ if !field.initializer.is_none() => {

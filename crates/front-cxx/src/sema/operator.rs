@@ -117,6 +117,7 @@ impl<'a> Sema<'a> {
                 let (left, right) = (self.discarded(left)?, self.resolved(right)?);
                 Some(self.node(Kind::Comma(left, right), right.ty, right.category, pos))
             }
+            (_, T::Question) => return self.value_or(left, right, pos),
             (_, T::ArrowStar) => {
                 let object = self.prefix(T::Star, left, pos)?;
                 return self.through_member_pointer(object, right, pos);

@@ -9,7 +9,7 @@ use super::{Checked, Failed, Sema, fail};
 use crate::entity::{AliasPart, Captured, Entity, Flags, ScopeId, TemplateId, VariableId};
 use crate::names;
 use crate::syntax::{Declarator, Initializer, Name, Pos};
-use crate::tree::{Category, Node, Statement, Written};
+use crate::tree::{Category, Expr, Kind, Node, Statement, Written};
 use crate::types::{Argument, Type, TypeKind};
 
 impl<'a> Sema<'a> {
@@ -27,7 +27,11 @@ impl<'a> Sema<'a> {
         let declared = self.type_of(&declarator.ty)?;
         let arguments = self.check_initializer(initializer)?;
         let holder = match arguments {
-            Arguments::Copy(array) if declared.is(Type::AUTO) && self.types.is_array(array.ty) => {
+            Arguments::Copy(array)
+            | Arguments::Direct(&[array])
+            | Arguments::Braces(&Expr { kind: Kind::List(&[array]), .. })
+                if declared.is(Type::AUTO) && self.types.is_array(array.ty) =>
+            {
                 let id = self.new_variable(names::UNNAMED, array.ty.with(declared.qualifiers()), Flags::AUTOMATIC, pos);
                 statements.push(Statement::Declare(id, self.copy_of_member(array)?));
                 id
