@@ -185,7 +185,7 @@ impl Inline<'_> {
             }
             None => {
                 let inst = Inst { mode: self.inliner.call_mode(id), ..inst };
-                let copy = copier.with_results(call, |copier| copier.out.add_pooled(inst, &arguments));
+                let copy = copier.out.add_changed_copy(source.body, call, inst, &arguments);
                 copier.out.results(copy).collect()
             }
         };

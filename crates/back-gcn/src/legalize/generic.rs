@@ -44,7 +44,7 @@ impl Rewrite for Choose<'_> {
 impl Choose<'_> {
     fn access(&self, copier: &mut Copier, access: Value) {
         let (body, mut operands) = (copier.source.body, copier.operands(access));
-        let Inst { op, ty, mode, .. } = body[access];
+        let op = body[access].op;
         let pointer = operands[0];
         let join = copier.out.create_block();
         let variables: SmallVec<[_; 4]> =
@@ -60,7 +60,7 @@ impl Choose<'_> {
                 otherwise
             });
             operands[0] = copier.out.space_cast(pointer, space);
-            let copy = copier.with_results(access, |copier| copier.out.emit(op, ty, mode, &operands));
+            let copy = copier.out.add_copy(copier.source.body, access, &operands);
             for (&variable, result) in variables.iter().zip(copier.out.results(copy)) {
                 copier.out.set(variable, result);
             }

@@ -149,7 +149,11 @@ impl Builder {
 
     /// Emits an instruction of another body with new operands, and with its `Result`s.
     pub fn add_copy(&mut self, from: &Body, value: Value, operands: &[Value]) -> Value {
-        let mut inst = from[value];
+        self.add_changed_copy(from, value, from[value], operands)
+    }
+
+    /// The same with `inst` in its place, which must have the same results.
+    pub fn add_changed_copy(&mut self, from: &Body, value: Value, mut inst: Inst, operands: &[Value]) -> Value {
         if inst.op == Op::Asm {
             inst = inst.with_immediate(self.add_asm(from.asms[inst.immediate() as usize].clone()));
         }

@@ -10,8 +10,8 @@ impl Copier<'_, '_> {
     pub fn copy_inst(&mut self, value: Value) {
         let mut inst = self.source.body[value];
         let info = inst.op.info();
-        if info.is_pooled {
-            return self.copy_pooled(value, inst);
+        if info.is_pooled || inst.op == Op::LoadVector {
+            return self.copy_with_results(value);
         }
         for operand in &mut inst.args[..info.operands.len()] {
             *operand = self.value(*operand);
@@ -20,7 +20,6 @@ impl Copier<'_, '_> {
             (Op::Param, Some(call)) => call.arguments[inst.immediate() as usize],
             (Op::Result, _) => Value(inst.args[0].0 + 1 + inst.immediate()),
             (Op::Load, _) => self.load(inst.ty, inst.args[0], inst.mode),
-            (Op::LoadVector, _) => self.with_results(value, |copier| copier.out.add_inst(inst)),
             _ => self.out.add_inst(inst),
         };
         self.define(value, copy);
@@ -41,30 +40,17 @@ impl Copier<'_, '_> {
         self.source.body.operands(value).iter().map(|&operand| self.value(operand)).collect()
     }
 
-    fn copy_pooled(&mut self, value: Value, mut inst: Inst) {
-        let (body, mut operands) = (self.source.body, self.operands(value));
-        match inst.op {
-            Op::Asm => inst = inst.with_immediate(self.out.add_asm(body.asms[inst.immediate() as usize].clone())),
-            Op::CallIndirect => {
-                if let Some(callee) = self.known_callee(value, &operands) {
-                    inst = Inst { op: Op::Call, ..inst.with_immediate(callee.0) };
-                    operands.remove(0);
-                }
+    fn copy_with_results(&mut self, value: Value) {
+        let (body, operands) = (self.source.body, self.operands(value));
+        let is_indirect = body[value].op == Op::CallIndirect;
+        let copy = match is_indirect.then(|| self.known_callee(value, &operands)).flatten() {
+            Some(callee) => {
+                let call = Inst { op: Op::Call, ..body[value].with_immediate(callee.0) };
+                self.out.add_changed_copy(body, value, call, &operands[1..])
             }
-            _ => {}
-        }
-        let copy = self.with_results(value, |copier| copier.out.add_pooled(inst, &operands));
+            None => self.out.add_copy(body, value, &operands),
+        };
         self.define(value, copy);
-    }
-
-    /// Emits the copy of `value`, followed by as many `Result`s as it has.
-    pub fn with_results(&mut self, value: Value, emit: impl FnOnce(&mut Self) -> Value) -> Value {
-        let (body, copy) = (self.source.body, emit(self));
-        if body.ty(value) == Type::Void {
-            let types: SmallVec<[Type; 8]> = body.results(value).map(|result| body.ty(result)).collect();
-            self.out.add_results(copy, &types);
-        }
-        copy
     }
 
     fn known_callee(&self, call: Value, operands: &[Value]) -> Option<FunctionId> {
