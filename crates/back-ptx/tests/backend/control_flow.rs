@@ -156,7 +156,7 @@ impl Lowering {
 #[test]
 fn random_programs() {
     let target = Target::parse("sm_90", "").unwrap();
-    for seed in 0..std::env::var("ROUNDS").map_or(150, |rounds| rounds.parse().unwrap()) {
+    for seed in 0..std::env::var("WARPSMITH_CASES").map_or(150, |rounds| rounds.parse().unwrap()) {
         let random = &mut Rng::with_seed(seed);
         let program = [Statement::Loop(random_statements(random, 3, true))];
         let mut kernel = empty_kernel();

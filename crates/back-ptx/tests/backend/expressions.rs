@@ -218,7 +218,7 @@ fn every_operation_on_every_type() {
 #[test]
 fn random_trees() {
     let shapes = shapes();
-    let rounds = std::env::var("ROUNDS").map_or(TARGETS.len(), |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("WARPSMITH_CASES").map_or(TARGETS.len(), |rounds| rounds.parse().unwrap());
     for (seed, target) in TARGETS.into_iter().cycle().take(rounds).enumerate() {
         let random = &mut Rng::with_seed(seed as u64);
         let types = scalars().chain([Type::I1, Type::I32, Type::I64]).cycle().take(600);

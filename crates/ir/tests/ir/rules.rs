@@ -138,7 +138,7 @@ impl Expressions {
 
 #[test]
 fn integer_rules_keep_every_value() {
-    let seeds = std::env::var("WARPSMITH_SEEDS").map_or(2_000, |count| count.parse().unwrap());
+    let seeds = std::env::var("WARPSMITH_CASES").map_or(2_000, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut expressions = Expressions::new(seed);
         for _ in 0..80 {

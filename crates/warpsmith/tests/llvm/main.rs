@@ -25,9 +25,9 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(512 << 10).spawn(test).unwrap().join().unwrap();
 }
 
-/// How many random cases to try: `WARPSMITH_SEEDS`, or else the usual number.
+/// How many random cases to try: `WARPSMITH_CASES`, or else the usual number.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("WARPSMITH_SEEDS").map_or(usual, |count| count.parse().expect("WARPSMITH_SEEDS is a count"))
+    0..std::env::var("WARPSMITH_CASES").map_or(usual, |count| count.parse().expect("WARPSMITH_CASES is a count"))
 }
 
 #[test]
