@@ -254,4 +254,4 @@ foreach storage = [InB16, InB32, InB64] in {
   def : Pat<(storage (select $p, $a, $b)), (selp $a, $b, $p)>;
   def : Pat<(storage (select (negated $p), $a, $b)), (selp $b, $a, $p)>;
 }
-def : Pat<(i1 (select $p, $a, $b)), (PredOr (PredAnd $p, $a), (PredAnd (PredNot $p), $b))>;
+def : Pat<(i1 (select $p, $a, $b)), (PredXor (PredAnd $p, (PredXor $a, $b)), $b)>;

@@ -1,5 +1,5 @@
 //! Makes accesses fewer and cheaper: reuses values that are already at hand, hoists loads out of loops, drops stores
-//! that are overwritten, marks read-only loads, and merges neighbours into vectors.
+//! that are overwritten or idle, marks read-only loads, and merges neighbours into vectors.
 
 mod accumulators;
 mod alias;
@@ -50,8 +50,13 @@ pub fn optimize_memory(source: Source) -> Option<Body> {
         vectors: Vec::new(),
         has_changes: false,
     };
-    plan.remove_redundancy();
+    let idle_stores = plan.remove_redundancy();
     plan.merge_neighbours();
+    for store in idle_stores {
+        if plan.changes[store] == Change::None {
+            plan.change(store, Change::Drop);
+        }
+    }
     let gains_a_mark =
         |access: &alias::Access| access.is_read_only && !source.body[access.inst].mode.has(Mode::READ_ONLY);
     (plan.has_changes || plan.memory.accesses.iter().any(gains_a_mark)).then(|| copier::rewrite(source, &mut plan))

@@ -1,4 +1,5 @@
-//! Finds loads whose value is at hand or the same in every iteration, and stores that are overwritten unread.
+//! Finds loads whose value is at hand or the same in every iteration, and stores that are overwritten unread or
+//! that put back what was read.
 //!
 //! With loops' blocks together in the order, every path from one access to a later one that it dominates stays
 //! between the two, or in a loop around the later. So a check is a scan of the writes in one range.
@@ -6,6 +7,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use warpsmith_ir::{Op, Value};
 
 use super::alias::{Access, accesses_in};
 use super::{Change, Plan};
@@ -14,7 +16,9 @@ use super::{Change, Plan};
 const SCAN_LIMIT: usize = 96;
 
 impl Plan<'_> {
-    pub(super) fn remove_redundancy(&mut self) {
+    /// Gives the stores that change nothing. They stay for now, since one may complete a vector.
+    pub(super) fn remove_redundancy(&mut self) -> Vec<Value> {
+        let mut idle_stores = Vec::new();
         let accesses = std::mem::take(&mut self.memory.accesses);
         let writes: Vec<usize> = (0..accesses.len()).filter(|&index| accesses[index].writes).collect();
         let search = Search { accesses: &accesses, writes: &writes };
@@ -23,6 +27,9 @@ impl Plan<'_> {
         for (index, access) in accesses.iter().enumerate().filter(|(_, access)| access.is_plain) {
             let earlier = latest.insert((access.base, access.offset, access.bytes), index);
             match earlier {
+                Some(earlier) if access.writes && self.puts_back(&search, earlier, index) => {
+                    idle_stores.push(access.inst)
+                }
                 Some(earlier) if access.writes => self.drop_if_overwritten(&search, earlier, index),
                 Some(earlier) if self.reuse(&search, earlier, index) => {
                     // The earlier one dominates more, and stays the one to reuse.
@@ -33,6 +40,7 @@ impl Plan<'_> {
             }
         }
         self.memory.accesses = accesses;
+        idle_stores
     }
 
     /// Whether no write among these accesses can change what `load` gives.
@@ -42,15 +50,28 @@ impl Plan<'_> {
         load.is_fixed() || (writes.len() <= SCAN_LIMIT && !writes.iter().any(disturbs))
     }
 
-    fn reuse(&mut self, search: &Search, earlier: usize, index: usize) -> bool {
-        let (source, from, load) = (self.memory.source, &search.accesses[earlier], &search.accesses[index]);
-        let cfg = source.cfg();
-        if !cfg.dominates(from.block, load.block) {
+    /// Whether what an earlier access read or wrote is still there at a later one to its address.
+    fn lasts(&self, search: &Search, earlier: usize, later: usize) -> bool {
+        let (source, from, to) = (self.memory.source, &search.accesses[earlier], &search.accesses[later]);
+        if !source.cfg().dominates(from.block, to.block) {
             return false;
         }
-        let entered = cfg.loops_without(load.block, from.block).last();
-        let end = entered.map_or(index, |entered| accesses_in(source, search.accesses, entered).end);
-        let is_reusable = self.is_undisturbed(search, load, earlier + 1..end);
+        let entered = source.cfg().loops_without(to.block, from.block).last();
+        let end = entered.map_or(later, |entered| accesses_in(source, search.accesses, entered).end);
+        self.is_undisturbed(search, to, earlier + 1..end)
+    }
+
+    /// As for the untouched members of a struct that is read, changed and written whole.
+    fn puts_back(&self, search: &Search, earlier: usize, store: usize) -> bool {
+        let body = self.memory.source.body;
+        let stored = body[search.accesses[store].inst].args[1];
+        let bits = if body[stored].op == Op::Bitcast { body[stored].args[0] } else { stored };
+        bits == search.accesses[earlier].inst && self.lasts(search, earlier, store)
+    }
+
+    fn reuse(&mut self, search: &Search, earlier: usize, index: usize) -> bool {
+        let (source, from, load) = (self.memory.source, &search.accesses[earlier], &search.accesses[index]);
+        let is_reusable = self.lasts(search, earlier, index);
         if is_reusable {
             let value = if from.writes { source.body[from.inst].args[1] } else { from.inst };
             self.change(load.inst, Change::Reuse(value));
