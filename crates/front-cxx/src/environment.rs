@@ -16,6 +16,7 @@ use crate::sema::atomic::AtomicName;
 const CUDA: &str = "\
 #define __CUDACC__ 1
 #define __CUDACC_RTC__ 1
+#define __CUDACC_RTC_BUILTIN_VECTOR_TYPES__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 88
@@ -42,9 +43,11 @@ const SINCE_CXX11: &str = "\
 #define __cpp_initializer_lists 200806L
 #define __cpp_lambdas 200907L
 #define __cpp_nsdmi 200809L
+#define __cpp_raw_strings 200710L
 #define __cpp_ref_qualifiers 200710L
 #define __cpp_rvalue_references 200610L
 #define __cpp_unicode_characters 200704L
+#define __cpp_unicode_literals 200710L
 #define __cpp_user_defined_literals 200809L
 #define __cpp_variadic_templates 200704L
 ";
@@ -66,6 +69,7 @@ const SINCE_CXX14: &str = "\
 #define __cpp_generic_lambdas 201304L
 #define __cpp_init_captures 201304L
 #define __cpp_return_type_deduction 201304L
+#define __cpp_template_template_args 201611L
 #define __cpp_variable_templates 201304L
 ";
 
@@ -74,12 +78,15 @@ const SINCE_CXX17: &str = "\
 #define __cpp_capture_star_this 201603L
 #define __cpp_constexpr 201603L
 #define __cpp_deduction_guides 201703L
+#define __cpp_enumerator_attributes 201411L
 #define __cpp_fold_expressions 201603L
 #define __cpp_guaranteed_copy_elision 201606L
 #define __cpp_hex_float 201603L
 #define __cpp_if_constexpr 201606L
 #define __cpp_inline_variables 201606L
+#define __cpp_namespace_attributes 201411L
 #define __cpp_noexcept_function_type 201510L
+#define __cpp_nontype_template_args 201411L
 #define __cpp_nontype_template_parameter_auto 201606L
 #define __cpp_range_based_for 201603L
 #define __cpp_static_assert 201411L
