@@ -238,6 +238,8 @@ bitflags! {
         const NOT_TRIVIALLY_COPYABLE = 1 << 21;
         /// A pointer to a data member, here or in a part.
         const HOLDS_MEMBER_OFFSET = 1 << 22;
+        /// A copy constructor or assignment whose source is not const, here or in a part.
+        const MODIFYING_COPY = 1 << 23;
     }
 }
 

@@ -33,6 +33,7 @@ const INHERITED: Traits = Traits::REUSABLE_PADDING
     .union(Traits::RESTRICTED_DESTRUCTOR)
     .union(Traits::NOT_TRIVIALLY_COPYABLE)
     .union(Traits::HOLDS_MEMBER_OFFSET)
+    .union(Traits::MODIFYING_COPY)
     .union(Traits::HAS_MUTABLE);
 
 impl<'a> Sema<'a> {

@@ -83,6 +83,10 @@ impl<'a> Sema<'a> {
             }
             _ => Traits::empty(),
         };
+        traits |= when(
+            !takes_const && traits.intersects(Traits::DECLARES_COPY | Traits::DECLARES_COPY_ASSIGNMENT),
+            Traits::MODIFYING_COPY,
+        );
         let may_copy = template_parameters.is_some() && self.functions[id].required <= 1;
         traits |= match name {
             names::CONSTRUCTOR => {
@@ -146,7 +150,8 @@ impl<'a> Sema<'a> {
         let (ty, traits) = (self.classes[class].ty, self.classes[class].traits);
         let moves = Traits::DECLARES_MOVE | Traits::DECLARES_MOVE_ASSIGNMENT;
         if !traits.contains(declared_copy) {
-            let source = self.types.reference(ty.as_const());
+            let modifies = traits.contains(Traits::MODIFYING_COPY) && self.has_modifying_copy(class, name);
+            let source = self.types.reference(if modifies { ty } else { ty.as_const() });
             let copy = self.add_implicit(class, name, result, &[source]);
             self.functions[copy].flags.set(Flags::DELETED | Flags::SETTLED, traits.intersects(moves));
         }
@@ -155,6 +160,30 @@ impl<'a> Sema<'a> {
             let source = self.types.rvalue_reference(ty);
             self.add_implicit(class, name, result, &[source]);
         }
+    }
+
+    /// Whether the copy constructors, or the copy assignments, of some base or member all take a source that is not const.
+    fn has_modifying_copy(&mut self, class: ClassId, name: Symbol) -> bool {
+        self.subobjects(class).into_iter().any(|part| {
+            let inner = match part {
+                Subobject::Base(base) => Some(base),
+                Subobject::Field(field) => self.types.innermost_class(self.fields[field].ty),
+            };
+            let may_modify = |&inner: &ClassId| self.classes[inner].traits.contains(Traits::MODIFYING_COPY);
+            let Some(inner) = inner.filter(may_modify) else { return false };
+            super::with_stack(|| {
+                if name == names::CONSTRUCTOR {
+                    self.add_implicit_constructors(inner)
+                } else {
+                    self.add_implicit_assignments(inner)
+                }
+            });
+            let is_copy =
+                |&id: &FunctionId| matches!(self.special_kind(id), Some(Special::Copy | Special::CopyAssignment));
+            let modifies =
+                |id| self.types.referent(self.signature(id).parameters[0]).is_some_and(|source| !source.is_const());
+            self.functions_in(self.classes[inner].scope, name).into_iter().filter(is_copy).all(modifies)
+        })
     }
 
     pub(super) fn add_implicit_constructors(&mut self, class: ClassId) {

@@ -95,3 +95,10 @@ static_assert(same<list<list<int>>, list<list<int> > > && less<(8 >> 1)> == 4);
 
 // Variables that start as zeros cost nothing, whatever their size.
 __device__ float unset[1ll << 32], cleared[1ll << 32] = {0};
+
+// An implicit copy takes a source that is not const if a part's copy needs one.
+struct Sloppy { Sloppy(); Sloppy(Sloppy &); Sloppy &operator=(Sloppy &); };
+struct HoldsSloppy { Sloppy parts[2]; };
+struct FromSloppy : HoldsSloppy {};
+static_assert(__is_constructible(FromSloppy, FromSloppy &) && !__is_constructible(FromSloppy, const FromSloppy &));
+static_assert(__is_assignable(FromSloppy &, FromSloppy &) && !__is_assignable(FromSloppy &, const FromSloppy &));
