@@ -309,10 +309,12 @@ impl<'s, 'a> Lowering<'s, 'a> {
         } else if flags.contains(Flags::FORCE_INLINE) || is_intrinsic {
             attributes.inlining = Inlining::Always;
         }
-        for attribute in self.sema.functions[id].attributes.iter().filter(|_| flags.contains(Flags::KERNEL)) {
-            let values = self.sema.attribute_values(id, attribute)?;
+        if !flags.contains(Flags::KERNEL) {
+            return Ok(attributes);
+        }
+        for (kind, values) in self.sema.kernel_attributes(id)? {
             let value = |index: usize| values.get(index).copied().filter(|&value| value > 0);
-            match attribute.kind {
+            match kind {
                 AttributeKind::LaunchBounds => {
                     (attributes.max_threads, attributes.min_blocks, attributes.max_cluster_blocks) =
                         (value(0), value(1), value(2));

@@ -157,7 +157,7 @@ impl<'a> Sema<'a> {
         let function = if declared.header.is_some_and(|header| header.is_specialization()) || name.arguments.is_some() {
             self.specialize_explicitly(declarator, name, ty, owner)?
         } else if let Some(earlier) = self.earlier_function(owner, name, ty, parameters, is_friend) {
-            self.redeclare_function(earlier, declarator, ty, scope)?;
+            self.redeclare_function(earlier, declarator, ty, parameters.unwrap_or(Parameters { list: &[], scope }))?;
             earlier
         } else if name.is_qualified() {
             fail!(
@@ -369,7 +369,7 @@ impl<'a> Sema<'a> {
         id: FunctionId,
         declarator: &Declarator<'a>,
         ty: Type,
-        scope: ScopeId,
+        parameters: Parameters<'a>,
     ) -> Checked<()> {
         let is_deduced = self.types.signature(ty).is_some_and(|signature| self.types.has_auto(signature.result));
         if self.functions[id].ty != ty && !is_deduced {
@@ -378,11 +378,11 @@ impl<'a> Sema<'a> {
         let required = self.required_arguments(ty, declarator.ty.function());
         let function = &mut self.functions[id];
         function.flags |= declarator.flags() & ACCUMULATED;
-        if !declarator.ty.specifiers.attributes.list.is_empty() && function.template_parameters.is_none() {
-            function.attributes = declarator.ty.specifiers.attributes.list;
+        for &attribute in declarator.ty.specifiers.attributes.list {
+            self.later_attributes.entry(id).or_default().push((attribute, parameters));
         }
         if let Some(syntax) = declarator.ty.function().filter(|_| required < function.required) {
-            (function.required, function.more_defaults) = (required, Some((syntax.parameters, scope)));
+            (function.required, function.more_defaults) = (required, Some((syntax.parameters, parameters.scope)));
         }
         Ok(())
     }

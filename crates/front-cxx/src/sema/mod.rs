@@ -65,7 +65,7 @@ use crate::constant::Statics;
 use crate::entity::*;
 use crate::names::UNNAMED;
 use crate::options::Options;
-use crate::syntax::Pos;
+use crate::syntax::{Attribute, Pos};
 use crate::tree::Statement;
 use crate::types::{Arguments, Type, Types};
 
@@ -171,6 +171,8 @@ pub struct Sema<'a> {
     pub spare_statements: Vec<Vec<Statement<'a>>>,
     /// The result types of functions as they were declared, where an `auto` in them has since been replaced.
     deduced_results: FxHashMap<FunctionId, Type>,
+    /// The attributes of functions' later declarations, with the template parameters as each of those names them.
+    later_attributes: FxHashMap<FunctionId, Vec<(Attribute<'a>, template::Parameters<'a>)>>,
     /// Whether any class so far needs its objects destroyed.
     pub has_destructors: bool,
     pub forbids_contraction: bool,
@@ -241,6 +243,7 @@ impl<'a> Sema<'a> {
             pending_bodies: Vec::new(),
             spare_statements: Vec::new(),
             deduced_results: FxHashMap::default(),
+            later_attributes: FxHashMap::default(),
             has_destructors: false,
             forbids_contraction,
             virtual_deletions: Vec::new(),

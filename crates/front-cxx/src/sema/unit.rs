@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::lookup::Want;
 use super::{Checked, Sema, Task, fail};
-use crate::entity::{Entity, Flags, FunctionId, ScopeId};
+use crate::entity::{Entity, Flags, Function, FunctionId, ScopeId};
 use crate::mangle;
 use crate::parse::Parser;
-use crate::syntax::{Attribute, Expr, Name, Operand, Pos};
+use crate::syntax::{Attribute, AttributeKind, Expr, Name, Operand, Pos};
 use crate::tree::{Kind, Written};
 use crate::types::Argument;
 
@@ -34,9 +34,26 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// The operands of one of a kernel's attributes.
-    pub fn attribute_values(&mut self, function: FunctionId, attribute: &Attribute<'a>) -> Checked<SmallVec<[u32; 3]>> {
-        self.run_task(Task::Function(function), self.functions[function].scope, attribute.pos, |sema| {
+    /// The attributes of all of a kernel's declarations, in order, with their operands.
+    pub fn kernel_attributes(&mut self, id: FunctionId) -> Checked<Vec<(AttributeKind, SmallVec<[u32; 3]>)>> {
+        let Function { attributes, scope, instance, flags, .. } = self.functions[id];
+        let mut all: Vec<_> = attributes.iter().map(|&attribute| (attribute, scope)).collect();
+        let (declared, arguments) = instance.filter(|_| !flags.contains(Flags::SPECIALIZED)).unwrap_or((id, &[]));
+        for (attribute, parameters) in self.later_attributes.get(&declared).cloned().unwrap_or_default() {
+            all.push((attribute, self.template_scope(parameters.scope, parameters.list, arguments)));
+        }
+        all.iter()
+            .map(|(attribute, scope)| Ok((attribute.kind, self.attribute_values(id, attribute, *scope)?)))
+            .collect()
+    }
+
+    fn attribute_values(
+        &mut self,
+        function: FunctionId,
+        attribute: &Attribute<'a>,
+        scope: ScopeId,
+    ) -> Checked<SmallVec<[u32; 3]>> {
+        self.run_task(Task::Function(function), scope, attribute.pos, |sema| {
             let mut values = SmallVec::new();
             for &operand in attribute.operands {
                 match u32::try_from(sema.integer_constant(operand)?) {
