@@ -95,6 +95,7 @@ impl Runner<'_> {
         self.run("expand_memory", expand::expand_memory);
         if level >= Level::O2 {
             self.run("flatten_branches", flatten::flatten_branches);
+            self.run("settle_loop_tests", memory::settle_loop_tests);
             if level == Level::O3 {
                 self.run("unswitch", loops::unswitch_loops);
             }

@@ -7,7 +7,7 @@ mod redundancy;
 mod vectors;
 
 use smallvec::SmallVec;
-use warpsmith_ir::{Body, Field, Loop, Mode, Op, Table, Type, Value};
+use warpsmith_ir::{Body, Field, Loop, LoopData, Mode, Op, Table, Type, Value};
 
 pub use self::accumulators::keep_accumulators;
 use self::alias::Memory;
@@ -35,21 +35,37 @@ struct Plan<'a> {
     has_changes: bool,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    fn new(source: Source<'a>) -> Plan<'a> {
+        Plan {
+            memory: Memory::new(source),
+            changes: Table::for_values(source.body, Change::None),
+            hoisted: Table::new(source.cfg().loops.len(), SmallVec::new()),
+            vectors: Vec::new(),
+            has_changes: false,
+        }
+    }
+
     fn change(&mut self, access: Value, change: Change) {
         self.changes[access] = change;
         self.has_changes = true;
     }
 }
 
-pub fn optimize_memory(source: Source) -> Option<Body> {
-    let mut plan = Plan {
-        memory: Memory::new(source),
-        changes: Table::for_values(source.body, Change::None),
-        hoisted: Table::new(source.cfg().loops.len(), SmallVec::new()),
-        vectors: Vec::new(),
-        has_changes: false,
+/// Reuses and hoists loads early where a loop's test has one. A bound that is read once lets its loop be unrolled,
+/// and a test that has moved to the bottom of its loop no longer comes before the loads that repeat it.
+pub fn settle_loop_tests(source: Source) -> Option<Body> {
+    let loads_for_test = |(of, data): (Loop, &LoopData)| {
+        let has_load = || source.inner_insts(data.header).iter().any(|&value| source.body[value].op == Op::Load);
+        data.positions.len() > 1 && source.is_exiting(data.header, of) && has_load()
     };
+    let mut plan = source.cfg().loops.iter().any(loads_for_test).then(|| Plan::new(source))?;
+    plan.remove_redundancy();
+    plan.has_changes.then(|| copier::rewrite(source, &mut plan))
+}
+
+pub fn optimize_memory(source: Source) -> Option<Body> {
+    let mut plan = Plan::new(source);
     let idle_stores = plan.remove_redundancy();
     plan.merge_neighbours();
     for store in idle_stores {
