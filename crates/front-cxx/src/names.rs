@@ -43,7 +43,7 @@ fixed_symbols! {
     // From here to `LAST_BUILTIN`, each name is declared by the front end itself.
     THREAD_INDEX = "threadIdx", BLOCK_INDEX = "blockIdx", BLOCK_SIZE = "blockDim", GRID_SIZE = "gridDim",
     WARP_SIZE = "warpSize", ARCH = "__ws_arch", FAST_MATH = "__ws_fast_math", FLUSH_DENORMALS = "__ws_ftz",
-    WAVE_LANES = "__ws_wave_lanes", IS_PTX = "__ws_is_ptx",
+    WAVE_LANES = "__ws_wave_lanes", IS_PTX = "__ws_is_ptx", IS_GCN = "__ws_is_gcn",
     FUNC = "__func__", FUNCTION = "__FUNCTION__", PRETTY_FUNCTION = "__PRETTY_FUNCTION__",
     INT128 = "__int128_t", UINT128 = "__uint128_t",
     VA_LIST = "va_list", VA_START = "va_start", VA_COPY = "va_copy", VA_END = "va_end",

@@ -55,16 +55,17 @@ float __ws_reduced_logf(__ws_log_argumentf x) {
 
 ROUTINE float logf(float x) { return __ws_fast_math ? __logf(x) : __ws_logf(x); }
 
-#define OTHER_LOGARITHM(name, polynomial, of_e, of_two) \
+#define OTHER_LOGARITHM(name, is_native, polynomial, of_e, of_two) \
   ROUTINE float name(float x) { \
-    if (__ws_fast_math) return __##name(x); \
+    if (__ws_fast_math || is_native) return __##name(x); \
     __ws_log_argumentf reduced = __ws_reduce_logf(x); \
     float f = reduced.offset, special = __ws_special_logf(x); \
     float result = fmaf(reduced.exponent, of_two, fmaf(f, of_e, f * polynomial(f))); \
     return reduced.is_special ? special : result; \
   }
-OTHER_LOGARITHM(log2f, LOG2_F32, LOG2_E_F32, 1)
-OTHER_LOGARITHM(log10f, LOG10_F32, LOG10_E_F32, LOG10_2_F32)
+// GCN's own logarithm is within an ulp, also near one.
+OTHER_LOGARITHM(log2f, __ws_is_gcn, LOG2_F32, LOG2_E_F32, 1)
+OTHER_LOGARITHM(log10f, false, LOG10_F32, LOG10_E_F32, LOG10_2_F32)
 
 // The sine of `x - half_turns * pi`, negated if `rounded` is odd. It is accurate enough for f16, over f16's range.
 float __ws_half_turn_sine(float x, float half_turns, float rounded) {

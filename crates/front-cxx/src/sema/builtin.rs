@@ -50,6 +50,7 @@ impl<'a> Sema<'a> {
             names::WARP_SIZE if self.options.dialect == Dialect::Cuda => self.int(WARP_SIZE, Type::INT, pos),
             names::WARP_SIZE | names::WAVE_LANES => self.int(self.options.device.wave_lanes.into(), Type::INT, pos),
             names::IS_PTX => self.boolean(self.options.device.family == Family::Ptx, pos),
+            names::IS_GCN => self.boolean(self.options.device.family == Family::Gcn, pos),
             names::ARCH => self.int(self.options.arch.into(), Type::INT, pos),
             names::FAST_MATH => self.boolean(self.options.float.fast_math, pos),
             names::FLUSH_DENORMALS => self.boolean(self.options.float.flush_denormals, pos),
