@@ -30,7 +30,7 @@ pub fn expansion(inst: &Inst, from: Type, flushes_denormals: bool) -> Option<Exp
         (_, F16x2 | BF16x2) => lane_by_lane,
         (Fma, BF16) => fused_in_f64,
         (_, BF16) => in_f32,
-        (_, F16) if is_slow => in_f32,
+        (_, F16) if is_slow => quickly_in_f32,
         (FDiv | Rcp, F32) if is_exact && flushes_denormals => divide_in_f64,
         (Rcp, _) if is_exact => return None,
         (FDiv, F32) if !is_exact => approximate_quotient,
@@ -70,6 +70,13 @@ pub fn in_f32(ex: &mut Expander, Inst { op, ty, mode, mut args }: Inst) -> Value
     }
     let result = ex.emit(op, Type::F32, mode, operands);
     ex.convert(Op::FConvert, result, ty)
+}
+
+/// No f16 is denormal in f32, and what is denormal in f32 is zero in f16. A reciprocal that is within two ulps of an
+/// f32 rounds to the right f16, as trying them all shows.
+fn quickly_in_f32(ex: &mut Expander, inst: Inst) -> Value {
+    let mode = if inst.op == Op::Rcp { inst.mode.with(Field::ACCURACY, Mode::APPROX) } else { inst.mode };
+    in_f32(ex, Inst { mode: mode | Mode::FTZ, ..inst })
 }
 
 pub fn fused_in_f64(ex: &mut Expander, inst: Inst) -> Value {

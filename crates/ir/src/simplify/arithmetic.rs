@@ -26,7 +26,7 @@ impl Builder {
                 let mode = inst.mode.common(Mode::NSW).when(constant != inst.ty.signed_min());
                 Some(self.binary_constant(Op::Add, mode, a, constant.wrapping_neg()))
             }
-            (Op::Sub, None) => self.subtract(a, b),
+            (Op::Sub, None) => self.subtract(a, b).or_else(|| self.subtract_from_constant(inst)),
             (Op::Mul, None) => self.mask_by_truth(a, b).or_else(|| self.mask_by_truth(b, a)),
             (Op::Mul, Some(constant)) => self.scale(inst, constant),
             (Op::Shl, Some(amount)) if (0..inst.ty.bits().into()).contains(&amount) => self.shift_left(inst, amount),
@@ -91,6 +91,17 @@ impl Builder {
             (Op::Bitcast, Op::Bitcast) => self.pointer_difference(left.args[0], right.args[0]),
             _ => None,
         }
+    }
+
+    // c - (x + d) = (c - d) - x
+    fn subtract_from_constant(&mut self, inst: &Inst) -> Option<Value> {
+        let [first, sum, _] = inst.args;
+        let (first, (x, second)) = (self.signed_constant(first)?, self.with_constant(Op::Add, sum)?);
+        let difference = i128::from(first) - i128::from(second);
+        let fits = (inst.ty.signed_min().into()..=inst.ty.signed_max().into()).contains(&difference);
+        let (mode, difference) =
+            (inst.mode.common(self[sum].mode).common(Mode::NSW).when(fits), self.int(inst.ty, difference as i64));
+        Some(self.binary(Op::Sub, mode, difference, x))
     }
 
     /// If a value is another times a constant: that other, and the constant.

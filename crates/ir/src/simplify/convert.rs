@@ -19,6 +19,9 @@ impl Builder {
             Op::Trunc if inst.op == Op::ZExt && self.ty(x) == inst.ty => {
                 Some(self.binary_constant(Op::And, Mode::NONE, x, self.ty(value).mask() as i64))
             }
+            Op::HighHalf if (self.ty(x), inst.ty) == (Type::I32, Type::I32) => {
+                Some(self.binary_constant(if inst.op == Op::ZExt { Op::LShr } else { Op::AShr }, Mode::NONE, x, 16))
+            }
             // The two extensions agree here. One form lets equal values meet, and this one costs less.
             _ if inst.op == Op::SExt && self.facts(value).is_non_negative() => Some(self.zero_extend(value, inst.ty)),
             _ => None,

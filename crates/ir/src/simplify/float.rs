@@ -45,9 +45,18 @@ impl Builder {
                 Some(self.emit(Op::Fma, inst.ty, inst.mode, &[b, a, c]))
             }
             Op::FMin | Op::FMax => (is_transparent && a == b).then_some(a),
+            // What is denormal in f32 is zero in f16, so the power needs no scaling.
+            Op::FConvert if inst.ty == Type::F16 && self.is_scaled_power(a) && is_transparent => {
+                let power = self.unary(Op::Exp2, self[a].mode | Mode::FTZ, self[a].args[0]);
+                Some(self.convert(Op::FConvert, inst.mode, power, inst.ty))
+            }
             Op::FConvert => self.simplify_float_conversion(inst),
             _ => None,
         }
+    }
+
+    fn is_scaled_power(&self, value: Value) -> bool {
+        (self[value].op, self[value].ty) == (Op::Exp2, Type::F32) && !self[value].mode.has(Mode::FTZ)
     }
 
     fn simplify_float_division(&mut self, inst: &Inst) -> Option<Value> {
