@@ -54,6 +54,7 @@ pub fn machine(processor: Processor) -> Machine {
     Machine {
         vector_bytes: 16,
         has_loose_vectors: true,
+        has_triples: Opcode::GlobalLoadB96.exists_on(processor),
         has_calls: processor.has(Feature::FlatAddresses),
         permutes_bytes: Opcode::VPermB32.exists_on(processor),
         fused_types,

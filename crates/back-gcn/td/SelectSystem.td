@@ -8,6 +8,7 @@ def : Pat<(load Address:$p), (MemoryLoad $p)>;
 def : Pat<(load_vector Address:$p), (MemoryLoad $p)>;
 def : Pat<(store Address:$p, $a), (MemoryStore $p, $a)>;
 def : Pat<(store_vector Address:$p, $a, $b), (MemoryStore $p, $a, $b)>;
+def : Pat<(store_vector Address:$p, $a, $b, $c), (MemoryStore $p, $a, $b, $c)>;
 def : Pat<(store_vector Address:$p, $a, $b, $c, $d), (MemoryStore $p, $a, $b, $c, $d)>;
 def : Pat<(atomic Address:$p, $a), (MemoryAtomic $p, $a)>;
 def : Pat<(compare_swap Address:$p, $expected, $new), (MemoryAtomic $p, $new, $expected)>;

@@ -100,7 +100,10 @@ fn verify_types(module: &Module, function: &Function, value: Value) -> Result<()
     let by_table = obeys(info.result, ty, ty, first)
         && types.len() >= info.operands.len()
         && info.operands.iter().zip(&types).all(|(&rule, &operand)| obeys(rule, operand, ty, first));
-    let is_vector = |types: &[Type]| matches!(types.len(), 2 | 4) && types.iter().all(|t| t.bits() == types[0].bits());
+    let is_vector = |types: &[Type]| {
+        let has_length = matches!(types.len(), 2 | 4) || (types.len() == 3 && types[0].bits() == 32);
+        has_length && types.iter().all(|t| t.bits() == types[0].bits())
+    };
     let by_operation = || match inst.op {
         Op::ZExt | Op::SExt => ty.bits() > first.bits(),
         Op::Trunc => ty.bits() < first.bits(),

@@ -172,14 +172,15 @@ let IsPinned = true in {
 defvar AccessFields = [ALIGNMENT, VOLATILE_FIELD, READ_ONLY_FIELD, ORDERING, SCOPE];
 let IsPinned = true, ReadsMemory = true, Fields = AccessFields in {
   def load : Op<"Load", Any, [AnyPointer], "Reads a value of any type but i1.">;
-  def load_vector : Op<"LoadVector", void, [AnyPointer], "Reads two or four neighbours of one size as its results.">;
+  def load_vector : Op<"LoadVector", void, [AnyPointer],
+    "Reads two or four neighbours of one size as its results, or three words where the machine can.">;
 }
 
 let IsPinned = true, HasEffect = true, WritesMemory = true in {
   let Fields = AccessFields in {
     def store : Op<"Store", void, [AnyPointer, Any], "Writes a value of any type but i1.">;
     let IsVariadic = true in
-    def store_vector : Op<"StoreVector", void, [AnyPointer], "Writes two or four neighbours of one size.">;
+    def store_vector : Op<"StoreVector", void, [AnyPointer], "Writes as many neighbours.">;
   }
   let Fields = [ALIGNMENT, VOLATILE_FIELD], Cost = 4 in
   def fill : Op<"Fill", void, [AnyPointer, i8, i64], "Sets a number of bytes. No back end sees it.">;

@@ -4,16 +4,16 @@ use std::sync::LazyLock;
 
 use crate::{Access, Element, Info, Opcode, OperandInfo, Processor, Unit};
 
-/// For 1, 2, 4 and so on up to 64 bytes.
-type BySize = [Option<Opcode>; 7];
+/// By their number of bytes.
+type BySize = [Option<Opcode>; 65];
 
 /// For each unit, its plain loads and its plain stores.
 static TRANSFERS: LazyLock<[[BySize; 2]; Unit::ALL.len()]> = LazyLock::new(|| {
-    let mut table = [[BySize::default(); 2]; Unit::ALL.len()];
+    let mut table = [[[None; _]; 2]; Unit::ALL.len()];
     for opcode in Opcode::ALL.into_iter().filter(|opcode| opcode.info().is_plain_transfer()) {
         let info = opcode.info();
         let by_size = &mut table[info.unit as usize][usize::from(info.access == Access::Store)];
-        by_size[info.data().bytes().ilog2() as usize] = Some(opcode);
+        by_size[info.data().bytes()] = Some(opcode);
     }
     table
 });
@@ -40,19 +40,18 @@ impl Info {
             && self.traits == 0
             && !needs_descriptor
             && !self.data().element.is_signed()
-            && self.data().bytes().is_power_of_two()
     }
 }
 
 impl Opcode {
     /// The load of so many bytes, which fills the rest of a register with zeros. A processor may lack it.
     pub fn load(unit: Unit, bytes: u32) -> Opcode {
-        TRANSFERS[unit as usize][0][bytes.ilog2() as usize].expect("the unit has loads of this size")
+        TRANSFERS[unit as usize][0][bytes as usize].expect("the unit has loads of this size")
     }
 
     /// The store of so many bytes. A processor may lack it.
     pub fn store(unit: Unit, bytes: u32) -> Opcode {
-        TRANSFERS[unit as usize][1][bytes.ilog2() as usize].expect("the unit has stores of this size")
+        TRANSFERS[unit as usize][1][bytes as usize].expect("the unit has stores of this size")
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Machine {
     pub vector_bytes: u32,
     /// Whether a vector may be at any word of global memory, and at any multiple of half its size in shared memory.
     pub has_loose_vectors: bool,
+    /// Whether a vector in global memory may be three words.
+    pub has_triples: bool,
     /// Whether it can call functions. If not, everything that can be inlined is.
     pub has_calls: bool,
     /// Whether one instruction picks any four bytes of two words.

@@ -175,6 +175,9 @@ impl Lowering<'_> {
 
     pub(super) fn barrier(&mut self) {
         self.publish(Scope::Block);
+        if self.is_one_wave {
+            return;
+        }
         if self.processor.has(Feature::SplitBarrier) {
             // -1 is the work-group's own barrier.
             self.code.push(SBarrierSignal, &[], &[Place::integer(-1)]);

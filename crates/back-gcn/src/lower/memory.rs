@@ -162,13 +162,24 @@ impl Lowering<'_> {
     }
 
     pub(super) fn scalar_load(&mut self, address: Address, words: usize) -> Unit {
-        let opcode = Opcode::load(isa::Unit::ScalarMemory, 4 * words as u32);
+        let first = self.code.create(Bank::Scalar, words);
+        self.scalar_load_into(first, address, words, Role::Plain);
+        first
+    }
+
+    /// Three words take two instructions.
+    fn scalar_load_into(&mut self, first: Unit, address: Address, words: usize, role: Role) {
+        let taken = 1 << words.ilog2();
+        let opcode = Opcode::load(isa::Unit::ScalarMemory, 4 * taken as u32);
         let Address { base, index, offset, .. } = self.fit_offset(opcode, address);
         let base = self.in_bank(Bank::Scalar, &base.words);
         let index = if index == Word::None { Place::NONE } else { self.in_bank(Bank::Scalar, &[index]) };
-        let first = self.code.create(Bank::Scalar, words);
-        self.code.push(opcode, &[Place::Virtual(first, words as u8)], &[base, index]).inst.offset = offset as i32;
-        first
+        let load = self.code.push(opcode, &[Place::Virtual(first, taken as u8)], &[base, index]);
+        (load.inst.offset, load.role) = (offset as i32, role);
+        if taken < words {
+            let rest = Address { offset: address.offset + 4 * taken as i64, ..address };
+            self.scalar_load_into(first.plus(taken), rest, words - taken, role);
+        }
     }
 
     /// Moves two neighbours of 4 or 8 bytes in LDS, unless their offsets are more than the instruction can name.
@@ -252,10 +263,11 @@ impl Lowering<'_> {
             } else {
                 address
             };
-            let first = self.scalar_load(address, words);
-            if body.ty(body.operands(load)[0]) == Type::GlobalPtr && !body[load].mode.has(Mode::READ_ONLY) {
-                self.code.instructions.last_mut().expect("the load is emitted").role = Role::ReadsWritable;
-            }
+            let is_global = body.ty(body.operands(load)[0]) == Type::GlobalPtr;
+            let role =
+                if is_global && !body[load].mode.has(Mode::READ_ONLY) { Role::ReadsWritable } else { Role::Plain };
+            let first = self.code.create(Bank::Scalar, words);
+            self.scalar_load_into(first, address, words, role);
             (Bank::Scalar, first)
         } else {
             let first = self.code.create(Bank::Vector, words);

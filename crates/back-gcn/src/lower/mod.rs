@@ -23,6 +23,7 @@ use self::control::Condition;
 use self::entry::Entry;
 pub use self::interface::{Argument, ArgumentKind, Interface};
 use self::source::{Source, Word};
+use crate::budget;
 use crate::code::{Bank, Code, Place, Unit};
 use crate::generated::{self, Hook, OPERATIONS, TABLES};
 use crate::plan::{Legal, Plan};
@@ -56,6 +57,7 @@ pub fn lower(
         selection: &selection,
         processor,
         stage: legal.function.attributes.stage,
+        is_one_wave: budget::threads(legal.function, processor) <= processor.wave_size(),
         code: Code::new(processor, legal),
         sources: Table::for_values(body, Source::NONE),
         kept: Vec::new(),
@@ -90,6 +92,8 @@ struct Lowering<'a> {
     selection: &'a Selection,
     processor: Processor,
     stage: Option<Stage>,
+    /// Whether a block never has more threads than a wave.
+    is_one_wave: bool,
     code: Code,
     /// Where each value is.
     sources: Table<Value, Source>,

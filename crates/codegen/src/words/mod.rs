@@ -29,8 +29,14 @@ use crate::select::{Matcher, Operand};
 use crate::unsupported;
 
 /// What the optimiser may assume. A multiply and an add are as quick unfused, and patterns join them.
-pub const MACHINE: Machine =
-    Machine { vector_bytes: 16, has_loose_vectors: true, has_calls: false, permutes_bytes: false, fused_types: &[] };
+pub const MACHINE: Machine = Machine {
+    vector_bytes: 16,
+    has_loose_vectors: true,
+    has_triples: false,
+    has_calls: false,
+    permutes_bytes: false,
+    fused_types: &[],
+};
 
 /// What a machine can do itself.
 #[derive(Clone, Copy)]

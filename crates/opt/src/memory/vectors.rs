@@ -117,16 +117,23 @@ impl Plan<'_> {
         let declared = |&member: &Member| (self.declared_alignment(member), member.offset);
         let from_facts = (source.body.known_alignment(group.first.base, widest), 0);
         let (alignment, anchor) = group.members.iter().map(declared).fold(from_facts, std::cmp::max);
+        let has_triples = source.options.machine.has_triples && size == 4 && group.first.space == Type::GlobalPtr;
+        let sizes: &[u32] = if has_triples { &[16, 12, 8] } else { &[16, 8, 4, 2] };
         let mut rest = &group.members[..];
         while let Some(&Member { offset: start, .. }) = rest.first() {
             let known = alignment.min(1 << start.wrapping_sub(anchor).trailing_zeros().min(4));
             let suits =
                 |&bytes: &u32| bytes > size && bytes <= widest && known >= self.least_alignment(&group.first, bytes);
-            let mut widths = [16, 8, 4, 2].into_iter().filter(suits);
+            let mut widths = sizes.iter().copied().filter(suits);
             let run = widths.find_map(|bytes| Some((bytes, self.members_in_vector(&group.first, rest, bytes)?)));
             let (members, after) = rest.split_at(run.map_or(1, |(_, count)| count));
             if let Some((bytes, _)) = run {
-                self.add_vector(&group.first, members, Layout { size: bytes, align: known.min(bytes) }, packed);
+                self.add_vector(
+                    &group.first,
+                    members,
+                    Layout { size: bytes, align: known.min(1 << bytes.ilog2()) },
+                    packed,
+                );
             }
             rest = after;
         }

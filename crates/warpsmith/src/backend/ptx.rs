@@ -38,6 +38,7 @@ impl Backend for ptx::Target {
         Machine {
             vector_bytes: 16,
             has_loose_vectors: false,
+            has_triples: false,
             has_calls: features.has(Feature::Sm20),
             permutes_bytes: features.has(Feature::Sm20),
             fused_types,
