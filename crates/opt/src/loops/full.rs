@@ -1,15 +1,17 @@
 //! Unrolls loops with known counts completely, from the outside in: an inner count may depend on an outer variable.
 
-use warpsmith_ir::{Body, Loop, Table, Unroll, Value};
+use warpsmith_ir::{Body, Inst, Loop, Op, Table, Unroll, Value};
 
 use super::count::{InSource, Known, Surroundings, count_stays};
 use super::dependences::Dependences;
-use super::peel_all;
+use super::{Side, peel_all};
 use crate::Level;
 use crate::copier::{self, Copier, Rewrite, Source};
 
-/// The most that a loop may come to: with no reason but its overhead, to keep an array in registers, and by pragma.
+/// The most that a loop may come to: with no reason but its overhead, to make its strides constant, to keep an array
+/// in registers, and by pragma.
 const PLAIN_BUDGET: u64 = 600;
+const STRIDE_BUDGET: u64 = 1_600;
 const ARRAY_BUDGET: u64 = 8_000;
 const PRAGMA_BUDGET: u64 = 200_000;
 /// Nothing more is unrolled once a body has this many instructions.
@@ -46,6 +48,7 @@ pub fn unroll_fully(source: Source) -> Option<Body> {
             Unroll::Default if source.options.level < Level::O2 => 0,
             Unroll::Default if is_indexing => ARRAY_BUDGET / cost,
             Unroll::Default if keeps_a_loop => 0,
+            Unroll::Default if counts_by_doubling(source, of) => STRIDE_BUDGET / cost,
             Unroll::Default => PLAIN_BUDGET / cost,
         }
         .max(1);
@@ -60,6 +63,20 @@ pub fn unroll_fully(source: Source) -> Option<Body> {
         }
     }
     has_any.then(|| copier::rewrite(source, &mut UnrollFully { most_stays, exported: source.exported_values() }))
+}
+
+/// As the stages of a sort, a scan or an FFT do, upward or downward. Their divisions and masks then fold away.
+fn counts_by_doubling(source: Source, of: Loop) -> bool {
+    let body = source.body;
+    let is_tested = |value| source.exit_tests(of).any(|test| body.operands(test.condition).contains(&value));
+    source.phis(source.cfg().loops[of].header).iter().any(|&phi| {
+        source.incoming(phi, of, Side::Inside).is_some_and(|next| {
+            let Inst { op, args: [operand, ..], .. } = body[next];
+            matches!(op, Op::Shl | Op::LShr | Op::AShr | Op::SDiv)
+                && operand == phi
+                && (is_tested(phi) || is_tested(next))
+        })
+    })
 }
 
 struct UnrollFully {
