@@ -52,7 +52,8 @@ def function_address : Leaf<"FunctionAddress", ptr, 1, "The address of a functio
 let Immediates = 1 in {
   def param : Op<"Param", Any, [], "The parameter with this index or, for a block of bytes, its address.">;
   def special : Op<"Special", AnyInt, [], "A `SpecialRegister` that never changes while a thread runs.">;
-  let IsPinned = true, HasEffect = true in
+  // No access moves across it, so that two reads of a clock time what is between them.
+  let IsPinned = true, HasEffect = true, ReadsMemory = true, WritesMemory = true in
   def read_counter : Op<"ReadCounter", AnyInt, [], "A `SpecialRegister` that may change.">;
 }
 
@@ -246,9 +247,12 @@ let IsPinned = true, HasEffect = true, IsConvergent = true in {
 }
 
 let IsPinned = true, HasEffect = true in {
-  def sleep : Op<"Sleep", void, [i32], "Pauses for about this many nanoseconds.">;
+  // Others may read and write memory meanwhile.
+  let ReadsMemory = true, WritesMemory = true in {
+    def sleep : Op<"Sleep", void, [i32], "Pauses for about this many nanoseconds.">;
+    def breakpoint : Op<"Breakpoint", void, [], "Stops in a debugger.">;
+  }
   def trap : Op<"Trap", void, [], "Ends the kernel with an error.">;
-  def breakpoint : Op<"Breakpoint", void, [], "Stops in a debugger.">;
 
   let IsTerminator = true in {
     def jump : Op<"Jump", void, [], "Goes to the block's one successor.">;

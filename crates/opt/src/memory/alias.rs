@@ -160,7 +160,7 @@ pub fn accesses_in(source: Source, accesses: &[Access], of: Loop) -> Range<usize
     at(cfg.loops[of].positions.start)..at(cfg.loops[of].positions.end)
 }
 
-/// False for barriers and fences, which count as writes only for the order that they impose.
+/// False for barriers, fences, pauses and clocks, which count as writes only for the order that they impose.
 fn changes_memory(source: Source, inst: Value) -> bool {
     let op = source.body[inst].op;
     matches!(op, Op::Call | Op::CallIndirect | Op::Asm | Op::Intrinsic) || (op.is_access() && op.info().writes_memory)
