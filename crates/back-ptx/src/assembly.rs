@@ -21,6 +21,12 @@ fn class_of_constraint(letter: char) -> Option<RegisterClass> {
     }
 }
 
+/// Whether the text after a `%` goes on as the name of one of our registers does, or declares a range of such names.
+fn continues_like_our_register(after: &str) -> bool {
+    let mut rests = RegisterClass::ALL.into_iter().filter_map(|class| after.strip_prefix(&class.prefix()[1..]));
+    rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '<') || rest.starts_with("%="))
+}
+
 /// `text` without its comments, in pieces.
 fn code_of(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
@@ -135,8 +141,10 @@ impl FunctionWriter<'_, '_> {
                 &after[digits..]
             } else {
                 // `%%tid.x`, and also `%tid.x`, which NVIDIA's compiler allows.
-                put!(self.out, "%");
-                after.strip_prefix('%').unwrap_or(after)
+                let name = after.strip_prefix('%').unwrap_or(after);
+                // A register that the text declares must not hide an operand.
+                put!(self.out, if continues_like_our_register(name) { "%_" } else { "%" });
+                name
             };
         }
         put!(self.out, rest, "\n");
