@@ -1,8 +1,10 @@
 // Loads and stores with cache hints, and conversions between address spaces.
 
 // These are overloads, not a template, because programs add a template of their own that calls them.
+// AMD's compilers make an ordinary load, so programs for their GPUs use it on memory that the kernel writes.
 #define READ_ONLY_LOAD(T, bytes) \
   T __ldg(const T* p) { \
+    if constexpr (!__ws_is_ptx) return *p; \
     T value; \
     __ws_copy_read_only_##bytes(&value, p, bytes); \
     return value; \
