@@ -5,7 +5,7 @@ use warpsmith_ir::{Body, Inst, Mode, Op, Type, Value};
 
 use crate::copier::Copier;
 
-/// A permutation needs a register for its selector, so it must replace at least so many operations for each word.
+/// A permutation needs a register for its selector, so it must replace at least so many operations.
 const LEAST_SAVING: u32 = 4;
 /// How many shifts and masks in a row are looked through.
 const DEPTH: u32 = 3;
