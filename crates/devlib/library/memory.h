@@ -32,12 +32,15 @@ READ_ONLY_LOAD(int4, 16)
 READ_ONLY_LOAD(uint4, 16)
 READ_ONLY_LOAD(float4, 16)
 
-template <class T> void __ws_copy_volatile(T* to, const T* from) {
-  if (alignof(T) >= 16) __ws_copy_volatile_16(to, from, sizeof(T));
-  else if (alignof(T) == 8) __ws_copy_volatile_8(to, from, sizeof(T));
-  else if (alignof(T) == 4) __ws_copy_volatile_4(to, from, sizeof(T));
-  else if (alignof(T) == 2) __ws_copy_volatile_2(to, from, sizeof(T));
-  else __ws_copy_volatile_1(to, from, sizeof(T));
+// The widest type that one access moves at this alignment.
+template <int alignment> struct __ws_unit { typedef __ws_vector<unsigned long long, 2> type; };
+template <> struct __ws_unit<8> { typedef unsigned long long type; };
+template <> struct __ws_unit<4> { typedef unsigned type; };
+template <> struct __ws_unit<2> { typedef unsigned short type; };
+template <> struct __ws_unit<1> { typedef unsigned char type; };
+
+template <class To, class From> void __ws_copy_units(To* to, From* from, int bytes) {
+  for (int index = 0; index < bytes / (int)sizeof(To); index++) to[index] = from[index];
 }
 
 // Hints about eviction change no result, and are dropped. Programs use those that pass the first-level cache by to
@@ -47,11 +50,15 @@ template <class T> void __ws_copy_volatile(T* to, const T* from) {
 #define UNCACHED_LOAD(name) \
   template <class T> T name(const T* p) { \
     T value; \
-    __ws_copy_volatile(&value, p); \
+    typedef typename __ws_unit<alignof(T)>::type Unit; \
+    __ws_copy_units((Unit*)&value, (const volatile Unit*)p, sizeof(T)); \
     return value; \
   }
 #define UNCACHED_STORE(name) \
-  template <class T> void name(T* p, typename __ws_referent<T>::type value) { __ws_copy_volatile(p, &value); }
+  template <class T> void name(T* p, typename __ws_referent<T>::type value) { \
+    typedef typename __ws_unit<alignof(T)>::type Unit; \
+    __ws_copy_units((volatile Unit*)p, (const Unit*)&value, sizeof(T)); \
+  }
 
 HINTED_LOAD(__ldca)
 HINTED_LOAD(__ldcs)

@@ -52,6 +52,8 @@ struct dim3 {
   constexpr operator uint3() const { return {x, y, z}; }
 };
 
+template <class T, int N> using __ws_vector = T __attribute__((ext_vector_type(N)));
+
 template <class T> struct __ws_referent { typedef T type; };
 template <class T> struct __ws_referent<T&> { typedef T type; };
 template <class T> struct __ws_referent<T&&> { typedef T type; };

@@ -213,6 +213,14 @@ impl Mode {
         !self.has(Mode::VOLATILE) && self.get(Field::ORDERING) == Mode::NOT_ATOMIC
     }
 
+    /// Whether so many neighbours of one type must be accessed as a vector. Programs put a flag beside its data in a
+    /// volatile vector, so that other threads see both or neither.
+    #[inline]
+    pub fn keeps_together(self, lanes: usize, lane: Type) -> bool {
+        let fits = || lanes as u32 * lane.bytes() <= self.alignment().min(16);
+        self.has(Mode::VOLATILE) && matches!(lanes, 2 | 4) && lane != Type::I1 && fits()
+    }
+
     // The outcomes of which a comparison's condition is a set.
     pub const LESS: Mode = Mode(1);
     pub const EQUAL: Mode = Mode(2);

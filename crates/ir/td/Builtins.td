@@ -160,14 +160,10 @@ defm : SpaceCasts<"constant", CType<"ULongLong", constant_ptr>>;
 defm : SpaceCasts<"shared", CType<"UInt", shared_ptr>>;
 defm : SpaceCasts<"local", CType<"UInt", local_ptr>>;
 
-// Copies of (to, from, bytes) with a known alignment. `__ldg` and the loads and stores with cache hints use them.
-class AlignedCopy<string name, int bytes, ModeValue kind>
-    : Builtin<name # bytes, Void, [Pointer, Pointer, ULongLong], copy,
-              [kind, !cast<ModeValue>("ALIGN_" # bytes), !cast<ModeValue>("SOURCE_ALIGN_" # bytes)]>;
-foreach bytes = [1, 2, 4, 8, 16] in {
-  def : AlignedCopy<"__ws_copy_read_only_", bytes, READ_ONLY>;
-  def : AlignedCopy<"__ws_copy_volatile_", bytes, VOLATILE>;
-}
+// Copies of (to, from, bytes) with a known alignment, for `__ldg`.
+foreach bytes = [1, 2, 4, 8, 16] in
+  def : Builtin<"__ws_copy_read_only_" # bytes, Void, [Pointer, Pointer, ULongLong], copy,
+                [READ_ONLY, !cast<ModeValue>("ALIGN_" # bytes), !cast<ModeValue>("SOURCE_ALIGN_" # bytes)]>;
 
 //===--- Integers ---===//
 

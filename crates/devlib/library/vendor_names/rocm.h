@@ -109,7 +109,6 @@ FORWARD_1(float, __ocml_native_recip_f32, __ws_approx_rcp, float)
 FORWARD_1(double, __ocml_native_recip_f64, __drcp_rn, double)
 
 // Pairs of halves. Only source can call these, since a routine's signature has no vectors.
-template <class T, int N> using __ws_vector = T __attribute__((ext_vector_type(N)));
 #define HALVES __ws_vector<_Float16, 2>
 #define OCML_UNARY_PAIR(name, prefix) \
   HALVES __ocml_##name##_2f16(HALVES a) { return {__ocml_##name##_f16(a.x), __ocml_##name##_f16(a.y)}; }

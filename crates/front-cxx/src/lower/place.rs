@@ -231,6 +231,10 @@ impl<'a> Emitter<'_, '_, 'a> {
                     let byte = self.builder.load(ir::Type::I8, object.address, object.mode());
                     single(self.builder.is_non_zero(byte))
                 }
+                half if is_wide(ty) && object.mode().keeps_together(2, half) => {
+                    let halves = self.builder.load_vector(&[half; 2], object.address, object.mode());
+                    Scalar { low: halves[0], high: halves[1] }
+                }
                 half if is_wide(ty) => {
                     let upper = self.part_of(object, 8);
                     Scalar {
@@ -253,6 +257,9 @@ impl<'a> Emitter<'_, '_, 'a> {
             Place::Register(register) => self.set(register, value),
             Place::Padding => {}
             Place::Bits(object, bits) => self.write_bits(object, bits, value.low),
+            Place::Memory(object) if value.high != Value::NONE && object.mode().keeps_together(2, ir::Type::I64) => {
+                self.builder.store_vector(object.address, &[value.low, value.high], object.mode());
+            }
             Place::Memory(object) => {
                 if self.builder.ty(value.low) == ir::Type::I1 {
                     value.low = self.builder.zero_extend(value.low, ir::Type::I8);

@@ -96,6 +96,13 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     pub fn read_lanes(&mut self, whole: Place, ty: Type) -> Scalar {
         let (element, count) = self.unit.sema.types.shape(ty);
+        let lane_type = self.unit.value_type(element);
+        if let Place::Memory(object) = whole
+            && object.mode().keeps_together(count.into(), lane_type)
+        {
+            let lanes = self.builder.load_vector(&[lane_type; 4][..count.into()], object.address, object.mode());
+            return self.vector_of(&lanes);
+        }
         let read = |lane| {
             let place = self.lane_place(whole, lane, element.bits() / 8);
             self.read(place, element.with(ty.space())).low
@@ -105,7 +112,13 @@ impl<'a> Emitter<'_, '_, 'a> {
     }
 
     pub fn write_lanes(&mut self, whole: Place, vector: Scalar) {
-        for (lane, &value) in self.lanes_in(vector).iter().enumerate() {
+        let lanes = self.lanes_in(vector);
+        if let Place::Memory(object) = whole
+            && object.mode().keeps_together(lanes.len(), self.builder.ty(lanes[0]))
+        {
+            return self.builder.store_vector(object.address, lanes, object.mode());
+        }
+        for (lane, &value) in lanes.iter().enumerate() {
             let place = self.lane_place(whole, lane, self.builder.ty(value).bytes());
             self.write(place, single(value));
         }

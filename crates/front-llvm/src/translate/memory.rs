@@ -19,6 +19,14 @@ pub fn further(mode: Mode, bytes: u64) -> Mode {
     mode.with(Field::ALIGNMENT, Mode::aligned(mode.alignment() | bytes as u32))
 }
 
+/// Whether these pieces are alike, have no gaps, and must be accessed together.
+fn is_one_vector(pieces: impl ExactSizeIterator<Item = (u64, Type)> + Clone, mode: Mode) -> bool {
+    pieces.clone().next().is_some_and(|(_, lane)| {
+        let is_regular = |(piece, index)| piece == (index * u64::from(lane.bytes()), lane);
+        mode.keeps_together(pieces.len(), lane) && pieces.zip(0..).all(is_regular)
+    })
+}
+
 pub fn stack_layout(size: u64, align: u32, span: Span) -> Result<Layout> {
     if size > limits::STACK_BYTES {
         return Err(error(span, format!("an object on the stack is over the limit of {} bytes", limits::STACK_BYTES)));
@@ -208,14 +216,22 @@ impl Translator<'_, '_> {
         let mut parts = Parts::new();
         for (leaf, offset) in self.leaves(ty)? {
             let pieces = self.leaf_pieces(leaf, further(mode, offset).alignment());
-            let read = |(at, ty): (u64, Type)| {
-                let moved = self.out.ptr_offset(address, (offset + at) as i64);
-                self.out.load(ty, moved, further(mode, offset + at))
-            };
-            let loaded: Parts = pieces.into_iter().map(read).collect();
+            let start = self.out.ptr_offset(address, offset as i64);
+            let loaded = self.load_pieces(start, &pieces, further(mode, offset));
             parts.extend(self.value_of_bits(&Bits::of(&self.out, &loaded), leaf)?);
         }
         Ok(parts)
+    }
+
+    fn load_pieces(&mut self, address: Value, pieces: &[(u64, Type)], mode: Mode) -> Parts {
+        if is_one_vector(pieces.iter().copied(), mode) {
+            return self.out.load_vector(&[pieces[0].1; 4][..pieces.len()], address, mode).into_iter().collect();
+        }
+        let read = |&(offset, ty): &(u64, Type)| {
+            let moved = self.out.ptr_offset(address, offset as i64);
+            self.out.load(ty, moved, further(mode, offset))
+        };
+        pieces.iter().map(read).collect()
     }
 
     pub(super) fn store(&mut self, ty: TypeId, address: Value, parts: &[Value], mode: Mode) -> Result<()> {
@@ -228,7 +244,12 @@ impl Translator<'_, '_> {
             self.out.store(address, value, mode);
             return Ok(());
         }
-        for (offset, value) in self.pieces_of(ty, parts, mode.alignment())? {
+        let pieces = self.pieces_of(ty, parts, mode.alignment())?;
+        if is_one_vector(pieces.iter().map(|&(offset, value)| (offset, self.out.ty(value))), mode) {
+            self.out.store_vector(address, &pieces.iter().map(|piece| piece.1).collect::<Parts>(), mode);
+            return Ok(());
+        }
+        for (offset, value) in pieces {
             let moved = self.out.ptr_offset(address, offset as i64);
             self.out.store(moved, value, further(mode, offset));
         }

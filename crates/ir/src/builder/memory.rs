@@ -33,7 +33,7 @@ impl Builder {
     }
 
     pub fn store_vector(&mut self, address: Value, values: &[Value], mode: Mode) {
-        let mut operands = SmallVec::<[Value; 5]>::from_slice(&[self.most_specific(address)]);
+        let mut operands = SmallVec::<[Value; 5]>::from_slice(&[address]);
         operands.extend_from_slice(values);
         self.emit(Op::StoreVector, Type::Void, mode, &operands);
     }

@@ -141,8 +141,10 @@ impl Builder {
         inst.args[0] = Value(self.body.pool.len() as u32);
         inst.args[1] = Value(operands.len() as u32);
         self.body.pool.extend_from_slice(operands);
-        if matches!(inst.op, Op::Asm | Op::Intrinsic) {
-            self.narrow_address(&inst);
+        match inst.op {
+            Op::Asm | Op::Intrinsic => self.narrow_address(&inst),
+            Op::StoreVector => self.body.pool[inst.args[0].0 as usize] = self.most_specific(operands[0]),
+            _ => {}
         }
         self.push(inst, Facts::unknown(inst.ty))
     }
