@@ -229,6 +229,7 @@ bitflags! {
         const COMPLEX_ASSIGNMENT = 1 << 14;
         const NEEDS_DESTRUCTION = 1 << 15;
         const HAS_CONVERSIONS = 1 << 16;
+        /// A member is `mutable`, or is a reference that could keep a temporary which is not `const`.
         const HAS_MUTABLE = 1 << 17;
         const CONSTRUCTORS_ADDED = 1 << 18;
         const ASSIGNMENTS_ADDED = 1 << 19;

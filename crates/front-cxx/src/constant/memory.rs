@@ -67,11 +67,18 @@ pub enum Static<'a> {
     Temporary(u32),
 }
 
+#[derive(Clone, Copy)]
+pub struct Temporary<'a> {
+    pub value: &'a Constant<'a>,
+    /// Whether a kernel can assign to it, so that the value is only its first.
+    pub is_changeable: bool,
+}
+
 #[derive(Default)]
 pub struct Statics<'a> {
     objects: Vec<Static<'a>>,
     numbers: FxHashMap<Static<'a>, u32>,
-    temporaries: Vec<&'a Constant<'a>>,
+    temporaries: Vec<Temporary<'a>>,
 }
 
 impl<'a> Statics<'a> {
@@ -87,7 +94,7 @@ impl<'a> Statics<'a> {
         Some((*self.objects.get((pointer.object as usize).checked_sub(1)?)?, pointer.offset.into()))
     }
 
-    pub fn temporary(&self, number: u32) -> &'a Constant<'a> {
+    pub fn temporary(&self, number: u32) -> Temporary<'a> {
         self.temporaries[number as usize]
     }
 
@@ -171,11 +178,18 @@ impl<'a> Evaluator<'_, 'a> {
             (Some(extent), _) => (&self.stack.bytes[extent.clone()], &self.stack.states[extent]),
             (None, Some((Static::String(bytes), _))) => (bytes, &[][..]),
             (None, Some((Static::Temporary(number), _))) => {
-                let constant = self.sema.statics.temporary(number);
-                (constant.bytes, constant.states)
+                let Temporary { value, is_changeable } = self.sema.statics.temporary(number);
+                if is_changeable {
+                    return stop(pos, "it reads a temporary that is not `const`");
+                }
+                (value.bytes, value.states)
             }
             (None, Some((Static::Variable(id), _))) => {
                 let constant = self.constant_variable(id, pos)?;
+                let start = u64::try_from(pointer.offset).unwrap_or(0);
+                if self.sema.meets_mutable(self.sema.variables[id].ty, start..start.saturating_add(size)) {
+                    return stop(pos, "it reads a `mutable` member");
+                }
                 (constant.bytes, constant.states)
             }
             _ => return stop(pos, "it reads through a pointer to no object"),
@@ -280,11 +294,17 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.build(initializer, object)?;
         let lasting = self.sema.statics.pointer_to(Static::Variable(id));
-        self.freeze(object, &mut vec![(object.object, lasting.object)], pos)
+        self.freeze(id, object, &mut vec![(object.object, lasting.object)], pos)
     }
 
     /// Takes an object off the stack, with the temporaries that it points to. `moved` lists those taken so far.
-    fn freeze(&mut self, object: Pointer, moved: &mut Vec<(u32, u32)>, pos: Pos) -> Evaluated<&'a Constant<'a>> {
+    fn freeze(
+        &mut self,
+        owner: VariableId,
+        object: Pointer,
+        moved: &mut Vec<(u32, u32)>,
+        pos: Pos,
+    ) -> Evaluated<&'a Constant<'a>> {
         let Some(extent) = self.stack.extent(object) else { return stop(pos, "it points to an object that has ended") };
         for at in extent.clone().filter(|&at| self.stack.states[at] == State::Pointer).collect::<Vec<_>>() {
             let Some(mut pointer) = self.stack.bytes.get(at..at + 8).map(Pointer::from_bytes) else { continue };
@@ -296,7 +316,7 @@ impl<'a> Evaluator<'_, 'a> {
             if pointer.object >= ON_STACK {
                 pointer.object = match moved.iter().find(|(old, _)| *old == pointer.object) {
                     Some(&(_, new)) => new,
-                    None => self.keep_temporary(pointer, moved, pos)?,
+                    None => self.keep_temporary(owner, pointer, moved, pos)?,
                 };
                 self.stack.bytes[at..at + 8].copy_from_slice(&pointer.to_bits().to_le_bytes());
             }
@@ -306,12 +326,23 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(self.sema.alloc(Constant { bytes, states }))
     }
 
-    fn keep_temporary(&mut self, object: Pointer, moved: &mut Vec<(u32, u32)>, pos: Pos) -> Evaluated<u32> {
+    fn keep_temporary(
+        &mut self,
+        owner: VariableId,
+        object: Pointer,
+        moved: &mut Vec<(u32, u32)>,
+        pos: Pos,
+    ) -> Evaluated<u32> {
+        let Variable { ty, flags, name, .. } = self.sema.variables[owner];
+        let is_changeable = self.sema.can_change_temporaries(ty);
+        if is_changeable && flags.contains(Flags::AUTOMATIC) {
+            return Err(Stop::Because(pos, "each thread has its own temporary for `{}`", name));
+        }
         let number = self.sema.statics.temporaries.len();
-        self.sema.statics.temporaries.push(&Constant { bytes: &[], states: &[] });
+        self.sema.statics.temporaries.push(Temporary { value: &Constant { bytes: &[], states: &[] }, is_changeable });
         let lasting = self.sema.statics.pointer_to(Static::Temporary(number as u32));
         moved.push((object.object, lasting.object));
-        self.sema.statics.temporaries[number] = self.freeze(object, moved, pos)?;
+        self.sema.statics.temporaries[number].value = self.freeze(owner, object, moved, pos)?;
         Ok(lasting.object)
     }
 }

@@ -4,6 +4,7 @@
 //! byte records whether it is set, and whether a pointer starts there.
 
 mod arithmetic;
+mod changeable;
 mod expression;
 mod memory;
 mod statement;

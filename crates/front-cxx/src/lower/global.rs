@@ -7,7 +7,7 @@ use warpsmith_ir::Linkage;
 
 use super::{Lowering, local_name};
 use crate::constant::{Constant, Static};
-use crate::entity::{Flags, Traits, Variable, VariableId, VariableInitializer};
+use crate::entity::{Flags, Variable, VariableId, VariableInitializer};
 use crate::mangle;
 use crate::options::ExecutionSpace;
 use crate::sema::{Checked, Failed, POINTER_SIZE, Table, fail};
@@ -32,9 +32,10 @@ impl<'a> Lowering<'_, 'a> {
                 Ok(id)
             }
             Static::Temporary(number) => {
-                let constant = self.sema.statics.temporary(number);
-                let id = self.add_constant(object, "temporary", constant.bytes.len() as u64, 16, pos);
-                self.set_value(id, constant, pos).map(|()| id)
+                let temporary = self.sema.statics.temporary(number);
+                let id = self.add_constant(object, "temporary", temporary.value.bytes.len() as u64, 16, pos);
+                self.module.globals[id].is_immutable = !temporary.is_changeable;
+                self.set_value(id, temporary.value, pos).map(|()| id)
             }
             Static::Table(class, index) => self.virtual_table(class, index, pos),
             Static::Function(_) => Err(Failed),
@@ -143,7 +144,7 @@ impl<'a> Lowering<'_, 'a> {
         let element = self.sema.types.innermost_element(ty).0;
         let is_immutable = (ty.is_const() || self.sema.types.is_reference(ty))
             && !ty.is_volatile()
-            && !self.traits_of_elements(ty).contains(Traits::HAS_MUTABLE)
+            && !self.sema.has_mutable_part(ty)
             && initializer.is_some()
             && !self.sema.is_left_to_host(id);
         let is_on_device = flags.intersects(Flags::MEMORY_SPACE)
@@ -225,16 +226,9 @@ impl<'a> Lowering<'_, 'a> {
         else {
             return false;
         };
-        let is_changeable =
-            !ty.is_const() || self.traits_of_elements(ty).intersects(Traits::HAS_MUTABLE | Traits::NEEDS_DESTRUCTION);
+        let is_changeable = !ty.is_const() || self.sema.has_mutable_part(ty) || self.sema.needs_destruction(ty);
         let is_listed = self.sema.types.is_array(ty) && matches!(value.kind, Kind::Aggregate(_));
         let is_worthwhile = (flags.contains(Flags::CONSTEXPR) || is_listed) && self.sema.data_size(ty) > 0;
         is_worthwhile && !is_changeable && !ty.is_volatile() && self.sema.constant_of(id, pos).is_some()
-    }
-
-    /// Those of a class, or of the class that an array is made of. Other types have none.
-    fn traits_of_elements(&self, ty: Type) -> Traits {
-        let class = self.sema.types.innermost_class(ty);
-        class.map_or(Traits::empty(), |class| self.sema.classes[class].traits)
     }
 }

@@ -343,7 +343,9 @@ impl<'a> Sema<'a> {
         if field.flags.intersects(Flags::ACCESS) {
             traits |= Traits::NOT_AGGREGATE | Traits::REUSABLE_PADDING;
         }
-        if field.flags.contains(Flags::MUTABLE) {
+        let may_keep_temporary =
+            self.types.is_rvalue_reference(element) && !self.types.without_reference(element).is_const();
+        if field.flags.contains(Flags::MUTABLE) || may_keep_temporary {
             traits |= Traits::HAS_MUTABLE;
         }
         let class = &self.classes[field.class];
