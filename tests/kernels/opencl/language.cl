@@ -43,7 +43,7 @@ kernel void truths(global int *p) {
   p[6] = *again;
 }
 
-// run: literals<<<1, 1>>>(f32[0; 12] -> [1, 2, 3, 4, 4, 3, 9, 9, 2, -1, 1, 4])
+// run: literals<<<1, 1>>>(f32[0; 12] -> [1, 2, 3, 4, 4, 3, 9, 9, 2, 1, 1, 4])
 kernel void literals(global float4 *out) {
   float2 middle = (float2)(2, 3);
   out[0] = (float4)(1, middle, 4);

@@ -4,7 +4,7 @@ use warpsmith_ir as ir;
 
 use super::function::Emitter;
 use super::place::{Memory, Order};
-use crate::entity::VariableId;
+use crate::entity::{Variable, VariableId};
 use crate::sema::{Checked, Failed};
 use crate::syntax::Pos;
 use crate::tree::{Kind, Node};
@@ -100,12 +100,15 @@ impl<'a> Emitter<'_, '_, 'a> {
 
     /// Ends a declaration's temporaries, but for those that the variable keeps alive.
     #[inline]
-    pub fn end_declaration(&mut self, mark: usize, initializer: Node<'a>, pos: Pos) -> Checked<()> {
+    pub fn end_declaration(&mut self, mark: usize, variable: VariableId, initializer: Node<'a>) -> Checked<()> {
         if self.cleanups.len() == mark {
             return Ok(());
         }
+        let Variable { ty, pos, .. } = self.unit.sema.variables[variable];
         let mut extended = Vec::new();
-        extended_temporaries(initializer, &mut extended);
+        if !self.unit.sema.types.is_pointer(ty) {
+            extended_temporaries(initializer, &mut extended);
+        }
         let is_extended = |cleanup: &Cleanup<'a>| {
             cleanup.temporary.is_some_and(|value| extended.iter().any(|other| std::ptr::eq(*other, value)))
         };

@@ -245,12 +245,12 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
                     self.bind_scalar(id, None)?;
                     let (place, scalar) = (self.variable(id, pos)?, self.scalar(value)?);
                     self.write(place, scalar);
-                    return self.end_declaration(mark, value, pos);
+                    return self.end_declaration(mark, id, value);
                 }
                 _ => Some(self.scalar(value)?),
             };
             self.bind_scalar(id, scalar)?;
-            return self.end_declaration(mark, value, pos);
+            return self.end_declaration(mark, id, value);
         }
         if ty.is_const() && self.body.named_result != Some(id) && self.unit.is_constant_table(id) {
             self.unit.locals[id] = Some(Place::Memory(self.static_object(Static::Variable(id), pos)?));
@@ -262,7 +262,7 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         };
         self.unit.locals[id] = Some(Place::Memory(object));
         self.build(value, object)?;
-        self.end_declaration(mark, value, pos)?;
+        self.end_declaration(mark, id, value)?;
         self.destroy_later(object, ty, pos, Some(id));
         Ok(())
     }

@@ -136,7 +136,7 @@ impl<'a> Parser<'_, 'a> {
         }
         let operand = if keyword == T::Noexcept {
             self.parenthesized(Self::expression)?
-        } else if self.at_parenthesized_type()? {
+        } else if self.at_parenthesized(Self::at_type_id)? {
             self.parenthesized(Self::type_as_expression)?
         } else {
             self.nested(Self::unary_expression)?
@@ -144,13 +144,14 @@ impl<'a> Parser<'_, 'a> {
         Ok(Kind::Query(keyword, operand))
     }
 
-    fn at_parenthesized_type(&mut self) -> Checked<bool> {
+    #[inline]
+    fn at_parenthesized(&mut self, at_type: impl FnOnce(&mut Self) -> Checked<bool>) -> Checked<bool> {
         let start = self.cursor();
         if !self.eat(T::OpenParen) {
             return Ok(false);
         }
         let greater_closed = std::mem::replace(&mut self.greater_closes, false);
-        let is_type = self.at_type_id();
+        let is_type = at_type(self);
         self.greater_closes = greater_closed;
         self.rewind(start);
         is_type
@@ -158,8 +159,8 @@ impl<'a> Parser<'_, 'a> {
 
     fn cast_or_parenthesized(&mut self) -> Parsed<'a> {
         let pos = self.pos;
-        // `(T())` is a value, since nothing can be cast to a function type.
-        if self.at_parenthesized_type()? && !self.group_ends_in_call() {
+        // `(typename T::U())` is a value too.
+        if self.at_parenthesized(Self::at_cast_type)? && !self.group_ends_in_call() {
             let ty = self.parenthesized(Self::type_id)?;
             if self.at(T::OpenBrace) {
                 let literal = Kind::BracedCast(self.expr(Kind::Type(ty), pos), self.braced_list()?);
@@ -168,7 +169,7 @@ impl<'a> Parser<'_, 'a> {
             if self.sema.is_c(pos)
                 && self.at(T::OpenParen)
                 && self.peek(1) != T::OpenBrace
-                && !self.at_parenthesized_type()?
+                && !self.at_parenthesized(Self::at_type_id)?
             {
                 let named = self.sema.type_of(ty)?;
                 if self.sema.types.is_vector(named) {
@@ -233,7 +234,7 @@ impl<'a> Parser<'_, 'a> {
     fn new_expression(&mut self, is_global: bool) -> Checked<Kind<'a>> {
         self.advance();
         let mut placement: Exprs = &[];
-        if self.at(T::OpenParen) && !self.at_parenthesized_type()? {
+        if self.at(T::OpenParen) && !self.at_parenthesized(Self::at_type_id)? {
             placement = self.argument_list()?;
         }
         let ty = if self.at(T::OpenParen) {

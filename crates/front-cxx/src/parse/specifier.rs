@@ -326,6 +326,16 @@ impl<'a> Parser<'_, 'a> {
 
     /// Whether a type stands here, where an expression could too.
     pub(super) fn at_type_id(&mut self) -> Checked<bool> {
+        self.at_type(true)
+    }
+
+    /// Nothing can be cast to a function type, so `T()` starts a value in `(T() > x)`.
+    pub(super) fn at_cast_type(&mut self) -> Checked<bool> {
+        self.at_type(false)
+    }
+
+    #[inline]
+    fn at_type(&mut self, may_be_function: bool) -> Checked<bool> {
         let after = match self.start()? {
             Start::NoType => return Ok(false),
             Start::Specifiers => return Ok(true),
@@ -343,7 +353,7 @@ impl<'a> Parser<'_, 'a> {
                 if self.is_nested_declarator(after.pos) {
                     return Ok(true);
                 }
-                Ok((can_end || is_qualified) && self.looking_from(after.pos, Self::at_parameters)?)
+                Ok(may_be_function && (can_end || is_qualified) && self.looking_from(after.pos, Self::at_parameters)?)
             }
             _ => Ok(true),
         }

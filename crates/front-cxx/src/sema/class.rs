@@ -248,7 +248,7 @@ impl<'a> Sema<'a> {
     }
 
     pub fn add_bases(&mut self, class: ClassId, written: &Operand<'a>, is_public: bool) -> Checked<()> {
-        let is_dependent = self.free_names(written).any(|(name, pos)| self.parameter_named(name, pos).is_some());
+        let is_dependent = self.is_dependent_base(class, written);
         self.for_each_element(self.list(&[written.expr]), |sema, name| {
             let ty = sema.named_type(name)?;
             let Some(base) = sema.types.class(ty).filter(|&base| !sema.classes[base].is_union()) else {

@@ -3,12 +3,13 @@
 use super::access::Access;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::conversion::{ReferenceBinding, Style};
 use super::node::bit_field_width;
 use super::operator::common_arithmetic_type;
 use super::{Checked, Sema, fail};
 use crate::entity::Flags;
 use crate::syntax::Pos;
-use crate::tree::{Kind, Node};
+use crate::tree::{Category, Kind, Node};
 
 impl<'a> Sema<'a> {
     pub(super) fn conditional(
@@ -101,6 +102,16 @@ impl<'a> Sema<'a> {
                 None => operand,
             };
             return Some(self.viewed_as(object, other.ty, other.category));
+        }
+        if other.is_lvalue() && self.types.is_class(operand.ty) {
+            let reference = self.types.reference(other.ty);
+            if let Some(ReferenceBinding::ThroughFunction(function)) =
+                self.reference_binding(operand, reference, Some(Style::Copy))
+                && self.category_of(self.signature(function).result) == Category::Lvalue
+            {
+                let address = self.quietly(|sema| sema.copy_initialize(reference, operand))?;
+                return Some(self.deref(address, Category::Lvalue));
+            }
         }
         let has_class = self.types.is_class(operand.ty) || self.types.is_class(other.ty);
         if !has_class

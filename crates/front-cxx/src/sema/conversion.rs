@@ -198,7 +198,9 @@ impl<'a> Sema<'a> {
                 ranked(Rank::Conversion).filter(|_| self.promoted(from).is_arithmetic())
             }
             (TypeKind::Pointer(have), TypeKind::Pointer(want)) => {
-                if self.only_adds_qualifiers(have, want) {
+                // Old code gives string literals to `char *`, and NVIDIA's compiler lets it.
+                let is_old_string = matches!(expr.kind, Kind::String(_)) && want == Type::CHAR && have.is(want);
+                if is_old_string || self.only_adds_qualifiers(have, want) {
                     return ranked(Rank::Qualification);
                 }
                 let is_void = want.is(Type::VOID) && !self.types.is_function(have);

@@ -375,14 +375,16 @@ impl<'a> Sema<'a> {
         if self.functions[id].ty != ty && !is_deduced {
             fail!(self, declarator.pos, "`{}` was declared with another result type", self.show_function(id));
         }
-        let required = self.required_arguments(ty, declarator.ty.function());
         let function = &mut self.functions[id];
         function.flags |= declarator.flags() & ACCUMULATED;
         for &attribute in declarator.ty.specifiers.attributes.list {
             self.later_attributes.entry(id).or_default().push((attribute, parameters));
         }
-        if let Some(syntax) = declarator.ty.function().filter(|_| required < function.required) {
-            (function.required, function.more_defaults) = (required, Some((syntax.parameters, parameters.scope)));
+        if let Some(syntax) = declarator.ty.function()
+            && let Some(first) = syntax.parameters.iter().position(|parameter| parameter.default.is_some())
+            && first < usize::from(function.required)
+        {
+            (function.required, function.more_defaults) = (first as u16, Some((syntax.parameters, parameters.scope)));
         }
         Ok(())
     }

@@ -116,10 +116,7 @@ impl<'a> Sema<'a> {
             {
                 return Ok(pointer);
             }
-            // Old code gives string literals to `char *`, and NVIDIA's compiler lets it.
-            if !(matches!(expr.kind, Kind::String(_)) && self.types.pointee(ty) == Some(Type::CHAR)) {
-                return Err(self.cannot_convert(expr, ty));
-            }
+            return Err(self.cannot_convert(expr, ty));
         }
         if !ty.is_arithmetic() && self.is_null_pointer(expr) {
             let null = self.null_of(ty, pos);
@@ -127,7 +124,7 @@ impl<'a> Sema<'a> {
         }
         let value = self.load(expr)?;
         if self.types.is_vector(ty) {
-            return Ok(self.to_vector(value, ty));
+            return Ok(self.converted_to_vector(value, ty));
         }
         if let Some((class, _)) = self.types.member_pointer(value.ty) {
             return self.convert_member_pointer(value, class, ty);
@@ -239,6 +236,12 @@ impl<'a> Sema<'a> {
             Some(ReferenceBinding::Direct) => expr,
             Some(ReferenceBinding::ThroughFunction(function)) => {
                 self.call_function(function, Some(expr), &[], expr.pos)?
+            }
+            // A `const int *const &` refers to an `int *` itself, although overloads rank that as a conversion.
+            Some(ReferenceBinding::Temporary)
+                if self.types.is_pointer(expr.ty) && self.only_adds_qualifiers(expr.ty, referent) =>
+            {
+                expr
             }
             Some(ReferenceBinding::Temporary) => {
                 self.check_destructible(referent, expr.pos)?;

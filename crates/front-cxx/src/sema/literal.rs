@@ -151,8 +151,18 @@ impl<'a> Sema<'a> {
     /// The code units of adjacent string literals, with no terminator.
     fn string_units(&mut self, start: Pos, count: u32) -> Checked<(Vec<u32>, Type)> {
         let (mut units, mut ty) = (Vec::new(), Type::CHAR);
-        for pos in (0..count).map(|index| start.after(index)) {
-            match literal::parse_string(self.string_and_suffix(pos).0) {
+        let parts = || (0..count).map(|index| start.after(index));
+        let is_wide = |text: &&str| text.starts_with(['u', 'U', 'L']) && !text.starts_with("u8");
+        let wide = parts().map(|pos| self.string_and_suffix(pos).0).find(is_wide).map(|text| text[..1].to_owned());
+        for pos in parts() {
+            // A part with no prefix has that of the others.
+            let parsed = match (self.string_and_suffix(pos).0, &wide) {
+                (text, Some(prefix)) if text.starts_with(['"', 'R']) => {
+                    literal::parse_string(&format!("{prefix}{text}"))
+                }
+                (text, _) => literal::parse_string(text),
+            };
+            match parsed {
                 Ok(part) if part.encoding == Encoding::Utf8 => units.extend(part.units),
                 Ok(part) => {
                     ty = character_type(part.encoding);

@@ -63,10 +63,12 @@ impl<'a> Sema<'a> {
         let is_namespace = self.is_namespace(scope);
         for binding in self.bindings(scope, name) {
             let is_visible = if is_namespace { self.is_visible(binding, from) } else { binding.pos <= from };
-            let is_wanted = if want == Want::TypeOrNamespace {
-                can_qualify(binding.entity)
-            } else {
-                !matches!(binding.entity, Entity::Hidden(_))
+            let is_wanted = match (want, binding.entity) {
+                // C keeps the names after `struct` apart from all others.
+                (Want::TypeOrNamespace, Entity::Type(_) | Entity::AlignedType(..)) => !self.is_c(from),
+                (Want::TypeOrNamespace, entity) => can_qualify(entity),
+                (_, Entity::Tag(_)) => is_namespace || !self.is_c(from),
+                (_, entity) => !matches!(entity, Entity::Hidden(_)),
             };
             if !is_visible || !is_wanted {
                 continue;

@@ -18,6 +18,7 @@ mod class_template;
 mod conditional;
 mod conversion;
 mod deduce;
+mod dependent_base;
 mod designator;
 mod display;
 mod enumeration;

@@ -7,7 +7,7 @@ use super::conversion::Rank;
 use super::{Checked, Sema, fail};
 use crate::entity::Flags;
 use crate::syntax::{self, Attribute, Name, Operand, Pos};
-use crate::tree::{Category, Kind, Node};
+use crate::tree::{Category, Kind, Node, UnaryOp};
 use crate::types::{Argument, Type, TypeKind, Vector, VectorStyle};
 
 const MAX_LANES: i128 = 1024;
@@ -86,6 +86,14 @@ impl<'a> Sema<'a> {
         }
     }
 
+    /// Like `to_vector`, for a cast or an initialisation, in which `true` becomes -1 in each lane.
+    pub(super) fn converted_to_vector(&self, mut value: Node<'a>, ty: Type) -> Node<'a> {
+        if value.ty == Type::BOOL {
+            value = self.value(Kind::Unary(UnaryOp::Negate, self.convert(value, Type::INT)), Type::INT, value.pos);
+        }
+        self.to_vector(value, ty)
+    }
+
     #[inline]
     pub(super) fn is_vector_cast(&self, to: Type, from: Type) -> bool {
         (self.types.is_vector(to) && (self.types.is_vector(from) || self.promoted(from).is_arithmetic()))
@@ -93,14 +101,10 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn vector_cast(&mut self, ty: Type, operand: Node<'a>, pos: Pos) -> Option<Node<'a>> {
-        let (ty, mut value) = (ty.unqualified(), self.load_scalar(operand));
+        let (ty, value) = (ty.unqualified(), self.load_scalar(operand));
         let to = self.types.vector(ty);
         if to.is_some_and(|to| self.vector_conversion(value.ty, to).is_some()) {
-            // OpenCL's `true` is all ones in a vector.
-            if value.ty == Type::BOOL && self.is_c(pos) {
-                value = self.builtin_prefix(T::Minus, value, pos).ok()?;
-            }
-            return Some(self.to_vector(value, ty));
+            return Some(self.converted_to_vector(value, ty));
         }
         let is_bits = |ty: Type| self.types.is_vector(ty) || (ty.is_integer() && ty != Type::BOOL && ty.bits() <= 64);
         let has_size = self.known_layout(ty).size == self.known_layout(value.ty).size;
@@ -123,7 +127,10 @@ impl<'a> Sema<'a> {
 
     /// OpenCL's `(float4)(a, b)`, which gives every lane, or one value for all.
     pub(super) fn vector_literal(&mut self, ty: Type, values: &[Node<'a>], pos: Pos) -> Checked<Node<'a>> {
-        if let &[only] = values {
+        if let &[mut only] = values {
+            if only.ty.is(Type::BOOL) {
+                only = self.copy_initialize(Type::INT, only)?;
+            }
             return self.cast(T::OpenParen, ty, only, pos);
         }
         let lanes = self.types.shape(ty).1;
