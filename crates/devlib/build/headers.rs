@@ -37,6 +37,17 @@ const EMPTY_HIP_HEADERS: &[&str] = &[
 /// The same of C++'s.
 const EMPTY_CXX_HEADERS: &[&str] = &["initializer_list", "new"];
 
+/// What a program can have removed from the library. Each has an empty header under `without/`, which the header of the
+/// type includes if a macro asks for that.
+const REMOVABLE: &[&str] = &[
+    "half_conversions",
+    "half_operators",
+    "half2_operators",
+    "bfloat16_conversions",
+    "bfloat16_operators",
+    "bfloat162_operators",
+];
+
 /// Each file's name and text.
 fn files(folder: &str) -> Result<Vec<(String, String)>, Box<dyn Error>> {
     let mut files = Vec::new();
@@ -53,6 +64,7 @@ pub fn write(rust: &mut String) -> Result<(), Box<dyn Error>> {
     let mut headers = BTreeMap::new();
     headers.extend(EMPTY_CUDA_HEADERS.iter().map(|&name| (name.to_owned(), (String::new(), true))));
     headers.extend(EMPTY_CXX_HEADERS.iter().map(|&name| (name.to_owned(), (String::new(), false))));
+    headers.extend(REMOVABLE.iter().map(|name| (format!("without/{name}"), (String::new(), true))));
     headers.extend(files("include/cuda")?.into_iter().map(|(name, text)| (name, (text, true))));
     let hip = EMPTY_HIP_HEADERS.iter().map(|&name| (name.to_owned(), String::new())).chain(files("include/hip")?);
     headers.extend(hip.map(|(name, text)| (format!("hip/{name}"), (text, true))));

@@ -51,6 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let declarations = read_library()?;
     write_declarations(&declarations, &mut rust)?;
     write_friends(&declarations, &mut rust)?;
+    write_reduced_classes(&declarations, &mut rust)?;
     headers::write(&mut rust)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("index.rs"), rust)?)
 }
@@ -107,11 +108,11 @@ fn write_declarations(declarations: &[Declaration], rust: &mut String) -> Result
 
 fn write_friends(declarations: &[Declaration], rust: &mut String) -> Result<(), Box<dyn Error>> {
     let mut by_class: BTreeMap<&str, String> = BTreeMap::new();
-    for (id, Declaration { names, text, friend_of, .. }) in declarations.iter().enumerate() {
+    for (id, Declaration { names, text, friend_of, unless, .. }) in declarations.iter().enumerate() {
         if let Some(class) = friend_of {
             writeln!(
                 by_class.entry(class).or_default(),
-                "Friend {{ id: {id}, name: {:?}, text: {text:?} }},",
+                "Friend {{ id: {id}, name: {:?}, text: {text:?}, unless: {unless:?} }},",
                 names[0]
             )?;
         }
@@ -121,4 +122,14 @@ fn write_friends(declarations: &[Declaration], rust: &mut String) -> Result<(), 
         lists.entry(class, format!("&[{friends}]"));
     }
     Ok(writeln!(rust, "static FRIENDS: phf::Map<&str, &[Friend]> = {};", lists.build())?)
+}
+
+fn write_reduced_classes(declarations: &[Declaration], rust: &mut String) -> Result<(), Box<dyn Error>> {
+    writeln!(rust, "pub static REDUCED_CLASSES: &[ReducedClass] = &[")?;
+    for (id, declaration) in declarations.iter().enumerate() {
+        if let Some((header, text)) = &declaration.reduced {
+            writeln!(rust, "ReducedClass {{ id: {id}, header: {header:?}, text: {text:?} }},")?;
+        }
+    }
+    Ok(writeln!(rust, "];")?)
 }

@@ -1,7 +1,8 @@
 //! Cuts the preprocessed library into declarations, and finds the names that each declares.
 //!
-//! This knows only the forms that the library uses. Beside C++'s own there is one block,
-//! `__ws_header("name.h") { ... }`, whose declarations are visible only to programs that include that header.
+//! This knows only the forms that the library uses. Beside C++'s own there are two blocks. The declarations in
+//! `__ws_header("name.h") { ... }` are visible only to programs that include that header, and the members of a class in
+//! `__ws_unless("name") { ... }` only to those that do not.
 
 use warpsmith_base::{Diagnostic, Interner};
 use warpsmith_preprocess::{Token, TokenFlags, TokenKind, print};
@@ -13,6 +14,10 @@ pub struct Declaration {
     pub namespace: String,
     /// The class that it was cut out of.
     pub friend_of: Option<String>,
+    /// For a friend: the header that removes it.
+    pub unless: Option<String>,
+    /// For a class: the header that removes some members, and the text without them.
+    pub reduced: Option<(String, String)>,
 }
 
 #[derive(Clone, Default)]
@@ -91,37 +96,63 @@ impl Splitter<'_> {
             if first.kind == TokenKind::Namespace {
                 self.namespace(declaration, place)?;
             } else if self.spelling(first) == "__ws_header" {
-                let header = Some(self.spelling(declaration[2]).trim_matches('"').to_owned());
+                let header = Some(self.header_of(declaration));
                 self.block(inside(declaration, 4), &Place { header, ..place.clone() })?;
             } else {
                 let names = self.names(declaration)?;
-                let text = match first.kind {
-                    TokenKind::Struct if place.namespace.is_empty() => {
-                        self.cut_friends(declaration, &names[0], place)?
-                    }
-                    _ => self.text(declaration),
-                };
-                self.add(names, text, place);
+                if first.kind == TokenKind::Struct && place.namespace.is_empty() {
+                    self.class(declaration, names, place)?;
+                } else {
+                    self.add(names, self.text(declaration), place);
+                }
             }
         }
         Ok(())
     }
 
-    /// Makes each friend of a class a declaration of its own, and gives the text that is left.
-    fn cut_friends(&mut self, tokens: &[Token], class: &str, place: &Place) -> Result<String, Diagnostic> {
+    /// Adds a class, and each of its friends as a declaration of its own.
+    fn class(&mut self, tokens: &[Token], names: Vec<String>, place: &Place) -> Result<(), Diagnostic> {
         let body = outermost(tokens).find(|&index| tokens[index].kind == TokenKind::OpenBrace);
-        let (head, mut members) = tokens.split_at(body.map_or(tokens.len(), |brace| brace + 1));
-        let mut kept = head.to_vec();
-        while let Some(length) = declaration_length(members) {
-            let (member, rest) = members.split_at(length);
-            members = rest;
+        let (head, members) = tokens.split_at(body.map_or(tokens.len(), |brace| brace + 1));
+        let (mut kept, mut always_kept, mut remover) = (head.to_vec(), head.to_vec(), None);
+        for (member, unless) in self.members(members, None) {
             if member[0].kind == TokenKind::Friend {
-                self.add(self.names(member)?, self.text(member), place).friend_of = Some(class.to_owned());
-            } else {
-                kept.extend(member);
+                let friend = self.add(self.names(member)?, self.text(member), place);
+                (friend.friend_of, friend.unless) = (Some(names[0].clone()), unless);
+                continue;
+            }
+            kept.extend(member);
+            match unless {
+                None => always_kept.extend(member),
+                Some(header) if *remover.get_or_insert_with(|| header.clone()) == header => {}
+                Some(_) => {
+                    return Err(Diagnostic::error(member[0].span, "only one header can remove a class's members"));
+                }
             }
         }
-        Ok(self.text(&kept))
+        let reduced = remover.map(|header| (header, self.text(&always_kept)));
+        self.add(names, self.text(&kept), place).reduced = reduced;
+        Ok(())
+    }
+
+    /// Each member, with the header that removes it.
+    fn members<'t>(&self, mut tokens: &'t [Token], unless: Option<&str>) -> Vec<(&'t [Token], Option<String>)> {
+        let mut members = Vec::new();
+        while let Some(length) = declaration_length(tokens) {
+            let (member, rest) = tokens.split_at(length);
+            tokens = rest;
+            if self.spelling(member[0]) == "__ws_unless" {
+                members.extend(self.members(inside(member, 4), Some(&self.header_of(member))));
+            } else {
+                members.push((member, unless.map(str::to_owned)));
+            }
+        }
+        members
+    }
+
+    /// The name in the parentheses of one of the two blocks.
+    fn header_of(&self, block: &[Token]) -> String {
+        self.spelling(block[2]).trim_matches('"').to_owned()
     }
 
     fn namespace(&mut self, tokens: &[Token], place: &Place) -> Result<(), Diagnostic> {
@@ -141,7 +172,15 @@ impl Splitter<'_> {
 
     fn add(&mut self, names: Vec<String>, text: String, place: &Place) -> &mut Declaration {
         let Place { header, namespace } = place.clone();
-        self.declarations.push_mut(Declaration { names, text, header, namespace, friend_of: None })
+        self.declarations.push_mut(Declaration {
+            names,
+            text,
+            header,
+            namespace,
+            friend_of: None,
+            unless: None,
+            reduced: None,
+        })
     }
 
     /// The tokens with as little space as keeps them apart: this text is in the binary, and is lexed at run time.

@@ -47,3 +47,11 @@
 ATOMICS(, device)
 ATOMICS(_block, block)
 ATOMICS(_system, system)
+
+// For `__nv_atomic_*`, which the front end provides.
+enum __ws_atomic_order {
+  __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST
+};
+enum __ws_atomic_scope {
+  __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM
+};

@@ -43,8 +43,8 @@ float __ws_e8m0_to_f32(unsigned char code) {
   explicit Fp8(unsigned T value) : Fp8((double)value) {}
 
 // Conversions to integers round toward zero and saturate, as those of the 16-bit types do.
-#define FP8_TO_INTEGER(T) explicit operator T() const { return operator __nv_bfloat16().operator T(); }
-#define FP8_TO_INTEGERS(T) FP8_TO_INTEGER(signed T) FP8_TO_INTEGER(unsigned T)
+#define FP8_TO_INTEGER(T, word) explicit operator T() const { return __bfloat162##word##_rz(operator __nv_bfloat16()); }
+#define FP8_TO_INTEGERS(T, word) FP8_TO_INTEGER(signed T, word) FP8_TO_INTEGER(unsigned T, u##word)
 
 #define FP8_SCALAR(Fp8, encode, decode) \
   struct Fp8 { \
@@ -62,13 +62,13 @@ float __ws_e8m0_to_f32(unsigned char code) {
     explicit operator double() const { return decode; } \
     explicit operator __half() const { return __float2half(decode); } \
     explicit operator __nv_bfloat16() const { return __float2bfloat16(decode); } \
-    FP8_TO_INTEGER(bool) \
-    FP8_TO_INTEGER(char) \
-    FP8_TO_INTEGERS(char) \
-    FP8_TO_INTEGERS(short) \
-    FP8_TO_INTEGERS(int) \
-    FP8_TO_INTEGERS(long) \
-    FP8_TO_INTEGERS(long long) \
+    explicit operator bool() const { return (operator __nv_bfloat16().__x & 0x7fff) != 0; } \
+    FP8_TO_INTEGER(char, char) \
+    FP8_TO_INTEGERS(char, char) \
+    FP8_TO_INTEGERS(short, short) \
+    FP8_TO_INTEGERS(int, int) \
+    FP8_TO_INTEGERS(long, ll) \
+    FP8_TO_INTEGERS(long long, ll) \
   };
 
 #define FP8_LANE(Fp8, shift) __builtin_bit_cast(Fp8, (unsigned char)(__x >> shift))

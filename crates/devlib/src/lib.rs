@@ -31,10 +31,26 @@ pub struct Friend {
     pub id: u32,
     pub name: &'static str,
     pub text: &'static str,
+    /// The header that removes it from programs that include it.
+    pub unless: Option<&'static str>,
 }
 
-// `DECLARATIONS`, grouped by name; `NAMES`, with each name's range of them; `FRIENDS`; and `HEADERS`.
+/// A class as it is in programs that include a header which removes some of its members.
+#[derive(Debug)]
+pub struct ReducedClass {
+    /// That of the class's `Declaration`.
+    pub id: u32,
+    pub header: &'static str,
+    pub text: &'static str,
+}
+
+// `DECLARATIONS`, grouped by name; `NAMES`, with each name's range of them; `FRIENDS`; `REDUCED_CLASSES`; and `HEADERS`.
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
+
+/// Whether a built-in header only removes something from the library.
+pub fn is_removal(header: &str) -> bool {
+    header.starts_with("without/")
+}
 
 /// The built-in header that `#include <name>` may find.
 pub fn header(name: &str) -> Option<BuiltinHeader> {

@@ -15,6 +15,7 @@ use crate::sema::atomic::AtomicName;
 /// The version is that of the NVRTC whose behaviour we follow.
 const CUDA: &str = "\
 #define __CUDACC__ 1
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
 #define __CUDACC_RTC__ 1
 #define __CUDACC_RTC_BUILTIN_VECTOR_TYPES__ 1
 #define __CUDACC_VER_MAJOR__ 13
@@ -218,7 +219,7 @@ impl Language for Dialect {
                     .iter()
                     .any(|it| *self != Dialect::Cuda || it.header != Some("clang"))
         };
-        let is_atomic = *self != Dialect::Cuda && AtomicName::parse(name).is_some();
+        let is_atomic = AtomicName::parse(name).is_some_and(|atomic| atomic.exists_in(*self));
         is_own
             || is_atomic
             || (name.starts_with("__builtin_") && (is_declared() || Intrinsic::by_c_name(name).is_some()))

@@ -3,6 +3,10 @@
 struct RAW { unsigned short x; };
 struct alignas(4) RAW_PAIR { unsigned short x, y; };
 
+#define QUOTED(text) #text
+#define QUOTED_EXPANSION(text) QUOTED(text)
+#define WITHOUT(part) QUOTED_EXPANSION(without/NAMED(, part))
+
 #define FROM_NUMBER(T, builtin) \
   HALF(T value) : __x(BUILTIN(__ws_##builtin##_to_, _rn)(value)) {} \
   HALF& operator=(T value) { return *this = HALF(value); }
@@ -45,7 +49,6 @@ struct HALF {
   unsigned short __x;
 
   HALF() = default;
-  explicit HALF(const OTHER_HALF& other) : HALF(WIDEN_OTHER(other)) {}
 
   constexpr HALF(const RAW& raw) : __x(raw.x) {}
   HALF& operator=(const RAW& raw) { __x = raw.x; return *this; }
@@ -54,27 +57,32 @@ struct HALF {
   operator RAW() const { return {__x}; }
   operator RAW() const volatile { return {__x}; }
 
-  FROM_NUMBER(float, f32)
-  FROM_NUMBER(double, f64)
-  HALF(NATIVE value) : __x(__builtin_bit_cast(unsigned short, value)) {}
-  HALF& operator=(NATIVE value) { return *this = HALF(value); }
-  operator NATIVE() const { return __builtin_bit_cast(NATIVE, __x); }
-  operator float() const { return BUILTIN(__ws_, _to_f32)(__x); }
-  constexpr operator bool() const { return (__x & 0x7fff) != 0; }
-  operator char() const { return NAMED(__, 2char_rz)(*this); }
-  operator signed char() const { return NAMED(__, 2char_rz)(*this); }
-  operator unsigned char() const { return NAMED(__, 2uchar_rz)(*this); }
-  INTEGER_CONVERSIONS(short, i16)
-  INTEGER_CONVERSIONS(unsigned short, u16)
-  INTEGER_CONVERSIONS(int, i32)
-  INTEGER_CONVERSIONS(unsigned, u32)
-  INTEGER_CONVERSIONS(long, i64)
-  INTEGER_CONVERSIONS(unsigned long, u64)
-  INTEGER_CONVERSIONS(long long, i64)
-  INTEGER_CONVERSIONS(unsigned long long, u64)
+  __ws_unless(WITHOUT(_conversions)) {
+    explicit HALF(const OTHER_HALF& other) : HALF(WIDEN_OTHER(other)) {}
+    FROM_NUMBER(float, f32)
+    FROM_NUMBER(double, f64)
+    HALF(NATIVE value) : __x(__builtin_bit_cast(unsigned short, value)) {}
+    HALF& operator=(NATIVE value) { return *this = HALF(value); }
+    operator NATIVE() const { return __builtin_bit_cast(NATIVE, __x); }
+    operator float() const { return BUILTIN(__ws_, _to_f32)(__x); }
+    constexpr operator bool() const { return (__x & 0x7fff) != 0; }
+    operator char() const { return NAMED(__, 2char_rz)(*this); }
+    operator signed char() const { return NAMED(__, 2char_rz)(*this); }
+    operator unsigned char() const { return NAMED(__, 2uchar_rz)(*this); }
+    INTEGER_CONVERSIONS(short, i16)
+    INTEGER_CONVERSIONS(unsigned short, u16)
+    INTEGER_CONVERSIONS(int, i32)
+    INTEGER_CONVERSIONS(unsigned, u32)
+    INTEGER_CONVERSIONS(long, i64)
+    INTEGER_CONVERSIONS(unsigned long, u64)
+    INTEGER_CONVERSIONS(long long, i64)
+    INTEGER_CONVERSIONS(unsigned long long, u64)
+  }
 
-  OPERATORS(HALF, , __hdiv, FROM_BITS(ONE_BITS))
-  COMPARISON_OPERATORS(HALF, __h, )
+  __ws_unless(WITHOUT(_operators)) {
+    OPERATORS(HALF, , __hdiv, FROM_BITS(ONE_BITS))
+    COMPARISON_OPERATORS(HALF, __h, )
+  }
 };
 
 struct alignas(4) PAIR {
@@ -87,6 +95,8 @@ struct alignas(4) PAIR {
   PAIR& operator=(const RAW_PAIR& raw) { return *this = PAIR(raw); }
   operator RAW_PAIR() const { return {x.__x, y.__x}; }
 
-  OPERATORS(PAIR, 2, __h2div, PAIR_FROM_BITS(ONE_BITS * 0x10001u))
-  COMPARISON_OPERATORS(PAIR, __hb, 2)
+  __ws_unless(WITHOUT(2_operators)) {
+    OPERATORS(PAIR, 2, __h2div, PAIR_FROM_BITS(ONE_BITS * 0x10001u))
+    COMPARISON_OPERATORS(PAIR, __hb, 2)
+  }
 };

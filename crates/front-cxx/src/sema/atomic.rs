@@ -1,10 +1,13 @@
-//! The atomic builtins of clang, HIP and OpenCL 2.0, which take any type of 32 or 64 bits.
+//! The atomic builtins of clang, CUDA, HIP and OpenCL 2.0, which take any type of 32 or 64 bits.
 
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_ir::Mode;
 
+use warpsmith_preprocess::TokenKind as T;
+
 use super::{Checked, Sema, fail};
+use crate::Dialect;
 use crate::syntax::Pos;
 use crate::tree::{Atomic, BinaryOp, Intrinsic, Kind, Node};
 use crate::types::Type;
@@ -17,6 +20,18 @@ pub enum Family {
     Scoped,
     Hip,
     OpenCl,
+    Nvidia,
+}
+
+/// How a builtin takes its values and gives its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Plain,
+    /// Pointers stand for the values, and one more takes any old value.
+    ThroughPointers,
+    /// It gives the value that it has stored.
+    NewValue,
+    NoResult,
 }
 
 /// What a name such as `__hip_atomic_fetch_add` does. No operation stands for a fence.
@@ -24,6 +39,7 @@ pub enum Family {
 pub struct AtomicName {
     family: Family,
     operation: Option<Atomic>,
+    form: Form,
 }
 
 impl AtomicName {
@@ -33,30 +49,61 @@ impl AtomicName {
             ("__scoped_atomic_", Family::Scoped),
             ("__hip_atomic_", Family::Hip),
             ("__opencl_atomic_", Family::OpenCl),
+            ("__nv_atomic_", Family::Nvidia),
         ];
         families.into_iter().find_map(|(prefix, family)| AtomicName::in_family(family, name.strip_prefix(prefix)?))
     }
 
     pub fn in_family(family: Family, operation: &str) -> Option<AtomicName> {
-        let is_gnu = matches!(family, Family::Gnu | Family::Scoped);
-        let operation = match (operation, is_gnu) {
-            ("thread_fence", true) => return Some(AtomicName { family, operation: None }),
-            ("load_n", true) | ("load", false) => Atomic::Load,
-            ("store_n", true) | ("store", false) => Atomic::Store,
-            ("exchange_n", true) | ("exchange", false) => Atomic::Exchange,
-            ("compare_exchange_n", true) => Atomic::CompareExchange,
-            ("compare_exchange_strong" | "compare_exchange_weak", false) => Atomic::CompareExchange,
-            ("fetch_add", _) => Atomic::Fetch(BinaryOp::Add),
-            ("fetch_sub", _) => Atomic::Fetch(BinaryOp::Subtract),
-            ("fetch_and", _) => Atomic::Fetch(BinaryOp::And),
-            ("fetch_or", _) => Atomic::Fetch(BinaryOp::Or),
-            ("fetch_xor", _) => Atomic::Fetch(BinaryOp::Xor),
-            ("fetch_min", _) => Atomic::FetchMinimum,
-            ("fetch_max", _) => Atomic::FetchMaximum,
-            _ => return None,
+        let is_gnu = family.is_like_gnu();
+        let (operation, form) = match (operation, is_gnu) {
+            ("thread_fence", true) => return Some(AtomicName { family, operation: None, form: Form::Plain }),
+            ("compare_exchange_strong" | "compare_exchange_weak", false) => (Atomic::CompareExchange, Form::Plain),
+            _ if let Some(name) = operation.strip_prefix("fetch_") => (combination(name)?, Form::Plain),
+            (_, false) => (transfer(operation).filter(|&it| it != Atomic::CompareExchange)?, Form::Plain),
+            _ if let Some(name) = operation.strip_suffix("_n") => (transfer(name)?, Form::Plain),
+            _ if let Some(transfer) = transfer(operation) => (transfer, Form::ThroughPointers),
+            _ if family == Family::Nvidia => (combination(operation)?, Form::NoResult),
+            _ => (
+                combination(operation.strip_suffix("_fetch")?).filter(|it| matches!(it, Atomic::Fetch(_)))?,
+                Form::NewValue,
+            ),
         };
-        Some(AtomicName { family, operation: Some(operation) })
+        Some(AtomicName { family, operation: Some(operation), form })
     }
+
+    pub fn exists_in(self, dialect: Dialect) -> bool {
+        (self.family == Family::Nvidia) == (dialect == Dialect::Cuda)
+    }
+}
+
+impl Family {
+    fn is_like_gnu(self) -> bool {
+        matches!(self, Family::Gnu | Family::Scoped | Family::Nvidia)
+    }
+}
+
+fn transfer(name: &str) -> Option<Atomic> {
+    Some(match name {
+        "load" => Atomic::Load,
+        "store" => Atomic::Store,
+        "exchange" => Atomic::Exchange,
+        "compare_exchange" => Atomic::CompareExchange,
+        _ => return None,
+    })
+}
+
+fn combination(name: &str) -> Option<Atomic> {
+    Some(match name {
+        "add" => Atomic::Fetch(BinaryOp::Add),
+        "sub" => Atomic::Fetch(BinaryOp::Subtract),
+        "and" => Atomic::Fetch(BinaryOp::And),
+        "or" => Atomic::Fetch(BinaryOp::Or),
+        "xor" => Atomic::Fetch(BinaryOp::Xor),
+        "min" => Atomic::FetchMinimum,
+        "max" => Atomic::FetchMaximum,
+        _ => return None,
+    })
 }
 
 // The numbers of C++'s memory orders.
@@ -77,13 +124,15 @@ fn ordering(number: Option<i128>) -> Mode {
     }
 }
 
-/// A scope below the block counts as the block.
+/// A scope below the block counts as the block, and a cluster as the device.
 fn scope(family: Family, number: Option<i128>) -> Mode {
     match (family, number) {
         (Family::Hip, Some(1..=3)) | (Family::Scoped, Some(2..=4)) | (Family::OpenCl, Some(0 | 1 | 4)) => {
             Mode::BLOCK_SCOPE
         }
         (Family::Hip, Some(4)) | (Family::Scoped, Some(1)) | (Family::OpenCl, Some(2)) => Mode::DEVICE_SCOPE,
+        (Family::Nvidia, Some(0 | 1)) => Mode::BLOCK_SCOPE,
+        (Family::Nvidia, Some(2 | 3)) => Mode::DEVICE_SCOPE,
         _ => Mode::SYSTEM_SCOPE,
     }
 }
@@ -97,7 +146,7 @@ impl<'a> Sema<'a> {
     pub(super) fn atomic_call(
         &mut self,
         name: Symbol,
-        AtomicName { family, operation }: AtomicName,
+        AtomicName { family, operation, form }: AtomicName,
         arguments: &[Node<'a>],
         pos: Pos,
     ) -> Checked<Node<'a>> {
@@ -107,11 +156,18 @@ impl<'a> Sema<'a> {
             Some(Atomic::CompareExchange) => (3, 2),
             Some(_) => (2, 1),
         };
-        let has_weakness = orders == 2 && matches!(family, Family::Gnu | Family::Scoped);
-        let first_order = values + usize::from(has_weakness);
+        let has_weakness = orders == 2 && family.is_like_gnu();
+        let has_place_for_old =
+            form == Form::ThroughPointers && matches!(operation, Some(Atomic::Load | Atomic::Exchange));
+        let first_order = values + usize::from(has_weakness || has_place_for_old);
         let (unscoped, given) = (first_order + orders, arguments.len());
-        let is_complete = given == unscoped + usize::from(family != Family::Gnu);
-        if !is_complete && !(family == Family::OpenCl && (given == values || given == unscoped)) {
+        let is_complete = match family {
+            Family::Gnu => given == unscoped,
+            Family::Scoped | Family::Hip => given == unscoped + 1,
+            Family::Nvidia => [unscoped, unscoped + 1].contains(&given),
+            Family::OpenCl => [values, unscoped, unscoped + 1].contains(&given),
+        };
+        if !is_complete {
             fail!(self, pos, "`{}` cannot be called with {}", self.text(name), self.show_operands(arguments));
         }
         let mut known = SmallVec::<[Option<i128>; 3]>::new();
@@ -129,10 +185,36 @@ impl<'a> Sema<'a> {
             None if family == Family::OpenCl => Mode::DEVICE_SCOPE,
             number => scope(family, number.copied().flatten()),
         };
-        match operation {
-            Some(operation) => self.atomic_access(operation, ordering(order), reach, &arguments[..values], pos),
-            None => Ok(self.fence(ordering(order), reach, pos)),
+        let Some(operation) = operation else { return Ok(self.fence(ordering(order), reach, pos)) };
+        let mut operands = SmallVec::<[Node; 3]>::from_slice(&arguments[..values]);
+        if form == Form::ThroughPointers && operation != Atomic::Load {
+            operands[values - 1] = self.builtin_prefix(T::Star, operands[values - 1], pos)?;
         }
+        let mut result = self.atomic_access(operation, ordering(order), reach, &operands, pos)?;
+        if has_place_for_old {
+            let place = self.builtin_prefix(T::Star, arguments[values], pos)?;
+            result = self.builtin_binary(T::Equal, place, result, pos)?;
+        }
+        Ok(match form {
+            Form::NewValue => self.with_new_value(result),
+            _ if form == Form::NoResult || has_place_for_old => self.value(Kind::Convert(result), Type::VOID, pos),
+            _ => result,
+        })
+    }
+
+    /// Makes an access that gives the old value give the new one, by combining the two again.
+    fn with_new_value(&mut self, access: Node<'a>) -> Node<'a> {
+        let Kind::Intrinsic(intrinsic @ Intrinsic::Atomic(Atomic::Fetch(op), _), &[pointer, operand]) = access.kind
+        else {
+            return access;
+        };
+        let (ty, pos, (variable, named)) = (access.ty, access.pos, self.named_value(operand));
+        let old = self.value(Kind::Intrinsic(intrinsic, self.list(&[pointer, named])), ty, pos);
+        // A signed sum wraps here.
+        let wrapping = if ty.is_signed() && ty.is_integer() { ty.to_unsigned() } else { ty };
+        let new =
+            self.value(Kind::Binary(op, self.convert(old, wrapping), self.convert(named, wrapping)), wrapping, pos);
+        self.value(Kind::Let(variable, operand, self.convert(new, ty)), ty, pos)
     }
 
     fn atomic_access(

@@ -26,6 +26,8 @@ const HIP_REPLACEMENTS: &str = "HIP's own";
 pub(super) struct Library {
     /// The built-in headers that the program includes. `None` where the library itself is compiled.
     headers: Option<Vec<String>>,
+    /// Those of them that only remove something.
+    removals: Vec<String>,
     /// The declarations that have been read.
     loaded: FxHashSet<u32>,
     /// The using-declarations of names that have not been looked up yet: each name, with its scope and place.
@@ -39,6 +41,17 @@ impl Library {
         declaration.header.is_none_or(is_included)
     }
 
+    fn is_removed_by(&self, header: &str) -> bool {
+        self.removals.iter().any(|included| included == header)
+    }
+
+    fn text_of(&self, declaration: &Declaration) -> &'static str {
+        let mut reduced = warpsmith_devlib::REDUCED_CLASSES.iter();
+        reduced
+            .find(|class| class.id == declaration.id && self.is_removed_by(class.header))
+            .map_or(declaration.text, |class| class.text)
+    }
+
     pub fn new(mut headers: Vec<String>, dialect: Dialect) -> Library {
         let implied: &[&str] = match dialect {
             Dialect::Cuda => &[],
@@ -46,7 +59,8 @@ impl Library {
             Dialect::OpenCl => &["clang", "opencl-c.h"],
         };
         headers.extend(implied.iter().map(|&header| header.to_owned()));
-        Library { headers: Some(headers), loaded: FxHashSet::default(), deferred_uses: Vec::new() }
+        let removals = headers.iter().filter(|header| warpsmith_devlib::is_removal(header)).cloned().collect();
+        Library { headers: Some(headers), removals, loaded: FxHashSet::default(), deferred_uses: Vec::new() }
     }
 }
 
@@ -117,7 +131,10 @@ impl<'a> Sema<'a> {
     pub(super) fn load_friends(&mut self, class: ClassId, name: Symbol) {
         let Class { scope, ref extra, .. } = self.classes[class];
         for friend in extra.as_ref().map_or(&[][..], |extra| extra.library_friends) {
-            if friend.name == self.text(name) && self.library.loaded.insert(friend.id) {
+            if friend.name == self.text(name)
+                && !friend.unless.is_some_and(|header| self.library.is_removed_by(header))
+                && self.library.loaded.insert(friend.id)
+            {
                 let start = self.append_tokens(Text::Static("<built-in>"), Text::Static(friend.text));
                 // An error here has been reported, and leaves the friend undeclared.
                 let _ =
@@ -160,8 +177,8 @@ impl<'a> Sema<'a> {
     }
 
     fn read_declaration(&mut self, declaration: &'static Declaration) -> Checked<()> {
-        let start = self
-            .append_tokens(Text::Static(declaration.header.unwrap_or("<built-in>")), Text::Static(declaration.text));
+        let text = Text::Static(self.library.text_of(declaration));
+        let start = self.append_tokens(Text::Static(declaration.header.unwrap_or("<built-in>")), text);
         self.run_task(Task::Other, ScopeId::GLOBAL, start, |sema| {
             for part in declaration.namespace.split("::").filter(|part| !part.is_empty()) {
                 let part = sema.interner.intern(part);
@@ -186,7 +203,7 @@ impl<'a> Sema<'a> {
                 info.params.iter().map(|&shape| self.shaped_type(shape, any_object())).collect();
             let result = info.results.first().map_or(Type::VOID, |&shape| self.shaped_type(shape, Type::VOID));
             self.declare_operation(name, result, &parameters, Definition::Intrinsic(intrinsic));
-        } else if self.options.dialect != Dialect::Cuda && AtomicName::parse(self.text(name)).is_some() {
+        } else if AtomicName::parse(self.text(name)).is_some_and(|atomic| atomic.exists_in(self.options.dialect)) {
             self.bind(ScopeId::GLOBAL, name, self.library_start, Entity::Builtin(name));
         }
     }
@@ -256,9 +273,19 @@ mod tests {
     use super::*;
     use crate::lower::Lowering;
 
-    /// Each name is tried alone, since the library's declarations may be read in any order.
     #[test]
     fn every_library_function_lowers_to_valid_ir() {
+        lower_every_function(&[]);
+    }
+
+    #[test]
+    fn the_library_needs_nothing_that_a_program_can_remove() {
+        let removals = warpsmith_devlib::header_names().filter(|header| warpsmith_devlib::is_removal(header));
+        lower_every_function(&Vec::from_iter(removals.map(str::to_owned)));
+    }
+
+    /// Each name is tried alone, since the library's declarations may be read in any order. Only CUDA has removals.
+    fn lower_every_function(removals: &[String]) {
         let cuda = crate::Options { arch: 900, ..Default::default() };
         let device = crate::Device { family: crate::Family::Gcn, wave_lanes: 64, ..cuda.device };
         let hip = crate::Options { dialect: Dialect::Hip, device, ..cuda.clone() };
@@ -273,6 +300,9 @@ mod tests {
             let mut sema = Sema::new(&arena, options, Output::default(), interner, &mut sources, &mut diagnostics);
             sema.begin_library();
             sema.library.headers = None;
+            if options.dialect == Dialect::Cuda {
+                sema.library.removals = removals.to_vec();
+            }
             let symbol = sema.interner.intern(name);
             sema.load_library(symbol);
             for class in sema.classes.keys().filter(|&class| sema.classes[class].name == symbol).collect::<Vec<_>>() {

@@ -32,7 +32,7 @@ fn use_of(name: &str, declaration: &Declaration) -> String {
 
 /// The front end's own test lowers the functions of the other dialects.
 fn is_cuda(header: &str) -> bool {
-    !header.starts_with("hip/") && warpsmith_devlib::header(header).is_some()
+    !header.starts_with("hip/") && !warpsmith_devlib::is_removal(header) && warpsmith_devlib::header(header).is_some()
 }
 
 fn use_everything(arguments: &[&str]) {
