@@ -34,5 +34,6 @@
 
 #include "vendor_names/libdevice.h"
 #include "vendor_names/rocm.h"
+#include "vendor_names/clang.h"
 #include "hip/hip.h"
 #include "opencl/opencl.h"

@@ -230,38 +230,3 @@ unsigned __builtin_amdgcn_read_exec_hi() { return __ws_wave_ballot(true) >> 32; 
   unsigned short __builtin_amdgcn_workgroup_size_##axis() { return blockDim.axis; } \
   unsigned __builtin_amdgcn_grid_size_##axis() { return gridDim.axis * blockDim.axis; }
 AMD_AXIS(x) AMD_AXIS(y) AMD_AXIS(z)
-
-#define CLANG_BITS(T, suffix, ll) \
-  int __builtin_popcount##suffix(T a) { return __popc##ll(a); } \
-  int __builtin_parity##suffix(T a) { return __popc##ll(a) & 1; } \
-  int __builtin_clz##suffix(T a) { return __clz##ll(a); } \
-  int __builtin_ctz##suffix(T a) { return __clz##ll(__brev##ll(a)); } \
-  int __builtin_ffs##suffix(T a) { return __ffs##ll(a); }
-
-#define CLANG_WIDTH(T, bits, ll) \
-  T __builtin_bswap##bits(T a) { return __nv_bswap##bits(a); } \
-  T __builtin_bitreverse##bits(T a) { return __brev##ll(a); } \
-  T __builtin_rotateleft##bits(T a, T n) { return a << n % bits | a >> -n % bits; } \
-  T __builtin_rotateright##bits(T a, T n) { return a >> n % bits | a << -n % bits; }
-
-// A product that wraps in 128 bits is still outside the range of 64.
-#define CHECKED_OPERATION(name, mark) \
-  template <class A, class B, class R> bool __builtin_##name##_overflow(A a, B b, R* result) { \
-    static_assert(sizeof(A) <= 8 && sizeof(B) <= 8 && sizeof(R) <= 8, "overflow is checked up to 64 bits"); \
-    __int128 exact = (unsigned __int128)a mark (unsigned __int128)b; \
-    return (*result = exact) != exact; \
-  }
-
-// Headers that are written for NVRTC define these themselves, unless `__has_builtin` finds them.
-__ws_header("clang") {
-  CLANG_BITS(unsigned, , )
-  CLANG_BITS(unsigned long, l, ll)
-  CLANG_BITS(unsigned long long, ll, ll)
-  CLANG_WIDTH(unsigned, 32, )
-  CLANG_WIDTH(unsigned long, 64, ll)
-  unsigned short __builtin_bswap16(unsigned short a) { return __nv_bswap16(a); }
-  CHECKED_OPERATION(add, +) CHECKED_OPERATION(sub, -) CHECKED_OPERATION(mul, *)
-
-  template <class T> T __builtin_nontemporal_load(const T* p) { return *p; }
-  template <class T> void __builtin_nontemporal_store(typename __ws_referent<T>::type value, T* p) { *p = value; }
-}

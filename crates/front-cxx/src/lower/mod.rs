@@ -90,12 +90,14 @@ impl<'s, 'a> Lowering<'s, 'a> {
     pub fn finish(mut self) -> ir::Module {
         for id in self.sema.variables.keys() {
             if self.sema.variables[id].flags.contains(Flags::ROOT) {
-                let _ = self.global(Static::Variable(id), self.sema.variables[id].pos);
+                let global = self.global(Static::Variable(id), self.sema.variables[id].pos);
+                self.require_cause(global, self.sema.variables[id].pos);
             }
         }
         for id in self.sema.functions.keys() {
             if self.sema.functions[id].flags.contains(Flags::ROOT) {
-                let _ = self.function(id, self.sema.functions[id].pos);
+                let function = self.function(id, self.sema.functions[id].pos);
+                self.require_cause(function, self.sema.functions[id].pos);
             }
         }
         while let Some((id, target, depth)) = self.pending.pop().filter(|_| !self.sema.diagnostics.is_full()) {
@@ -104,12 +106,20 @@ impl<'s, 'a> Lowering<'s, 'a> {
                 break;
             }
             self.depth = depth;
-            let _ = self.define(id, target);
+            let defined = self.define(id, target);
+            self.require_cause(defined, self.sema.functions[id].pos);
         }
         for class in std::mem::take(&mut self.classes_with_tables) {
             let _ = self.sema.check_deletions(class);
         }
         self.module
+    }
+
+    /// A failure that no error explains would leave something out of a module that looks complete.
+    fn require_cause<T>(&mut self, result: Checked<T>, pos: Pos) {
+        if result.is_err() && !self.sema.diagnostics.has_errors() {
+            self.sema.error(pos, "this could not be compiled, and the compiler has failed to say why".into());
+        }
     }
 
     /// The type of a scalar's value, or of each half of a 128-bit one.

@@ -143,11 +143,15 @@ impl<'a> Sema<'a> {
         let pos = name.pos;
         match entity {
             Entity::Variable(variable) => {
-                let Variable { flags, scope, .. } = self.variables[variable];
+                let Variable { flags, scope, ty, .. } = self.variables[variable];
                 if flags.intersects(Flags::ACCESS)
                     && let Some(class) = self.class_of_scope(scope)
                 {
                     self.check_access(flags, class, name.symbol, pos)?;
+                }
+                if self.types.is_unbounded_array(ty) {
+                    // A definition outside its class template may give the length.
+                    self.variable_initializer(variable, pos)?;
                 }
                 self.variable_expression(variable, pos)
             }

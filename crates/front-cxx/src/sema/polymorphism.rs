@@ -11,6 +11,7 @@ use super::access::Access;
 use super::list::Elements;
 use super::{Checked, Failed, Sema, fail, with_stack};
 use crate::entity::{ClassId, Definition, Flags, Function, FunctionId, Traits};
+use crate::names;
 use crate::syntax::Pos;
 use crate::tree::{Category, Element, Kind, Node};
 use crate::types::{Signature, Type};
@@ -41,8 +42,12 @@ impl Table {
 
 impl<'a> Sema<'a> {
     fn overrides(&self, function: FunctionId, other: FunctionId) -> bool {
-        let as_overridden = Signature { result: self.signature(function).result, ..self.signature(other) };
-        self.functions[function].name == self.functions[other].name && as_overridden == self.signature(function)
+        let Function { name, template_parameters, .. } = self.functions[function];
+        // A result may be covariant, but that of a conversion function is part of its name.
+        let result = self.signature(if name == names::CONVERSION { other } else { function }).result;
+        name == self.functions[other].name
+            && template_parameters.is_none()
+            && Signature { result, ..self.signature(other) } == self.signature(function)
     }
 
     /// A class's own table starts as that of its first base that has one.

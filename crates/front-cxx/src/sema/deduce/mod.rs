@@ -21,12 +21,21 @@ struct Deduction<'a> {
     explicit: Arguments<'a>,
     /// Whether the arguments are another partial specialisation's, whose bare parameters no opaque pattern covers.
     is_ordering: bool,
+    /// Whether a value has come from a length, which suits a parameter of any integer type.
+    has_length: bool,
     pos: Pos,
 }
 
 impl<'a> Deduction<'a> {
     fn new(parameters: &'a [TemplateParameter<'a>], pos: Pos) -> Deduction<'a> {
-        Deduction { parameters, slots: smallvec![None; parameters.len()], explicit: &[], is_ordering: false, pos }
+        Deduction {
+            parameters,
+            slots: smallvec![None; parameters.len()],
+            explicit: &[],
+            is_ordering: false,
+            has_length: false,
+            pos,
+        }
     }
 
     fn record(&mut self, index: u16, argument: Argument<'a>) -> bool {
@@ -41,6 +50,15 @@ fn same_argument(left: Argument, right: Argument) -> bool {
     match (left, right) {
         (Argument::Value(_, left), Argument::Value(_, right)) => left == right,
         _ => left == right,
+    }
+}
+
+/// Whether a deduced value had to be converted for its parameter, as that of `Box<1u>` is for `template <int N>`.
+fn changes_type(deduced: Argument, converted: Argument) -> bool {
+    match (deduced, converted) {
+        (Argument::Value(own, _), Argument::Value(wanted, _)) => !own.is(wanted),
+        (Argument::Pack([.., own]), Argument::Pack([.., wanted])) => changes_type(*own, *wanted),
+        _ => false,
     }
 }
 
@@ -83,7 +101,7 @@ impl<'a> Sema<'a> {
             _ if elements.is_empty() => return true,
             TypeKind::Array(element, _) => element,
             TypeKind::DependentArray(element, length) => {
-                if !self.deduce_argument(deduction, *length, Argument::Value(Type::SIZE, elements.len() as i64)) {
+                if !self.deduce_length(deduction, *length, Type::SIZE, elements.len() as u64) {
                     return false;
                 }
                 element
@@ -96,6 +114,11 @@ impl<'a> Sema<'a> {
             _ => return true,
         };
         elements.iter().all(|&value| self.deduce_from_value(deduction, element, value))
+    }
+
+    fn deduce_length(&mut self, deduction: &mut Deduction<'a>, pattern: Argument<'a>, ty: Type, length: u64) -> bool {
+        deduction.has_length = true;
+        self.deduce_argument(deduction, pattern, Argument::Value(ty, length as i64))
     }
 
     /// An overloaded name deduces only if exactly one of its functions does.
@@ -139,6 +162,9 @@ impl<'a> Sema<'a> {
                 }
                 (None, None) => self.default_template_argument(parameters, &bound, pos)?,
             };
+            if deduced.is_some_and(|deduced| !deduction.has_length && changes_type(deduced, argument)) {
+                return Err(Failed);
+            }
             bound.push(argument);
         }
         Ok(self.list(&bound))

@@ -57,7 +57,7 @@ impl<'a> Sema<'a> {
                 length == actual_length && element(self, deduction, inner, actual_inner)
             }
             (K::DependentArray(inner, length), K::Array(actual_inner, Some(actual_length))) => {
-                self.deduce_argument(deduction, *length, Argument::Value(Type::SIZE, actual_length as i64))
+                self.deduce_length(deduction, *length, Type::SIZE, actual_length)
                     && element(self, deduction, inner, actual_inner)
             }
             (K::DependentArray(inner, length), K::DependentArray(actual_inner, actual_length)) => {
@@ -66,7 +66,7 @@ impl<'a> Sema<'a> {
             }
             (K::DependentVector(inner, length, style), K::Vector(vector)) if style == vector.style => {
                 let actual_length = if style == VectorStyle::Gnu { vector.size() } else { vector.lanes.into() };
-                self.deduce_argument(deduction, *length, Argument::Value(Type::INT, actual_length as i64))
+                self.deduce_length(deduction, *length, Type::INT, actual_length)
                     && self.deduce_type(deduction, inner, vector.element, Leeway::None)
             }
             (K::DependentVector(inner, length, _), K::DependentVector(actual_inner, actual_length, _)) => {

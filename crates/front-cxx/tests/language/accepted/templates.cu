@@ -139,3 +139,18 @@ HAS_TYPE((conjoin<tag<0>, explodes<int>>(0)), tag<0>);
 using ConstPair = const Pair;
 struct Calls { using Plain = short (*)(long); operator Plain() const; double operator()(char, char); };
 HAS_TYPE(ConstPair{}, const Pair); HAS_TYPE(Calls()(1), short); HAS_TYPE(Calls()(1, 2), double);
+
+namespace deduced_values {
+// A value is deduced only for a parameter of its own type, unless it is a length.
+template <unsigned long N> struct Wide {};
+template <unsigned long... N> struct Wides {};
+template <int N> constexpr int kind(Wide<N>) { return 1; }
+template <int... N> constexpr int kind(Wides<N...>) { return 1; }
+template <int N> constexpr int kind(const char (&)[N]) { return N; }
+constexpr int kind(...) { return 0; }
+static_assert(kind(Wide<1>()) == 0 && kind(Wides<1, 2>()) == 0 && kind("ab") == 3);
+
+template <class T> struct Table { static const int values[]; };
+template <class T> const int Table<T>::values[] = {1, 2, 3};
+static_assert(sizeof(Table<int>::values) == 12);
+}
