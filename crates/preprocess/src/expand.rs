@@ -78,13 +78,17 @@ impl Preprocessor<'_> {
         if !is_function_like || self.read_arguments(&mut invocation) {
             let mut replacement = self.take_buffer();
             let body = invocation.definition.body.clone();
-            if invocation.definition.needs_substitution {
-                self.substitute(&mut invocation, body, &mut replacement);
+            let ends_in_space = if invocation.definition.needs_substitution {
+                self.substitute(&mut invocation, body, &mut replacement)
             } else {
                 replacement.extend(self.macros.bodies[body].iter().map(|&token| invocation.placed(token)));
-            }
-            if let Some(first) = replacement.first_mut() {
-                *first = first.spaced_like(name);
+                if let Some(first) = replacement.first_mut() {
+                    *first = first.spaced_like(name);
+                }
+                replacement.is_empty() && name.is_spaced()
+            };
+            if ends_in_space {
+                self.space_next_pending();
             }
             self.macros.set_expanding(name.symbol(), true);
             self.push_back(Token { kind: TokenKind::MacroEnd, ..name }, &replacement);
@@ -92,6 +96,13 @@ impl Preprocessor<'_> {
         }
         self.spare_buffers.push(invocation.tokens);
         None
+    }
+
+    /// Hands on the space before something that came to nothing. Only `#` shows it, and its operand is all pending.
+    fn space_next_pending(&mut self) {
+        if let Some(next) = self.pending.iter_mut().rfind(|token| token.kind != TokenKind::MacroEnd) {
+            next.flags.insert(TokenFlags::SPACE_BEFORE);
+        }
     }
 
     pub(crate) fn take_buffer(&mut self) -> Vec<Token> {
@@ -188,22 +199,28 @@ impl Preprocessor<'_> {
     }
 
     /// Appends a part of a macro's body, with its parameters replaced and its operators applied.
-    fn substitute(&mut self, invocation: &mut Invocation, body: Range<usize>, out: &mut Vec<Token>) {
+    /// Returns whether it ends in the space before an empty operand.
+    fn substitute(&mut self, invocation: &mut Invocation, body: Range<usize>, out: &mut Vec<Token>) -> bool {
         let mut at = body.start;
         // Where in `out` the operand to the left of a `##` starts. It is empty if that is the end.
         let mut left_start = out.len();
-        let mut left = invocation.name;
+        let (mut left, mut owes_space) = (invocation.name, false);
         while at < body.end && !self.has_stopped {
             let is_pasted = self.macros.bodies[at].kind == TokenKind::HashHash && at + 1 < body.end;
             at += usize::from(is_pasted);
             let (token, start) = (self.macros.bodies[at], out.len());
-            at = self.substitute_operand(invocation, at..body.end, is_pasted, out);
             if !is_pasted {
-                (left, left_start) = (token, start);
+                (left, left_start) = (if at == body.start { invocation.name } else { token }, start);
             }
+            at = self.substitute_operand(invocation, at..body.end, is_pasted, out);
             let (has_left, has_right) = (start > left_start, out.len() > start);
             if has_right {
                 out[start] = out[start].spaced_like(left);
+                if std::mem::take(&mut owes_space) {
+                    out[start].flags.insert(TokenFlags::SPACE_BEFORE);
+                }
+            } else {
+                owes_space |= !is_pasted && left.is_spaced();
             }
             if has_left && out[start - 1].kind == TokenKind::Comma && invocation.is_variable_argument(token) {
                 // GCC's `, ## __VA_ARGS__` drops the comma when there are no arguments, and pastes nothing.
@@ -213,6 +230,7 @@ impl Preprocessor<'_> {
             }
             self.spend(out.len().saturating_sub(start), invocation.name.span);
         }
+        owes_space
     }
 
     /// Appends what the operand at the start of `rest` stands for. Returns where the next starts.

@@ -96,6 +96,13 @@ fn expansion_and_rescanning() {
 }
 
 #[test]
+fn quoting_keeps_the_space_beside_nothing() {
+    let macros = "#define S(x) #x\n#define X(x) S(x)\n#define NONE\n#define ID(x) x\n";
+    gives(&format!("{macros}X(a NONE+b) X(a+NONE+b) X(a ID()b) X(a+ID()b)"), r#""a +b" "a++b" "a b" "a+b""#);
+    gives(&format!("{macros}#define F(x) x [ x] x\nX(+F()+) X(+F(1)+)"), r#""+ [ ] +" "+1 [ 1] 1+""#);
+}
+
+#[test]
 fn quoting_and_pasting() {
     gives("#define S(x) #x\n#define X(x) S(x)\nS( a  \"b\\n\" +c ) X(PREDEFINED) S()", r#""a \"b\\n\" +c" "7" """#);
     gives("#define C(a, b, c) [a ## b ## c]\nC(1, 2, 3) C(, x, ) C(, , ) C(p q, , r s)", "[123] [x] [] [p qr s]");
@@ -107,7 +114,7 @@ fn quoting_and_pasting() {
 #[test]
 fn variable_arguments() {
     gives("#define P(f, ...) f(0, ##__VA_ARGS__)\nP(g) P(g, 1, 2)", "g(0) g(0,1, 2)");
-    gives("#define O(...) f(0 __VA_OPT__(, __VA_ARGS__))\n#define E\nO() O(E) O(a, b)", "f(0) f(0) f(0 , a, b)");
+    gives("#define O(...) f(0 __VA_OPT__(, __VA_ARGS__))\n#define E\nO() O(E) O(a, b)", "f(0 ) f(0 ) f(0 , a, b)");
     gives("#define N(first, rest...) rest first\nN(1, 2, 3)", "2, 3 1");
     fails("#define T(a, b) a\nT(1)", "macro `T` takes 2 arguments, but 1 are given");
     fails("#define T(a) a\nT(1", "never end");
