@@ -241,6 +241,8 @@ bitflags! {
         const HOLDS_MEMBER_OFFSET = 1 << 22;
         /// A copy constructor or assignment whose source is not const, here or in a part.
         const MODIFYING_COPY = 1 << 23;
+        /// Default construction would leave a `const` member unset, or skip the constructor of a union's member.
+        const INCOMPLETE_DEFAULT = 1 << 24;
     }
 }
 
@@ -393,6 +395,8 @@ pub enum Definition<'a> {
     Defaulted,
     /// Passes its arguments on to this function: a virtual one, or the body of a lambda that captures nothing.
     Forwarding(FunctionId),
+    /// Builds an object with this constructor of a base.
+    Inherited(FunctionId),
     /// Gives an object's storage to this `operator delete` of its class.
     Deallocation(FunctionId),
     /// Gives the address of this function.

@@ -325,7 +325,8 @@ impl Declarator<'_> {
 pub enum ParameterKind<'a> {
     Type,
     Value(&'a TypeId<'a>),
-    Template,
+    /// With its own parameters.
+    Template(&'a [TemplateParameter<'a>]),
 }
 
 #[derive(Clone, Copy)]

@@ -97,7 +97,7 @@ impl<'a> Evaluator<'_, 'a> {
             Kind::Intrinsic(Intrinsic::PassVariadic, values) => {
                 values.iter().try_for_each(|value| self.discard(value)).map(|()| Value::Pointer(Pointer::NULL))?
             }
-            Kind::Intrinsic(Intrinsic::IsConstantEvaluated, _) => truth(true),
+            Kind::Intrinsic(Intrinsic::IsConstantEvaluated, _) => truth(!self.is_optional),
             Kind::Intrinsic(Intrinsic::Memcpy, &[to, from, size]) => {
                 let (to, from, size) = (self.pointer(to)?, self.pointer(from)?, self.integer(size)?);
                 self.copy(to, from, size as u64, pos).map(|()| Value::Pointer(to))?

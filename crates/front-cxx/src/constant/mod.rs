@@ -76,6 +76,8 @@ struct Evaluator<'s, 'a> {
     update: [Value; 2],
     /// Whether any function may be called, as in the initialiser of a `__device__` variable.
     is_lenient: bool,
+    /// Whether the language leaves the value to run time, so that it is found early only to save work.
+    is_optional: bool,
     steps: usize,
     calls: usize,
     depth: usize,
@@ -93,6 +95,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
             frame: Frame::default(),
             update: [Value::Int(0); 2],
             is_lenient: false,
+            is_optional: false,
             steps,
             calls: 0,
             depth: 0,
@@ -175,7 +178,7 @@ impl<'a> Sema<'a> {
     }
 
     fn evaluate_variable(&mut self, id: VariableId, pos: Pos) -> Evaluated<&'a Constant<'a>> {
-        let Variable { name, value, flags, .. } = self.variables[id];
+        let Variable { name, value, flags, ty, .. } = self.variables[id];
         let unknown = Err(Stop::Because(pos, "the value of `{}` is not known", name));
         match value {
             Progress::Done(constant) => return Ok(constant),
@@ -184,8 +187,9 @@ impl<'a> Sema<'a> {
         }
         let Some(initializer) = self.variable_initializer(id, pos)? else { return unknown };
         self.variables[id].value = Progress::Checking;
+        let is_optional = flags.contains(Flags::AUTOMATIC) && !self.may_be_constant(flags, ty);
         let result = with_stack(|| {
-            let mut evaluator = Evaluator::new(self);
+            let mut evaluator = Evaluator { is_optional, ..Evaluator::new(self) };
             evaluator.is_lenient = !flags.intersects(Flags::CONSTEXPR | Flags::AUTOMATIC);
             evaluator.initial_value(id, initializer)
         });
@@ -196,6 +200,11 @@ impl<'a> Sema<'a> {
             Err(_) => Progress::Failed,
         };
         result
+    }
+
+    /// Whether a variable that is declared so is a constant, if its initialiser is.
+    pub fn may_be_constant(&self, flags: Flags, ty: Type) -> bool {
+        flags.contains(Flags::CONSTEXPR) || (ty.is_const() && !ty.is_volatile() && self.integer_type(ty).is_some())
     }
 
     /// The initial value of a variable, if it is constant.

@@ -236,7 +236,9 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         let Variable { ty, flags, pos, .. } = self.unit.sema.variables[id];
         let mark = self.cleanups.len();
         if !self.unit.sema.types.is_composite(ty) {
-            let folded = if flags.contains(Flags::CONSTEXPR) { self.unit.sema.folded_variable(id, pos) } else { None };
+            let is_constant =
+                self.unit.sema.may_be_constant(flags, ty) && self.unit.sema.constant_of(id, pos).is_some();
+            let folded = if is_constant { self.unit.sema.folded_variable(id, pos) } else { None };
             let value = folded.map_or(value, |kind| self.unit.sema.alloc(Expr { kind, ..*value }));
             let scalar = match value.kind {
                 Kind::Uninitialized => None,

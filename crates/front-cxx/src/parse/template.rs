@@ -72,8 +72,7 @@ impl<'a> Parser<'_, 'a> {
         let (kind, is_pack, name) = if self.at(T::Template) || self.at_type_parameter() {
             let mut kind = ParameterKind::Type;
             if self.eat(T::Template) {
-                self.in_scope(self.sema.scope, Self::template_parameters)?;
-                kind = ParameterKind::Template;
+                kind = ParameterKind::Template(self.in_scope(self.sema.scope, Self::template_parameters)?);
             }
             self.advance();
             (kind, self.eat(T::Ellipsis), self.optional_identifier())
@@ -96,7 +95,7 @@ impl<'a> Parser<'_, 'a> {
         match kind {
             ParameterKind::Type => self.operand(Self::type_as_expression),
             ParameterKind::Value(_) => self.operand(Self::conditional_expression),
-            ParameterKind::Template => self.operand(Self::template_argument),
+            ParameterKind::Template(_) => self.operand(Self::template_argument),
         }
     }
 

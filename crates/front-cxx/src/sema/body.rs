@@ -64,6 +64,7 @@ impl<'a> Sema<'a> {
         let body = self.run_task(Task::Function(id), scope, needed_at, |sema| match definition {
             Definition::Source(source) => sema.source_body(id, source),
             Definition::Forwarding(target) => sema.forwarding_body(id, target),
+            Definition::Inherited(constructor) => sema.inherited_body(id, constructor),
             Definition::Deallocation(operator) => sema.deallocation_body(id, operator),
             Definition::LambdaConversion(invoker) => {
                 let invoker = sema.node(Kind::Function(invoker), sema.functions[invoker].ty, Category::Lvalue, pos);

@@ -15,7 +15,7 @@ use crate::syntax::{self, Name, Noexcept, Pos};
 use crate::tree::{Category, Expr, Intrinsic, Kind, Node, Nodes, Overloads, Statement, Written};
 use crate::types::{Qualifiers, RefQualifier, Signature, Type};
 
-type NodeList<'a> = SmallVec<[Node<'a>; 8]>;
+pub(super) type NodeList<'a> = SmallVec<[Node<'a>; 8]>;
 
 /// Whether a call of a virtual destructor goes through the object's table.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -116,8 +116,7 @@ impl<'a> Sema<'a> {
     pub(super) fn is_foldable(&mut self, local: Captured, pos: Pos) -> bool {
         let Captured::Variable(variable) = local else { return false };
         let Variable { ty, flags, .. } = self.variables[variable];
-        let may_be_constant = flags.contains(Flags::CONSTEXPR) || (ty.is_const() && self.integer_type(ty).is_some());
-        may_be_constant && !self.has_mutable_part(ty) && self.constant_of(variable, pos).is_some()
+        self.may_be_constant(flags, ty) && !self.has_mutable_part(ty) && self.constant_of(variable, pos).is_some()
     }
 
     /// The class of the lambda whose body is being checked.

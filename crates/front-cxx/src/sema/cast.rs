@@ -58,6 +58,7 @@ impl<'a> Sema<'a> {
             }
             T::StaticCast => self.static_cast(ty, operand, Access::Checked)?,
             T::ConstCast => self.const_cast(ty, operand)?,
+            T::ReinterpretCast if self.is_probing() && self.drops_qualifiers(ty, operand.ty) => None,
             T::ReinterpretCast => self.reinterpret_cast(ty, operand)?,
             T::DynamicCast => fail!(self, pos, "device code has no run-time type information for `dynamic_cast`"),
             _ => match self.static_cast(ty, operand, Access::Ignored)? {
@@ -166,7 +167,18 @@ impl<'a> Sema<'a> {
         if have.is(want) && is_indirect { self.reinterpret_cast(ty, operand) } else { Ok(None) }
     }
 
-    /// Like NVIDIA's compiler, this lets qualifiers be dropped.
+    fn drops_qualifiers(&mut self, ty: Type, from: Type) -> bool {
+        let decayed = self.types.decayed(from);
+        let outermost = match self.types.referent(ty) {
+            Some(referent) => Some((from, referent)),
+            None => self.types.pointee(decayed).zip(self.types.pointee(ty)),
+        };
+        let inner = |&(have, want): &(Type, Type)| self.types.pointee(have).zip(self.types.pointee(want));
+        std::iter::successors(outermost, inner)
+            .any(|(have, want)| (have.is_const() && !want.is_const()) || (have.is_volatile() && !want.is_volatile()))
+    }
+
+    /// Like NVIDIA's compiler, this lets qualifiers be dropped and addresses be cut short.
     fn reinterpret_cast(&mut self, ty: Type, operand: Node<'a>) -> Checked<Option<Node<'a>>> {
         let operand = self.resolved(operand)?;
         if let Some(referent) = self.types.referent(ty) {
@@ -178,6 +190,7 @@ impl<'a> Sema<'a> {
         let is_address = self.types.is_pointer(value.ty) || value.ty == Type::NULLPTR;
         Ok(match (is_address, self.types.is_pointer(ty)) {
             (true, true) => Some(self.retyped(value, ty.unqualified())),
+            (true, false) if ty.is_integer() && ty.bits() < 64 && self.is_probing() => None,
             (true, false) if ty.is_integer() => Some(self.value(Kind::Convert(value), ty.unqualified(), value.pos)),
             (false, true) if self.integer_type(value.ty).is_some() => Some(self.convert(value, ty)),
             _ => (value.ty.is(ty) && !self.types.is_class(ty) && !ty.is_float()).then_some(value),

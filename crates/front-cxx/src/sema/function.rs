@@ -355,7 +355,7 @@ impl<'a> Sema<'a> {
                 left.is_pack == right.is_pack
                     && match (left.kind, right.kind) {
                         (ParameterKind::Type, ParameterKind::Type)
-                        | (ParameterKind::Template, ParameterKind::Template) => true,
+                        | (ParameterKind::Template(_), ParameterKind::Template(_)) => true,
                         (ParameterKind::Value(left), ParameterKind::Value(right)) => {
                             value_type(self, one, left) == value_type(self, other, right)
                         }

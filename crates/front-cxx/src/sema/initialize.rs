@@ -309,6 +309,7 @@ impl<'a> Sema<'a> {
         let (ty, traits) = (self.classes[class].ty, self.classes[class].traits);
         match *arguments {
             [] if !traits.contains(Traits::COMPLEX_DEFAULT) => return Ok(self.value(Kind::Uninitialized, ty, pos)),
+            [] if traits.contains(Traits::INCOMPLETE_DEFAULT) && self.is_probing() => return Err(Failed),
             [only] if only.ty.is(ty) && only.is_prvalue() => return Ok(self.retyped(only, ty)),
             [only] if only.ty.is(ty) && !traits.contains(Traits::COMPLEX_COPY) => {
                 return Ok(self.value(Kind::Load(only), ty, pos));
@@ -345,12 +346,11 @@ impl<'a> Sema<'a> {
         arguments: &[Node<'a>],
         pos: Pos,
     ) -> Checked<Node<'a>> {
-        let owner = self.functions[constructor].class.ok_or(Failed)?;
-        if owner != class {
-            return self.construct_inherited(class, constructor, arguments, pos);
-        }
         self.use_function(constructor, pos)?;
         let converted = self.convert_arguments(constructor, None, arguments, pos)?;
+        if self.functions[constructor].class != Some(class) {
+            return self.construct_inherited(class, constructor, converted, pos);
+        }
         // What a conversion function gives is the object itself, and is not copied.
         if let ([source], [Expr { kind: Kind::AddressOf(Expr { kind: Kind::Temporary(value), .. }), .. }]) =
             (arguments, converted)

@@ -102,7 +102,7 @@ impl<'a> Sema<'a> {
     /// NVIDIA's compiler accepts narrowing in a list, though not where it would decide a substitution.
     #[inline]
     fn check_list_narrowing(&mut self, value: Node<'a>, ty: Type) -> Checked<()> {
-        if self.is_quiet && self.is_unevaluated && !self.is_ranking { self.check_narrowing(value, ty) } else { Ok(()) }
+        if self.is_probing() && !self.is_ranking { self.check_narrowing(value, ty) } else { Ok(()) }
     }
 
     pub(super) fn check_narrowing(&mut self, value: Node<'a>, to: Type) -> Checked<()> {

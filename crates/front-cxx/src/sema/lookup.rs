@@ -439,7 +439,7 @@ pub(super) fn template_parameter<'a>(
     Some(match (argument, parameter.kind) {
         (Argument::Pack(elements), ParameterKind::Type) => Entity::Pack(PackKind::Types, elements),
         (Argument::Pack(elements), ParameterKind::Value(_)) => Entity::Pack(PackKind::Values, elements),
-        (Argument::Pack(elements), ParameterKind::Template) => Entity::Pack(PackKind::Templates, elements),
+        (Argument::Pack(elements), ParameterKind::Template(_)) => Entity::Pack(PackKind::Templates, elements),
         _ => argument_entity(argument),
     })
 }

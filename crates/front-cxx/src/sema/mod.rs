@@ -26,6 +26,7 @@ mod expression;
 mod function;
 mod generic_capture;
 mod guide;
+mod inherited_constructor;
 mod initialize;
 mod lambda;
 mod layout;
@@ -357,6 +358,11 @@ impl<'a> Sema<'a> {
         let result = work(self);
         self.is_quiet = was_quiet;
         result.ok()
+    }
+
+    /// Whether an expression is only being tested. What is tolerated elsewhere must fail here, as it chooses an overload.
+    fn is_probing(&self) -> bool {
+        self.is_quiet && self.is_unevaluated
     }
 
     fn unevaluated<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {

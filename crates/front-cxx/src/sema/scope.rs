@@ -104,7 +104,7 @@ impl<'a> Sema<'a> {
         let argument = match parameter.kind {
             ParameterKind::Type => Argument::Type(self.types.intern(TypeKind::Parameter(placeholder))),
             ParameterKind::Value(_) => Argument::ValueParameter(placeholder),
-            ParameterKind::Template => Argument::TemplateParameter(placeholder),
+            ParameterKind::Template(_) => Argument::TemplateParameter(placeholder),
         };
         if parameter.is_pack {
             Argument::Pack(self.list(&[Argument::Expansion(self.alloc(argument))]))

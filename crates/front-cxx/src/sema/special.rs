@@ -117,6 +117,9 @@ impl<'a> Sema<'a> {
                 self.classes[id].traits |= Traits::COMPLEX_DEFAULT;
             }
         }
+        if traits.contains(Traits::COMPLEX_DEFAULT) && self.has_incomplete_default(id) {
+            self.classes[id].traits |= Traits::INCOMPLETE_DEFAULT;
+        }
         if traits.intersects(Traits::DECLARES_MOVE | Traits::DECLARES_MOVE_ASSIGNMENT) {
             // The copies that are not declared are then deleted.
             if !traits.contains(Traits::DECLARES_COPY) {
@@ -129,9 +132,27 @@ impl<'a> Sema<'a> {
         if traits.contains(Traits::POLYMORPHIC) { self.finish_virtual_functions(id) } else { Ok(()) }
     }
 
-    pub(super) fn inherit_constructors(&mut self, class: ClassId, base: ClassId) {
-        self.classes[class].extra().inherits_constructors_of.push(base);
-        self.classes[class].traits |= Traits::NOT_AGGREGATE;
+    fn has_incomplete_default(&mut self, id: ClassId) -> bool {
+        let constructors = self.functions_in(self.classes[id].scope, names::CONSTRUCTOR);
+        let is_provided = |function: &Function| function.required == 0 && !function.flags.contains(Flags::DEFAULTED);
+        if constructors.iter().any(|&it| is_provided(&self.functions[it])) {
+            return false;
+        }
+        let class = &self.classes[id];
+        let traits_of = |ty| self.types.innermost_class(ty).map_or(Traits::NOT_EMPTY, |it| self.classes[it].traits);
+        let is_unset_constant = |ty| {
+            let relevant = Traits::NOT_EMPTY | Traits::COMPLEX_DEFAULT;
+            self.types.innermost_element(ty).0.is_const() && traits_of(ty) & relevant == Traits::NOT_EMPTY
+        };
+        let fields = class.fields.iter().map(|&field| &self.fields[field]);
+        let mut unset = fields.clone().filter(|field| field.initializer.is_none()).map(|field| field.ty);
+        if class.is_union() {
+            return fields.clone().all(|field| field.initializer.is_none())
+                && (unset.clone().all(is_unset_constant)
+                    || unset.any(|ty| traits_of(ty).contains(Traits::COMPLEX_DEFAULT)));
+        }
+        unset.any(|ty| is_unset_constant(ty) || traits_of(ty).contains(Traits::INCOMPLETE_DEFAULT))
+            || class.bases.iter().any(|base| self.classes[base.class].traits.contains(Traits::INCOMPLETE_DEFAULT))
     }
 
     fn add_implicit(&mut self, class: ClassId, name: Symbol, result: Type, parameters: &[Type]) -> FunctionId {
@@ -481,22 +502,5 @@ impl<'a> Sema<'a> {
             sema.initialize(field.ty, &arguments, field.pos)
         })?;
         Ok(Element { has_own_this: true, ..self.field_element(id, value) })
-    }
-
-    /// Builds an object with a constructor that its class inherits, which initialises one base.
-    pub(super) fn construct_inherited(
-        &mut self,
-        class: ClassId,
-        constructor: FunctionId,
-        arguments: &[Node<'a>],
-        pos: Pos,
-    ) -> Checked<Node<'a>> {
-        let owner = self.functions[constructor].class.ok_or(Failed)?;
-        let mut bases = self.classes[class].bases.iter().map(|base| base.class);
-        let base = bases.find(|&base| self.base_path(base, owner).is_some()).ok_or(Failed)?;
-        let value = self.construct_with(base, constructor, arguments, pos)?;
-        let overrides = Overrides::from_slice(&[(Subobject::Base(base), value)]);
-        let elements = self.in_scope(self.classes[class].scope, |sema| sema.member_elements(class, &overrides, pos))?;
-        Ok(self.aggregate_of(&elements, self.classes[class].ty, pos))
     }
 }

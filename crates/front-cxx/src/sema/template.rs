@@ -380,13 +380,18 @@ impl<'a> Sema<'a> {
                 return Ok(argument);
             }
             (ParameterKind::Type, _) => "a type",
-            (ParameterKind::Template, Written::Argument(argument @ (A::Template(_) | A::TemplateParameter(_)))) => {
+            (ParameterKind::Template(wanted), Written::Argument(A::Template(id)))
+                if self.is_quiet && !self.accepts_parameters(id, wanted) =>
+            {
+                return Err(Failed);
+            }
+            (ParameterKind::Template(_), Written::Argument(argument @ (A::Template(_) | A::TemplateParameter(_)))) => {
                 return Ok(argument);
             }
-            (ParameterKind::Template, Written::Argument(A::Type(ty))) if self.template_of(ty).is_some() => {
+            (ParameterKind::Template(_), Written::Argument(A::Type(ty))) if self.template_of(ty).is_some() => {
                 return self.template_of(ty).map(A::Template).ok_or(Failed);
             }
-            (ParameterKind::Template, _) => "a template",
+            (ParameterKind::Template(_), _) => "a template",
             (ParameterKind::Value(_), Written::Argument(A::Type(_) | A::Template(_) | A::TemplateParameter(_))) => {
                 "a value"
             }
@@ -406,6 +411,23 @@ impl<'a> Sema<'a> {
             }
         };
         fail!(self, pos, "template argument {} must be {needed}", bound.len() + 1)
+    }
+
+    /// Whether a template takes arguments of the kinds that a template template parameter lists.
+    fn accepts_parameters(&self, id: TemplateId, wanted: &[TemplateParameter<'a>]) -> bool {
+        let (own, other_parameters) = (&self.templates[id].parameters, &self.templates[id].other_parameters);
+        let is_optional = |index: usize| {
+            let has_default = |list: &&[TemplateParameter]| list.get(index).is_some_and(|it| it.default.is_some());
+            own[index].is_pack || other_parameters.iter().chain([own]).any(has_default)
+        };
+        let kind_at = |list: &[TemplateParameter<'a>], index: usize| {
+            list.get(index).or(list.last().filter(|last| last.is_pack)).map(|it| std::mem::discriminant(&it.kind))
+        };
+        (0..own.len().max(wanted.len())).all(|index| match (kind_at(own, index), kind_at(wanted, index)) {
+            (Some(own), Some(wanted)) => own == wanted,
+            (Some(_), None) => is_optional(index),
+            (None, _) => wanted[index].is_pack,
+        })
     }
 
     fn value_argument(&mut self, value: Node<'a>, mut ty: Type) -> Checked<Argument<'a>> {

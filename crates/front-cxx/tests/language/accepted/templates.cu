@@ -154,3 +154,35 @@ template <class T> struct Table { static const int values[]; };
 template <class T> const int Table<T>::values[] = {1, 2, 3};
 static_assert(sizeof(Table<int>::values) == 12);
 }
+
+namespace strict_substitutions {
+// What is tolerated in a statement still fails in a substitution.
+template <class To, class From, class = void> constexpr bool reinterprets = false;
+template <class To, class From>
+constexpr bool reinterprets<To, From, void_t<decltype(reinterpret_cast<To>(declval<From>()))>> = true;
+static_assert(reinterprets<const char *, const int *> && reinterprets<long, int *> && reinterprets<char &, int &>);
+static_assert(!reinterprets<char *, const int *> && !reinterprets<char &, volatile int &>);
+static_assert(!reinterprets<char **, const int **> && !reinterprets<int, int *>);
+
+struct Empty {};
+struct Made { Made(); int value; };
+struct Unset { const int value; };
+struct Set { const int value = 1; const Made made; const Empty empty; };
+struct Holds { Unset inner; };
+struct Derives : Unset { Derives() = default; };
+struct Provides : Unset { Provides(); };
+union Skips { Made made; int value; };
+union Mixed { const int fixed; int value; };
+static_assert(!__is_constructible(Unset) && !__is_constructible(Holds) && !__is_constructible(Derives));
+static_assert(!__is_constructible(Skips));
+static_assert(__is_constructible(Set) && __is_constructible(Provides) && __is_constructible(Mixed));
+
+template <class> struct One;
+template <class, class> struct Two;
+template <class, int = 0> struct Defaulted;
+template <template <class> class> constexpr int arity(int) { return 1; }
+template <template <class, class> class> constexpr int arity(long) { return 2; }
+template <template <int> class> constexpr int arity(char) { return 3; }
+static_assert(arity<One>('a') == 1 && arity<Two>(0) == 2 && arity<Defaulted>(0L) == 1 && arity<tag>(0) == 3);
+static_assert(arity<list>(0) == 1 && arity<list>(0L) == 2);
+}
