@@ -38,7 +38,8 @@ impl Invocation {
 }
 
 impl Preprocessor<'_> {
-    #[inline]
+    /// It is inlined with all that leads to the lexer, so that a token stays in registers on its way to the list.
+    #[inline(always)]
     pub(crate) fn next_expanded(&mut self) -> Token {
         loop {
             let token = self.next_unexpanded();
@@ -61,6 +62,7 @@ impl Preprocessor<'_> {
     }
 
     /// Gives the token that a macro's name comes to, or `None` if its replacement is now pending.
+    #[inline(never)]
     fn expand(&mut self, name: Token) -> Option<Token> {
         let name = self.painted(name);
         if name.flags.has(TokenFlags::PAINTED) {

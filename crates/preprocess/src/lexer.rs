@@ -44,7 +44,7 @@ impl Lexer {
     }
 
     /// Moves past space and comments, and gives the flags of the token after them.
-    #[inline]
+    #[inline(always)]
     pub fn skip_space(&mut self) -> TokenFlags {
         let bytes = self.text.as_bytes();
         let (first, mut at) = (self.at, self.at);
@@ -82,7 +82,7 @@ impl Lexer {
         flags
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, interner: &mut Interner) -> Token {
         let flags = self.skip_space();
         let (text, start, span) = (&*self.text, self.at, self.span());

@@ -162,7 +162,7 @@ fn run(
 
 impl Preprocessor<'_> {
     /// The next token, with directives carried out but macros not expanded.
-    #[inline]
+    #[inline(always)]
     pub fn next_unexpanded(&mut self) -> Token {
         loop {
             if let Some(token) = self.pending.pop() {

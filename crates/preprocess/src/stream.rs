@@ -12,7 +12,7 @@ use crate::{Token, TokenFlags, TokenKind};
 pub struct OpenBrackets(SmallVec<[u32; 32]>);
 
 impl OpenBrackets {
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, tokens: &mut Vec<Token>, mut token: Token) {
         match token.kind {
             TokenKind::Identifier => token.kind = keyword_or_identifier(token.symbol()),

@@ -185,11 +185,13 @@ impl Builder {
             Ok(value) => return value,
             Err(vacancy) => vacancy,
         };
-        let facts = if inst.op == Op::Special { self.special_facts(&inst) } else { facts::derive(&self.body, &inst) };
-        if facts.min == facts.max && inst.op != Op::Const {
-            return self.constant(inst.ty, facts.min as u64);
+        // The fields were just written one by one, and a copy of the whole would stall the processor.
+        let Facts { min, max, low_zeros } =
+            if inst.op == Op::Special { self.special_facts(&inst) } else { facts::derive(&self.body, &inst) };
+        if min == max && inst.op != Op::Const {
+            return self.constant(inst.ty, min as u64);
         }
-        let value = self.push(inst, facts);
+        let value = self.push(inst, Facts { min, max, low_zeros });
         self.table.insert(vacancy, value, &self.body.insts);
         value
     }

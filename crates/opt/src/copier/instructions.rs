@@ -8,14 +8,16 @@ use super::Copier;
 impl Copier<'_, '_> {
     #[inline]
     pub fn copy_inst(&mut self, value: Value) {
-        let mut inst = self.source.body[value];
-        let info = inst.op.info();
-        if info.is_pooled || inst.op == Op::LoadVector {
+        let original = &self.source.body[value];
+        let info = original.op.info();
+        if info.is_pooled || original.op == Op::LoadVector {
             return self.copy_with_results(value);
         }
-        for operand in &mut inst.args[..info.operands.len()] {
-            *operand = self.value(*operand);
-        }
+        // It is built in one go: to read it whole just after changing a part would stall the processor.
+        let mut arg = |index: usize| {
+            if index < info.operands.len() { self.value(original.args[index]) } else { original.args[index] }
+        };
+        let inst = Inst { args: [arg(0), arg(1), arg(2)], ..*original };
         let copy = match (inst.op, &self.call) {
             (Op::Param, Some(call)) => call.arguments[inst.immediate() as usize],
             (Op::Result, _) => Value(inst.args[0].0 + 1 + inst.immediate()),
