@@ -4,7 +4,7 @@
 //! everything is inlined, and size only limits large functions with many callers.
 
 use rustc_hash::FxHashMap;
-use warpsmith_ir::{Body, FunctionId, GlobalId, Inlining, Inst, Mode, Module, Op, Schedule, Table, Value};
+use warpsmith_ir::{Body, Function, FunctionId, GlobalId, Inlining, Inst, Mode, Module, Op, Schedule, Table, Value};
 
 use crate::copier::{self, Copier, Rewrite, Source};
 use crate::pipeline::prepare;
@@ -16,6 +16,9 @@ const SMALL: u64 = 600;
 const GROWTH: u64 = 20_000;
 /// No function that has grown past this is inlined further, whatever the source asks.
 pub const LARGEST: u64 = 1 << 18;
+/// A module may grow to this many instructions, and `MODULE_FACTOR` times its own size besides.
+const MODULE_SIZE: u64 = 1 << 21;
+const MODULE_FACTOR: u64 = 32;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Progress {
@@ -40,21 +43,43 @@ struct Summary {
 pub struct Inliner {
     summaries: Table<FunctionId, Summary>,
     schedules: Table<FunctionId, Option<Schedule>>,
+    /// How many instructions the whole module may grow to.
+    pub size_limit: u64,
 }
 
 impl Inliner {
     pub fn new(module: &mut Module, options: &Options) -> Inliner {
-        let schedules = module.functions.values_mut().map(|f| f.is_defined().then(|| prepare(f))).collect();
-        let mut inliner = Inliner { summaries: Table::new(module.functions.len(), Summary::default()), schedules };
+        let schedules: Table<FunctionId, _> =
+            module.functions.values_mut().map(|f| f.is_defined().then(|| prepare(f))).collect();
+        let defined = module.functions.keys().filter_map(|id| schedules[id].as_ref());
+        let own_size: usize = defined.map(|schedule| schedule.all_insts().len()).sum();
+        let size_limit = MODULE_SIZE + MODULE_FACTOR * own_size as u64;
+        let summaries = Table::new(module.functions.len(), Summary::default());
+        let mut inliner = Inliner { summaries, schedules, size_limit };
         for (id, function) in &module.functions {
             for callee in inliner.schedules[id].iter().flat_map(|schedule| callees(&function.body, schedule)) {
                 inliner.summaries[callee].call_sites += 1;
             }
         }
-        for id in module.functions.keys() {
-            summarize(&mut inliner.summaries, &inliner.schedules, module, options, id);
+        let mut largest = LARGEST;
+        while inliner.choose(module, options, largest) > size_limit {
+            largest /= 4;
         }
         inliner
+    }
+
+    /// Chooses what to inline among functions of at most `largest` instructions. Gives the size of all that is left.
+    fn choose(&mut self, module: &Module, options: &Options, largest: u64) -> u64 {
+        for id in module.functions.keys() {
+            self.summaries[id] = Summary { call_sites: self.summaries[id].call_sites, ..Summary::default() };
+        }
+        for id in module.functions.keys() {
+            summarize(&mut self.summaries, &self.schedules, module, options, largest, id);
+        }
+        let is_left = |&(id, function): &(FunctionId, &Function)| {
+            !self.summaries[id].is_inlined || function.linkage.is_exported()
+        };
+        module.functions.iter().filter(is_left).map(|(id, _)| self.summaries[id].size).sum()
     }
 
     /// Hands over the schedule of a function that is about to change.
@@ -96,6 +121,7 @@ fn summarize(
     schedules: &Table<FunctionId, Option<Schedule>>,
     module: &Module,
     options: &Options,
+    largest: u64,
     id: FunctionId,
 ) {
     summaries[id].is_recursive |= summaries[id].progress == Progress::Visiting;
@@ -105,7 +131,7 @@ fn summarize(
     let mut size = schedule.all_insts().len() as u64;
     let body = &function.body;
     for callee in callees(body, schedule) {
-        deeper(|| summarize(summaries, schedules, module, options, callee));
+        deeper(|| summarize(summaries, schedules, module, options, largest, callee));
         size += if summaries[callee].is_inlined { summaries[callee].size } else { 0 };
     }
     let Summary { call_sites, is_recursive, .. } = summaries[id];
@@ -122,7 +148,7 @@ fn summarize(
         Op::Load | Op::LoadVector | Op::Store | Op::StoreVector => is_private(module, body, value),
         op => op.info().is_terminator || !op.info().has_effect,
     });
-    let is_inlined = is_wanted && size <= LARGEST && !is_recursive && !function.attributes.is_kernel;
+    let is_inlined = is_wanted && size <= largest && !is_recursive && !function.attributes.is_kernel;
     summaries[id] = Summary { progress: Progress::Done, call_sites, size, is_recursive, is_inlined, has_no_effect };
 }
 

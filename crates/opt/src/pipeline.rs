@@ -50,11 +50,13 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module, Option<&Functio
 /// that are aligned to their size, or as the machine allows for vectors.
 pub fn optimize(module: &mut Module, options: &Options, observer: Observer) {
     let mut inliner = Inliner::new(module, options);
+    let mut finished_size = 0;
     link::keep_reachable(module, |module, id, reached| {
         let schedule = inliner.take_schedule(id);
         let mut runner = Runner { module, id, schedule, options, observer, is_copied: false };
-        runner.run_pipeline(&inliner);
+        runner.run_pipeline(&inliner, finished_size <= inliner.size_limit);
         let schedule = runner.schedule;
+        finished_size += schedule.all_insts().len() as u64;
         reached.extend(link::symbols_used(&module.functions[id].body, &schedule));
         inliner.return_schedule(id, schedule);
     });
@@ -75,7 +77,7 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    fn run_pipeline(&mut self, inliner: &Inliner) {
+    fn run_pipeline(&mut self, inliner: &Inliner, may_unroll: bool) {
         let level = self.options.level;
         for _ in 0..DISCOVERY_ROUNDS {
             let has_inlined = self.run("inline", |source| inliner.inline_calls(source));
@@ -90,7 +92,8 @@ impl Runner<'_> {
         }
         // Unrolling makes indices constant, and scalar replacement can then make more counts constant.
         for _ in 0..DISCOVERY_ROUNDS {
-            if level == Level::O0 || !self.run("unroll", loops::unroll_fully) || !self.replace_scalars() {
+            if level == Level::O0 || !may_unroll || !self.run("unroll", loops::unroll_fully) || !self.replace_scalars()
+            {
                 break;
             }
         }
@@ -101,7 +104,9 @@ impl Runner<'_> {
             if level == Level::O3 {
                 self.run("unswitch", loops::unswitch_loops);
             }
-            self.run("shape_loops", loops::shape_loops);
+            if may_unroll {
+                self.run("shape_loops", loops::shape_loops);
+            }
             // After unrolling, so that the copies share addresses, and before anything compares addresses.
             self.run("lower_arithmetic", arithmetic::lower_arithmetic);
             self.run("keep_accumulators", memory::keep_accumulators);

@@ -43,6 +43,26 @@ fn local_memory_that_the_host_has_no_room_for_is_an_error() {
 }
 
 #[test]
+fn inlining_and_unrolling_are_limited_over_the_whole_module() {
+    // Each function stays within the limit for one, but together they would have tens of millions of instructions.
+    for (attribute, body) in [
+        ("__forceinline__", "fill<depth - 1>(p);"),
+        ("__noinline__", "_Pragma(\"unroll\") for (int i = 0; i < 10000; i++) *p = 1, *p = 2, *p = 3;"),
+    ] {
+        let source = format!(
+            "template <int depth> __device__ {attribute} void fill(volatile int *p) {{ fill<depth - 1>(p); {body} }}
+            template <> __device__ void fill<0>(volatile int *p) {{ *p = 1; }}
+            __global__ void k(int *p) {{ fill<900>(p); }}"
+        );
+        let folder = folder_with(&[("k.cu", source.as_bytes())]);
+        let ran = limited(SMALL, folder.path(), "compile k.cu --target sm_90 -o k.ptx");
+        assert_eq!(ran.status, 0, "{attribute}: {}", ran.log);
+        let lines = fs::read_to_string(folder.path().join("k.ptx")).unwrap().lines().count();
+        assert!(lines < 1 << 23, "{attribute}: {lines}");
+    }
+}
+
+#[test]
 fn a_variable_of_zeros_costs_only_address_space() {
     let launch = launch_with(r#""dtype": "i32", "len": 1"#);
     for (target, megabytes, status) in [("sm_90", 1000, 0), ("sm_90", 3000, 1), ("gfx1100", 1000, 0)] {
