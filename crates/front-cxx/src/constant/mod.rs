@@ -188,11 +188,9 @@ impl<'a> Sema<'a> {
         let Some(initializer) = self.variable_initializer(id, pos)? else { return unknown };
         self.variables[id].value = Progress::Checking;
         let is_optional = flags.contains(Flags::AUTOMATIC) && !self.may_be_constant(flags, ty);
-        let result = with_stack(|| {
-            let mut evaluator = Evaluator { is_optional, ..Evaluator::new(self) };
-            evaluator.is_lenient = !flags.intersects(Flags::CONSTEXPR | Flags::AUTOMATIC);
-            evaluator.initial_value(id, initializer)
-        });
+        let is_lenient = !flags.intersects(Flags::CONSTEXPR | Flags::AUTOMATIC);
+        let result =
+            with_stack(|| Evaluator { is_optional, is_lenient, ..Evaluator::new(self) }.initial_value(id, initializer));
         self.variables[id].value = match result {
             Ok(constant) => Progress::Done(constant),
             // What must be constant is evaluated again for each error, which can then give the cause.
@@ -203,8 +201,14 @@ impl<'a> Sema<'a> {
     }
 
     /// Whether a variable that is declared so is a constant, if its initialiser is.
-    pub fn may_be_constant(&self, flags: Flags, ty: Type) -> bool {
+    fn may_be_constant(&self, flags: Flags, ty: Type) -> bool {
         flags.contains(Flags::CONSTEXPR) || (ty.is_const() && !ty.is_volatile() && self.integer_type(ty).is_some())
+    }
+
+    /// Whether the language makes a variable a constant, and no part of it can change.
+    pub fn is_constant(&mut self, id: VariableId, pos: Pos) -> bool {
+        let Variable { ty, flags, .. } = self.variables[id];
+        self.may_be_constant(flags, ty) && !self.has_mutable_part(ty) && self.constant_of(id, pos).is_some()
     }
 
     /// The initial value of a variable, if it is constant.

@@ -236,9 +236,8 @@ impl<'e, 's, 'a> Emitter<'e, 's, 'a> {
         let Variable { ty, flags, pos, .. } = self.unit.sema.variables[id];
         let mark = self.cleanups.len();
         if !self.unit.sema.types.is_composite(ty) {
-            let is_constant =
-                self.unit.sema.may_be_constant(flags, ty) && self.unit.sema.constant_of(id, pos).is_some();
-            let folded = if is_constant { self.unit.sema.folded_variable(id, pos) } else { None };
+            let folded =
+                if self.unit.sema.is_constant(id, pos) { self.unit.sema.folded_variable(id, pos) } else { None };
             let value = folded.map_or(value, |kind| self.unit.sema.alloc(Expr { kind, ..*value }));
             let scalar = match value.kind {
                 Kind::Uninitialized => None,

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 use warpsmith_base::Symbol;
 use warpsmith_ir::Mode;
-
 use warpsmith_preprocess::TokenKind as T;
 
 use super::{Checked, Sema, fail};

@@ -103,13 +103,18 @@ impl<'a> Sema<'a> {
         Ok(body)
     }
 
+    /// A parameter of a function that the compiler writes, and the object that it names.
+    pub(super) fn hidden_parameter(&mut self, ty: Type, pos: Pos) -> Checked<(VariableId, Node<'a>)> {
+        let parameter = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::PARAMETER, pos);
+        Ok((parameter, self.variable_expression(parameter, pos)?))
+    }
+
     fn forwarding_body(&mut self, id: FunctionId, target: FunctionId) -> Checked<Body<'a>> {
         let pos = self.functions[id].pos;
         let mut parameters = SmallVec::<[VariableId; 4]>::new();
         let mut arguments = SmallVec::<[Node; 4]>::new();
         for &ty in self.signature(id).parameters {
-            let parameter = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::PARAMETER, pos);
-            let object = self.variable_expression(parameter, pos)?;
+            let (parameter, object) = self.hidden_parameter(ty, pos)?;
             let category = if self.category_of(ty) == Category::Lvalue { Category::Lvalue } else { Category::Xvalue };
             parameters.push(parameter);
             arguments.push(self.viewed_as(object, object.ty, category));

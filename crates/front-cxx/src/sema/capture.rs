@@ -114,9 +114,7 @@ impl<'a> Sema<'a> {
 
     /// Whether a local is a constant, which needs no capture.
     pub(super) fn is_foldable(&mut self, local: Captured, pos: Pos) -> bool {
-        let Captured::Variable(variable) = local else { return false };
-        let Variable { ty, flags, .. } = self.variables[variable];
-        self.may_be_constant(flags, ty) && !self.has_mutable_part(ty) && self.constant_of(variable, pos).is_some()
+        matches!(local, Captured::Variable(variable) if self.is_constant(variable, pos))
     }
 
     /// The class of the lambda whose body is being checked.

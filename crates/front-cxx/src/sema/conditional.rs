@@ -1,8 +1,8 @@
 //! The conditional operator, whose alternatives must be brought to one type and category.
 
-use super::access::Access;
 use warpsmith_preprocess::TokenKind as T;
 
+use super::access::Access;
 use super::conversion::{ReferenceBinding, Style};
 use super::node::bit_field_width;
 use super::operator::common_arithmetic_type;

@@ -64,8 +64,7 @@ impl<'a> Sema<'a> {
         let (pos, class) = (self.functions[id].pos, self.functions[id].class.ok_or(Failed)?);
         let (mut parameters, mut arguments) = (Vec::new(), NodeList::new());
         for &ty in self.signature(id).parameters {
-            let parameter = self.new_variable(names::UNNAMED, ty, Flags::AUTOMATIC | Flags::PARAMETER, pos);
-            let object = self.variable_expression(parameter, pos)?;
+            let (parameter, object) = self.hidden_parameter(ty, pos)?;
             let is_indirect = self.types.is_composite(ty) || self.types.is_reference(ty);
             parameters.push(parameter);
             arguments.push(if is_indirect { self.address_of(object) } else { self.load_scalar(object) });

@@ -150,10 +150,11 @@ impl<'a> Sema<'a> {
     /// Whether a virtual call on this object is sure to reach `function`. A using-declaration may name one that it is not.
     pub(super) fn is_final_overrider(&self, function: FunctionId, object: Option<Node<'a>>) -> bool {
         let whole = object.filter(|it| matches!(it.kind, Kind::Variable(_)) || it.is_prvalue());
-        let tables =
-            whole.and_then(|it| self.types.class(it.ty)).map_or(Vec::new(), |class| self.virtual_tables(class));
+        let is_in_tables = |class| {
+            self.virtual_tables(class).iter().flat_map(|table| &table.entries).any(|&(other, _)| other == function)
+        };
         self.functions[function].flags.contains(Flags::FINAL)
-            || tables.iter().flat_map(|table| &table.entries).any(|&(other, _)| other == function)
+            || whole.and_then(|it| self.types.class(it.ty)).is_some_and(is_in_tables)
     }
 
     /// The pointers to tables that a constructor or destructor sets.

@@ -296,10 +296,10 @@ impl<'a> Sema<'a> {
         let mut statements = Vec::new();
         let mut parameters = SmallVec::<[VariableId; 1]>::new();
         let mut source = this;
-        if let Some(&parameter) = self.signature(id).parameters.first() {
-            parameters.push(self.new_variable(names::UNNAMED, parameter, Flags::AUTOMATIC | Flags::PARAMETER, pos));
-            source = self.variable_expression(parameters[0], pos)?;
-            source = self.viewed_as(source, source.ty, self.category_of(parameter));
+        if let Some(&declared) = self.signature(id).parameters.first() {
+            let (parameter, object) = self.hidden_parameter(declared, pos)?;
+            parameters.push(parameter);
+            source = self.viewed_as(object, object.ty, self.category_of(declared));
         }
         let is_union = self.classes[class].is_union();
         let mut is_trivial = !self.classes[class].traits.contains(Traits::POLYMORPHIC);

@@ -303,11 +303,7 @@ impl<'a> Sema<'a> {
                     self.convert_argument(parameters, &bound, *first, pos)?
                 }
                 [] => {
-                    let declarations =
-                        self.templates[template].other_parameters.iter().copied().chain([parameters.list]);
-                    let mut with_default =
-                        declarations.filter(|list| list.get(index).is_some_and(|it| it.default.is_some()));
-                    let Some(list) = with_default.next() else {
+                    let Some(list) = self.declaration_with_default(template, index) else {
                         fail!(self, pos, "`{}` needs more template arguments", self.text(self.templates[template].name))
                     };
                     self.default_template_argument(Parameters { list, ..parameters }, &bound, pos)?
@@ -319,6 +315,13 @@ impl<'a> Sema<'a> {
             fail!(self, pos, "`{}` has too many template arguments", self.text(self.templates[template].name));
         }
         Ok(Some(self.list(&bound)))
+    }
+
+    /// The parameters of whichever declaration of a template gives one of them a default.
+    fn declaration_with_default(&self, id: TemplateId, index: usize) -> Option<&'a [TemplateParameter<'a>]> {
+        let template = &self.templates[id];
+        let mut declarations = template.other_parameters.iter().copied().chain([template.parameters]);
+        declarations.find(|list| list.get(index).is_some_and(|it| it.default.is_some()))
     }
 
     /// The default for the parameter after those in `bound`.
@@ -415,17 +418,13 @@ impl<'a> Sema<'a> {
 
     /// Whether a template takes arguments of the kinds that a template template parameter lists.
     fn accepts_parameters(&self, id: TemplateId, wanted: &[TemplateParameter<'a>]) -> bool {
-        let (own, other_parameters) = (&self.templates[id].parameters, &self.templates[id].other_parameters);
-        let is_optional = |index: usize| {
-            let has_default = |list: &&[TemplateParameter]| list.get(index).is_some_and(|it| it.default.is_some());
-            own[index].is_pack || other_parameters.iter().chain([own]).any(has_default)
-        };
+        let own = self.templates[id].parameters;
         let kind_at = |list: &[TemplateParameter<'a>], index: usize| {
             list.get(index).or(list.last().filter(|last| last.is_pack)).map(|it| std::mem::discriminant(&it.kind))
         };
         (0..own.len().max(wanted.len())).all(|index| match (kind_at(own, index), kind_at(wanted, index)) {
             (Some(own), Some(wanted)) => own == wanted,
-            (Some(_), None) => is_optional(index),
+            (Some(_), None) => own[index].is_pack || self.declaration_with_default(id, index).is_some(),
             (None, _) => wanted[index].is_pack,
         })
     }
